@@ -1,0 +1,1 @@
+"""Speed and realism, measured beside each peer. Run `python -m benchmarks`."""

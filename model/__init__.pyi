@@ -1,0 +1,58 @@
+from .arrays import (
+    Bools as Bools,
+    Codes as Codes,
+    Floats as Floats,
+    Ints as Ints,
+    Json as Json,
+    Point as Point,
+    as_points as as_points,
+    as_rows as as_rows,
+    each as each,
+    plain as plain,
+)
+from .bases import spine_gap as spine_gap
+from .decisions import (
+    Answer as Answer,
+    Batch as Batch,
+    Decision as Decision,
+    Moves as Moves,
+    Option as Option,
+    Play as Play,
+)
+from .dice import Dice as Dice, stream as stream
+from .errors import (
+    IllegalAnswer as IllegalAnswer,
+    InputError as InputError,
+    match_name as match_name,
+)
+from .events import Event as Event
+from .figures import Figure as Figure, Figures as Figures, Kind as Kind, State as State
+from .flow import Flowing as Flowing
+from .frames import Change as Change, Frame as Frame, Move as Move, Watcher as Watcher
+from .game import Game as Game, Result as Result, policies_of as policies_of
+from .ground import Ground as Ground
+from .kernels import kernel as kernel
+from .limits import MOST_FIGURES as MOST_FIGURES, MOST_TURNS as MOST_TURNS
+from .maps import district as district, read_map as read_map, street_table as street_table
+from .measured import Measured as Measured
+from .motion import Motion as Motion, Orders as Orders
+from .network import Network as Network, Signposts as Signposts
+from .plugins import blame as blame, find_class as find_class
+from .policies import Policy as Policy, RandomPolicy as RandomPolicy
+from .recording import Recorder as Recorder, Recording as Recording, legend_of as legend_of
+from .routes import Routes as Routes
+from .rulebook import Rule as Rule, Rulebook as Rulebook, Scenario as Scenario
+from .scenes import EVERYONE as EVERYONE, Line as Line, Mark as Mark, Panel as Panel, Scene as Scene
+from .settings import SettingInfo as SettingInfo, Settings as Settings, setting as setting
+from .sight import Sight as Sight, count_between as count_between
+from .streets import Streets as Streets
+from .terrain import INCH as INCH, Feature as Feature, Terrain as Terrain
+from .views import View as View
+from .walls import (
+    Walls as Walls,
+    clear as clear,
+    hit as hit,
+    inside as inside,
+    nearest_inside as nearest_inside,
+    walls_of as walls_of,
+)

@@ -1,0 +1,39 @@
+"""Seeded random streams and dice."""
+
+import zlib
+from collections import deque
+
+import numpy as np
+
+
+def stream(seed: int, purpose: str) -> np.random.Generator:
+    """The random stream for one purpose. Drawing from it leaves every other stream as it was."""
+    return np.random.default_rng([seed, zlib.crc32(purpose.encode())])
+
+
+class Dice:
+    """Every roll that a rule makes. Faces given to `script` come up first, in order."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self._rng = rng
+        self._drawn: list[float] = []
+        self.scripted: deque[int] = deque()
+
+    def script(self, *faces: int) -> None:
+        """Fix the next rolls."""
+        self.scripted.extend(faces)
+
+    def d(self, sides: int = 6) -> int:
+        """One die, from 1 to `sides`."""
+        if self.scripted:
+            face = self.scripted.popleft()
+            if not 1 <= face <= sides:
+                raise ValueError(f"a scripted {face} cannot come up on a d{sides}")
+            return face
+        if not self._drawn:
+            self._drawn = self._rng.random(64).tolist()
+        return int(self._drawn.pop() * sides) + 1
+
+    def roll(self, count: int, sides: int = 6) -> tuple[int, ...]:
+        """A pool of dice."""
+        return tuple([self.d(sides) for _ in range(count)])

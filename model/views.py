@@ -1,0 +1,39 @@
+"""What one side knows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from .arrays import Bools, Codes, Floats
+from .decisions import Decision, Option
+from .events import Event
+from .terrain import Terrain
+
+if TYPE_CHECKING:
+    from .rulebook import Rulebook
+
+
+@dataclass(slots=True)
+class View:
+    """A side's copy of the game, and all that its policy is given.
+
+    The columns are indexed by figure id. A figure that is not `seen`, because it is hidden or off
+    the table, has NaN for a position; a hidden one also has -1 for its state. `facts` is whatever
+    else the rulebook lets this side know; its page describes it.
+    """
+
+    side: str
+    turn: int
+    rules: type["Rulebook[Any]"]
+    settings: Any
+    terrain: Terrain
+    seen: Bools
+    xy: Floats
+    kind: Codes
+    state: Codes
+    events: Sequence[Event]
+    facts: Any
+
+    def options(self, decision: Decision) -> Sequence[Option]:
+        """Legal answers: all of them, or a spread of them where any point would do."""
+        return decision.offers or self.rules.options(self, decision)

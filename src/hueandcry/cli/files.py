@@ -1,0 +1,5 @@
+"""The commands `new`, `check` and `export`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""The commands `sweep`, `report`, `balance` and `readings`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,92 @@
+"""The commands `list`, `rules` and `run`."""
+
+import json
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from hueandcry import model, scenarios
+
+from . import options
+
+app = typer.Typer()
+
+
+@app.command("list")
+def list_scenarios() -> None:
+    """List the built-in scenarios."""
+    for name, title in scenarios.scenario_titles().items():
+        print(f"{name:<21}{title}")
+
+
+@app.command()
+def rules(scenario: options.ScenarioName) -> None:
+    """Show each rule's id, origin, statement and settings."""
+    loaded, console = scenarios.load(scenario), Console()
+    described = list(loaded.settings.describe())
+
+    def say(text: str, style: str = "", indent: int = 2) -> None:
+        console.print(Padding(Text(text, style), (0, 0, 0, indent), expand=False))
+
+    def say_settings(rule: str) -> None:
+        for info in described:
+            if info.rule == rule:
+                choices = f" ({' | '.join(map(json.dumps, info.choices))})" if info.choices else ""
+                say(f"{info.key} = {json.dumps(info.value):.60}{choices}  {info.doc}", "cyan", 4)
+
+    say(loaded.title, "bold", 0)
+    for side in loaded.rules.sides:
+        say(f"{side} policies: {', '.join(model.policies_of(loaded.rules, side))}")
+    say_settings("")
+    for rule in loaded.rules.rules:
+        say(f"\n{rule.id} [{rule.origin}]", "bold", 0)
+        say(rule.statement)
+        if rule.reading:
+            say(f"[reading] {rule.reading}")
+        say_settings(rule.id)
+
+
+@app.command()
+def run(
+    scenario: options.ScenarioName,
+    seed: options.Seed = 0,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE.hue", help="Save the run for playback and export.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    sets: options.Sets = None,
+    policies: options.Policies = None,
+    agents: options.Agents = None,
+    street_map: options.Map = None,
+    force: options.Force = False,
+) -> None:
+    """Play one game to its end."""
+    loaded = scenarios.load(scenario, options.settings(sets), map=street_map)
+    seats = options.pairs(policies, "--policy")
+    game = model.Game(loaded, seed, seats, options.pairs(agents, "--agent"))
+    progress = Console(stderr=True)
+    for note in game.terrain.notes:
+        progress.print(note, markup=False, highlight=False, soft_wrap=True)
+    recorder = model.Recorder(game, record, force) if record else nullcontext()
+    with recorder, progress.status("Setting up") as status:
+        while game.running:
+            game.step()
+            status.update(f"Turn {game.turn}")
+    result = game.result
+    if as_json:
+        print(json.dumps(asdict(result), default=model.plain))
+        return
+    for event in game.events:
+        if event.moment:
+            print(f"Turn {event.turn:<3} {event.rule:<7} {event.text}")
+    outcome = f"won by {result.winner}" if result.winner else "drawn" if game.sides else "over"
+    print(f"\n{result.scenario}, seed {seed}: {outcome} after {result.turns} turns.")
+    scores = {f"{side} score": score for side, score in result.scores.items()}
+    for key, value in (scores | result.metrics | {"digest": result.digest}).items():
+        print(f"  {key:<28}{round(value, 3) if isinstance(value, float) else value}")

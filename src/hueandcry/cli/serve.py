@@ -1,0 +1,5 @@
+"""The commands `serve`."""
+
+import typer
+
+app = typer.Typer()

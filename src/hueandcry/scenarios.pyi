@@ -1,0 +1,1 @@
+from scenarios import *  # noqa: F403

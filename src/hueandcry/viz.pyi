@@ -1,0 +1,1 @@
+from viz import *  # noqa: F403
