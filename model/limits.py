@@ -2,3 +2,17 @@
 
 MOST_FIGURES = 2_000_000
 MOST_TURNS = 100_000
+MOST_GAMES = 10_000_000
+"""In one sweep, over all of its cells."""
+MOST_CELLS = 10_000
+"""The combinations of varied values in one sweep."""
+
+MOST_SCENARIO_BYTES = 64 * 2**20
+MOST_GEOJSON_BYTES = 128 * 2**20
+MOST_MAP_BYTES = 2 * 2**30
+MOST_VERTICES = 5_000_000
+"""In one terrain, drawn or imported."""
+MOST_NESTING = 32
+"""Tables within tables, lists within lists, collections within collections."""
+MOST_SPAN = 100_000.0
+"""The metres from one side of a terrain to the other."""
