@@ -27,7 +27,7 @@ from .errors import (
 )
 from .events import Event as Event
 from .figures import Figure as Figure, Figures as Figures, Kind as Kind, State as State
-from .flow import Flowing as Flowing
+from .flow import PERSON_RADIUS as PERSON_RADIUS, Flowing as Flowing
 from .frames import Change as Change, Frame as Frame, Move as Move, Watcher as Watcher
 from .game import Game as Game, Result as Result, policies_of as policies_of
 from .ground import Ground as Ground
@@ -40,7 +40,7 @@ from .network import Network as Network, Signposts as Signposts
 from .plugins import blame as blame, find_class as find_class
 from .policies import Policy as Policy, RandomPolicy as RandomPolicy
 from .recording import Recorder as Recorder, Recording as Recording, legend_of as legend_of
-from .routes import Routes as Routes
+from .routes import Routes as Routes, along as along
 from .rulebook import Rule as Rule, Rulebook as Rulebook, Scenario as Scenario
 from .scenes import EVERYONE as EVERYONE, Line as Line, Mark as Mark, Panel as Panel, Scene as Scene
 from .settings import SettingInfo as SettingInfo, Settings as Settings, setting as setting

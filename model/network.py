@@ -42,7 +42,7 @@ class Signposts(NamedTuple):
 
 
 class Network:
-    """One of the graphs of `Streets`, compiled. `kind` and `role` are arrays of the node's words."""
+    """One graph of `Streets`, compiled. `kind` and `role` are arrays of the nodes' words."""
 
     def __init__(self, graph: nx.Graph) -> None:
         nodes = [graph.nodes[node] for node in range(len(graph))]

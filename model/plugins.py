@@ -37,8 +37,8 @@ def blame(error: BaseException) -> str | None:
     """The user's file, line and error, if `error` arose in or passed through their code."""
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
         if frame.f_globals.get("__name__", "").startswith(_PREFIX):
-            code = frame.f_code
-            return f"{code.co_filename}, line {line}, in {code.co_name}: {type(error).__name__}: {error}"
+            place = f"{frame.f_code.co_filename}, line {line}, in {frame.f_code.co_name}"
+            return f"{place}: {type(error).__name__}: {error}"
     return None
 
 

@@ -35,6 +35,13 @@ class Routes(NamedTuple):
         """The point that far along each route, or its end."""
         return _after(self.points, self.first, distances)
 
+    def take(self, indices: Ints) -> "Routes":
+        """Some of the routes."""
+        sizes = np.diff(self.first)[indices]
+        first = np.concatenate([[0], np.cumsum(sizes)])
+        kept = np.repeat(self.first[indices] - first[:-1], sizes) + np.arange(first[-1])
+        return Routes(self.points[kept], self.nodes[kept], first)
+
     def then(self, other: "Routes") -> "Routes":
         """These routes and those of `other` as one batch."""
         return Routes(
