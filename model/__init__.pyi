@@ -1,3 +1,4 @@
+from . import notebook as notebook
 from .arrays import (
     Bools as Bools,
     Codes as Codes,
@@ -32,18 +33,37 @@ from .frames import Change as Change, Frame as Frame, Move as Move, Watcher as W
 from .game import Game as Game, Result as Result, policies_of as policies_of
 from .ground import Ground as Ground
 from .kernels import kernel as kernel
-from .limits import MOST_FIGURES as MOST_FIGURES, MOST_TURNS as MOST_TURNS
+from .landscape import Landscape as Landscape
+from .limits import (
+    MOST_CELLS as MOST_CELLS,
+    MOST_FIGURES as MOST_FIGURES,
+    MOST_GAMES as MOST_GAMES,
+    MOST_GEOJSON_BYTES as MOST_GEOJSON_BYTES,
+    MOST_MAP_BYTES as MOST_MAP_BYTES,
+    MOST_NESTING as MOST_NESTING,
+    MOST_SCENARIO_BYTES as MOST_SCENARIO_BYTES,
+    MOST_SPAN as MOST_SPAN,
+    MOST_TURNS as MOST_TURNS,
+    MOST_VERTICES as MOST_VERTICES,
+)
 from .maps import district as district, read_map as read_map, street_table as street_table
 from .measured import Measured as Measured
 from .motion import Motion as Motion, Orders as Orders
 from .network import Network as Network, Signposts as Signposts
-from .plugins import blame as blame, find_class as find_class
+from .plugins import blame as blame, find_class as find_class, run_source as run_source
 from .policies import Policy as Policy, RandomPolicy as RandomPolicy
 from .recording import Recorder as Recorder, Recording as Recording, legend_of as legend_of
 from .routes import Routes as Routes, along as along
 from .rulebook import Rule as Rule, Rulebook as Rulebook, Scenario as Scenario
+from .saving import saving as saving
 from .scenes import EVERYONE as EVERYONE, Line as Line, Mark as Mark, Panel as Panel, Scene as Scene
 from .settings import SettingInfo as SettingInfo, Settings as Settings, setting as setting
+from .shapes import (
+    planar as planar,
+    read_wkt as read_wkt,
+    single_parts as single_parts,
+    tidy_polygons as tidy_polygons,
+)
 from .sight import Sight as Sight, count_between as count_between
 from .streets import Streets as Streets
 from .terrain import INCH as INCH, Feature as Feature, Terrain as Terrain

@@ -9,6 +9,7 @@ from typing import Any
 import mesa
 import numpy as np
 
+from . import notebook
 from .arrays import Json, Point
 from .decisions import Answer, Decision, Play, well_formed
 from .dice import Dice, stream
@@ -102,7 +103,7 @@ class Game(mesa.Model):
         self._answers: list[Answer] = []
         self.watched: list[Watcher] = []
         self._moves: list[Move] = []
-        self._scenes: dict[str, Scene] = {}
+        self._frame: Frame | None = None
 
     # Playing
 
@@ -168,12 +169,13 @@ class Game(mesa.Model):
         if side not in self._known:
             side = match_name(side, self.sides, "side")
         figures, rulebook = self.figures, self.rulebook
-        seen, xy, state = figures.present, figures.xy.copy(), figures.state.copy()
+        seen, xy = figures.present, figures.xy.copy()
+        kind, state, owner = figures.kind.copy(), figures.state.copy(), figures.side.copy()
         if (visible := rulebook.visible(side)) is not None:
             seen &= visible
-            state[~visible] = -1
+            state[~visible] = owner[~visible] = -1
         xy[~seen] = np.nan
-        table = (self.terrain, seen, xy, figures.kind.copy(), state, tuple(self._known[side]))
+        table = (self.terrain, seen, xy, kind, state, owner, tuple(self._known[side]))
         return View(side, self.turn, type(rulebook), self.settings, *table, rulebook.facts(side))
 
     def begin_turn(self) -> None:
@@ -255,16 +257,18 @@ class Game(mesa.Model):
         self.clock = round(self.clock + seconds, 6)
         if not self.watched:
             return
-        if not (same_scenes and self._scenes):
-            self._scenes = {viewer: self._scene(viewer) for viewer in (*self.sides, EVERYONE)}
+        last, moves, self._moves = self._frame, self._moves, []
+        if last and (last.time, last.turn) == (self.clock, self.turn):
+            moves = [*last.moves, *moves]
+        viewers = (*self.sides, EVERYONE)
+        scenes = last.scenes if last and same_scenes else {v: self._scene(v) for v in viewers}
         f = self.figures
         columns = (f.xy, f.kind, f.state, f.side, f.heading, f.radius, f.half_length)
         copies: list[Any] = [column.copy() for column in columns]
         when = (self.clock, self.turn, len(self.events))
-        frame = Frame(*when, self.terrain, self._scenes, self._moves, *copies)
-        self._moves = []
+        self._frame = Frame(*when, self.terrain, scenes, moves, *copies)
         for watcher in self.watched:
-            watcher.on_frame(frame)
+            watcher.on_frame(self._frame)
 
     def _scene(self, viewer: str) -> Scene:
         scene = self.rulebook.scene(viewer)
@@ -274,6 +278,9 @@ class Game(mesa.Model):
             if viewer in (side, EVERYONE) and (beliefs := policy.beliefs()) is not None:
                 scene.beliefs = beliefs.copy()
         return scene
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return notebook.show(self)._repr_mimebundle_(**options)
 
     # What if
 

@@ -43,11 +43,15 @@ def blame(error: BaseException) -> str | None:
 
 
 def _load(path: Path) -> ModuleType:
-    """Run a file once for each version of its text, so that an edit takes effect."""
     try:
         source = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}.") from None
+    return run_source(path, source)
+
+
+def run_source(path: Path, source: bytes) -> ModuleType:
+    """Run a user's file once for each version of its text, so that an edit takes effect."""
     name = _PREFIX + hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)

@@ -12,6 +12,7 @@ from .arrays import Bools, Json
 from .decisions import Answer, Decision, Option, Play
 from .errors import IllegalAnswer, InputError
 from .figures import Kind, State
+from .landscape import Landscape
 from .measured import Measured
 from .motion import Motion
 from .policies import Policy
@@ -70,6 +71,11 @@ class Rulebook(ABC, Generic[S]):
     @abstractmethod
     def terrain(cls, settings: S, given: Terrain | None, rng: np.random.Generator) -> Terrain:
         """The terrain to play on. `given` is the user's own, from a map or a scenario file."""
+
+    @classmethod
+    def landscape(cls, settings: S) -> Landscape:
+        """What terrain from a scenario file is to be like."""
+        return Landscape()
 
     @classmethod
     def terrain_from_map(cls, path: Path, settings: S) -> Terrain:

@@ -18,8 +18,8 @@ class View:
     """A side's copy of the game, and all that its policy is given.
 
     The columns are indexed by figure id. A figure that is not `seen`, because it is hidden or off
-    the table, has NaN for a position; a hidden one also has -1 for its state. `facts` is whatever
-    else the rulebook lets this side know; its page describes it.
+    the table, has NaN for a position; a hidden one also has -1 for its state. `owner` indexes
+    the sides, -1 for nobody's. `facts` is whatever else the rulebook lets this side know.
     """
 
     side: str
@@ -31,6 +31,7 @@ class View:
     xy: Floats
     kind: Codes
     state: Codes
+    owner: Codes
     events: Sequence[Event]
     facts: Any
 

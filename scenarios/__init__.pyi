@@ -1,4 +1,5 @@
-from .loading import load as load
+from .checking import check as check
+from .loading import load as load, load_text as load_text
 from .registry import (
     built_in_files as built_in_files,
     register as register,
@@ -6,3 +7,4 @@ from .registry import (
     scenario_titles as scenario_titles,
 )
 from .replaying import replay as replay, scenario_of as scenario_of
+from .writing import scenario_text as scenario_text

@@ -17,23 +17,35 @@ def scenario_of(recording: Recording) -> Scenario:
 
 
 def replay(
-    recording: Recording, turns: int | None = None, prepare: Callable[[Game], object] | None = None
+    recording: Recording,
+    turns: int | None = None,
+    prepare: Callable[[Game], object] | None = None,
+    *,
+    own_code: bool = False,
 ) -> Game:
     """The game as it stood after `turns` turns (0 for the set-up), or after all that are stored.
 
     Built-in policies are consulted along the way, so that they remember what they had seen and
-    the game can go on. Code that the recording names is never loaded: a user's policy gives way to
-    the default. `prepare` is called with the game before it begins, to attach watchers.
+    the game can go on. Code that the recording names is not loaded, and a user's policy gives way
+    to the default, unless `own_code` vouches for the recording. `prepare` is called with the
+    game before it begins, to attach watchers.
     """
     header, scenario = recording.header, scenario_of(recording)
 
     def built_in(names: dict[str, str]) -> dict[str, str]:
         return {
-            side: next(iter(policies_of(scenario.rules, side))) if ":" in name else name
+            side: next(iter(policies_of(scenario.rules, side)))
+            if ":" in name and not own_code
+            else name
             for side, name in names.items()
         }
 
-    game = Game(scenario, header["seed"], built_in(header["policies"]))
+    game = Game(
+        scenario,
+        header["seed"],
+        built_in(header["policies"]),
+        header["agents"] if own_code else None,
+    )
     if prepare:
         prepare(game)
     changes = recording.changes()
