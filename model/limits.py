@@ -6,6 +6,7 @@ MOST_GAMES = 10_000_000
 """In one sweep, over all of its cells."""
 MOST_CELLS = 10_000
 """The combinations of varied values in one sweep."""
+MOST_WORKERS = 256
 
 MOST_SCENARIO_BYTES = 64 * 2**20
 MOST_GEOJSON_BYTES = 128 * 2**20

@@ -1,9 +1,10 @@
 """The recording format: its tables, and how frames, scenes and events are stored in them."""
 
 import json
+import struct
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -18,35 +19,41 @@ from ..scenes import Line, Mark, Panel, Scene
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"HUE!")
 
-SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
-CREATE TABLE header (key TEXT PRIMARY KEY, value TEXT);
-CREATE TABLE terrains (id INTEGER PRIMARY KEY, body BLOB);
-CREATE TABLE scenes (id INTEGER PRIMARY KEY, body BLOB);
-CREATE TABLE frames (
-    id INTEGER PRIMARY KEY, time REAL, turn INTEGER, events INTEGER, terrain INTEGER,
-    scenes INTEGER, figures INTEGER, moves TEXT, columns BLOB, xy BLOB
-);
-CREATE INDEX frames_by_time ON frames (time, turn);
-CREATE TABLE events (id INTEGER PRIMARY KEY, body TEXT);
-CREATE TABLE answers (
-    id INTEGER PRIMARY KEY, turn INTEGER, time REAL, side TEXT, kind TEXT, rule TEXT,
-    actor INTEGER, by_policy INTEGER, body TEXT
-);
-CREATE TABLE changes (id INTEGER PRIMARY KEY, body TEXT);
-CREATE TABLE turns (
-    turn INTEGER PRIMARY KEY, time REAL, last_frame INTEGER, digest TEXT, gauges TEXT
-);
-"""
-
-_COLUMNS = (
-    *(("kind", "i1"), ("state", "i1"), ("side", "i1")),
-    *(("heading", "i1"), ("radius", "<f4"), ("half_length", "<f4")),
+_TABLES = {
+    "header": "key TEXT PRIMARY KEY, value TEXT",
+    "terrains": "id INTEGER PRIMARY KEY, body BLOB",
+    "casts": "id INTEGER PRIMARY KEY, figures INTEGER, body BLOB",
+    "scenes": "id INTEGER PRIMARY KEY, body BLOB",
+    "frames": "id INTEGER PRIMARY KEY, time REAL, turn INTEGER, events INTEGER, terrain INTEGER, "
+    "cast_id INTEGER, scenes INTEGER, moves TEXT, poses BLOB, xy BLOB",
+    "events": "id INTEGER PRIMARY KEY, body TEXT",
+    "answers": "id INTEGER PRIMARY KEY, turn INTEGER, time REAL, side TEXT, kind TEXT, rule TEXT, "
+    "actor INTEGER, by_policy INTEGER, body TEXT",
+    "changes": "id INTEGER PRIMARY KEY, body TEXT",
+    "turns": "turn INTEGER PRIMARY KEY, time REAL, last_frame INTEGER, digest TEXT, gauges TEXT",
+}
+SCHEMA = (
+    *(f"CREATE TABLE {name} ({columns}, crc INTEGER)" for name, columns in _TABLES.items()),
+    "CREATE INDEX frames_by_time ON frames (time, turn)",
+    "CREATE INDEX answers_by_turn ON answers (turn)",
 )
+
+_CAST = (("kind", "i1"), ("side", "i1"), ("radius", "<f8"), ("half_length", "<f8"))
+_POSE = (("state", "i1"), ("heading", "i1"))
 _HEADING_STEP = np.pi / 128
 _MOST_EXACT = 1000
 """Up to this many figures keep exact positions; a larger crowd's are stored in 32 bits."""
+
+
+def checksum(row: Iterable[Any]) -> int:
+    """The CRC-32 of a row's values: text as UTF-8, numbers as doubles, NULL as nothing."""
+    crc = 0
+    for value in row:
+        if isinstance(value, str):
+            crc = zlib.crc32(value.encode(), crc)
+        elif value is not None:
+            crc = zlib.crc32(value if isinstance(value, bytes) else struct.pack("<d", value), crc)
+    return crc
 
 
 def to_text(data: Json) -> str:
@@ -56,12 +63,27 @@ def to_text(data: Json) -> str:
 
 def squeeze(data: Json) -> bytes:
     """Compressed JSON."""
-    return zlib.compress(to_text(data).encode(), 1)
+    text = to_text(data).encode()
+    body = zlib.compress(text, 1)
+    return body if len(text) <= _most_unpacked(body) else zlib.compress(text, 0)
 
 
 def unsqueeze(body: bytes) -> Json:
     """The inverse of `squeeze`."""
-    return json.loads(zlib.decompress(body))
+    return json.loads(_inflate(body, _most_unpacked(body)))
+
+
+def _most_unpacked(body: bytes) -> int:
+    """A small file must not be able to ask for a great deal of memory."""
+    return max(16 * 2**20, 50 * len(body))
+
+
+def _inflate(body: bytes, most: int) -> bytes:
+    stream = zlib.decompressobj()
+    raw = stream.decompress(body, most + 1)
+    if len(raw) > most or not stream.eof:
+        raise ValueError("compressed data of the wrong size")
+    return raw
 
 
 def legend_of(rules: type[Rulebook[Any]]) -> dict[str, Json]:
@@ -75,28 +97,42 @@ def legend_of(rules: type[Rulebook[Any]]) -> dict[str, Json]:
     }
 
 
-def pack_figures(frame: Frame) -> tuple[bytes, bytes]:
-    """A frame's other columns, compressed, and its positions."""
-    values = vars(frame) | {"heading": np.rint(frame.heading / _HEADING_STEP).astype(np.int64)}
-    columns = b"".join(values[name].astype(dtype).tobytes() for name, dtype in _COLUMNS)
+def cast_of(frame: Frame) -> bytes:
+    """The columns that seldom change, not yet compressed."""
+    return b"".join(getattr(frame, name).astype(dtype).tobytes() for name, dtype in _CAST)
+
+
+def unpack_cast(count: int, body: bytes) -> dict[str, Any]:
+    """The columns of a compressed cast, by field of Frame."""
+    return _columns(_CAST, count, body)
+
+
+def pack_poses(frame: Frame) -> tuple[bytes, bytes]:
+    """A frame's states and headings, compressed, and its positions."""
+    heading = np.rint(frame.heading / _HEADING_STEP).astype(np.int64).astype("i1")
     if len(frame.xy) <= _MOST_EXACT:
-        xy = frame.xy.astype("<f8").tobytes()
+        xy = frame.xy.astype("<f8")
     else:
-        xy = (frame.xy - frame.terrain.bounds[:2]).astype("<f4").tobytes()
-    return zlib.compress(columns, 1), xy
+        xy = (frame.xy - frame.terrain.bounds[:2]).astype("<f4")
+    return zlib.compress(frame.state.tobytes() + heading.tobytes(), 1), xy.tobytes()
 
 
-def unpack_figures(count: int, columns: bytes, xy: bytes, origin: Json) -> dict[str, Any]:
-    """The inverse of `pack_figures`, by field of Frame."""
-    fields: dict[str, Any] = {}
-    raw, offset = zlib.decompress(columns), 0
-    for name, dtype in _COLUMNS:
-        fields[name] = np.frombuffer(raw, dtype, count, offset)
-        offset += fields[name].nbytes
+def unpack_poses(count: int, poses: bytes, xy: bytes, origin: Json) -> dict[str, Any]:
+    """The inverse of `pack_poses`, by field of Frame."""
+    fields = _columns(_POSE, count, poses)
     fields["heading"] = fields["heading"] * _HEADING_STEP
     if len(xy) == 16 * count:
         return fields | {"xy": np.frombuffer(xy, "<f8").reshape(count, 2)}
     return fields | {"xy": np.frombuffer(xy, "<f4").reshape(count, 2) + np.array(origin)}
+
+
+def _columns(layout: tuple[tuple[str, str], ...], count: int, body: bytes) -> dict[str, Any]:
+    raw = _inflate(body, count * sum(np.dtype(dtype).itemsize for _, dtype in layout))
+    fields, offset = {}, 0
+    for name, dtype in layout:
+        fields[name] = np.frombuffer(raw, dtype, count, offset)
+        offset += fields[name].nbytes
+    return fields
 
 
 def _mark_from(data: Mapping[str, Json]) -> Mark:

@@ -3,17 +3,22 @@
 import json
 import sqlite3
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from ..arrays import Json, as_points
 from ..decisions import Answer
-from ..errors import InputError
 from ..events import Event
 from ..frames import Change, Frame, Move
+from ..limits import MOST_FIGURES
 from ..scenes import Scene
 from ..terrain import Terrain
 from . import codec
+from .store import Store
+
+_HEADER_KEYS = {"version", "scenario", "seed", "policies", "agents", "motion", "legend"}
 
 
 class Answered(NamedTuple):
@@ -40,17 +45,27 @@ class TurnEnd(NamedTuple):
 
 
 class Recording:
-    """A stored run. Given a Recorder's connection, it sees the turn in progress too."""
+    """A stored run. Given a Recorder's connection, it sees the turn in progress too.
+
+    The file is never altered. Any method raises InputError where it meets damage.
+    """
 
     def __init__(self, source: str | Path | sqlite3.Connection) -> None:
-        if isinstance(source, sqlite3.Connection):
-            self._db = source
-        else:
-            if not Path(source).is_file():
-                raise InputError(f"there is no recording {source}.")
-            self._db = sqlite3.connect(source, check_same_thread=False)
-        self._terrains: dict[int, Terrain] = {}
-        self._scenes: tuple[int, dict[str, Scene]] = (-1, {})
+        self._store = store = Store(source)
+        self._terrain = lru_cache(4)(self._read_terrain)
+        self._cast = lru_cache(2)(self._read_cast)
+        self._scenes = lru_cache(2)(self._read_scenes)
+        try:
+            with store.reading("its header"):
+                legend = self.header["legend"]
+                self._codes = {name: len(legend[f"{name}s"]) for name in ("kind", "state", "side")}
+            with store.reading("its last turn"):
+                for end in store.rows("turns ORDER BY turn DESC LIMIT 1"):
+                    if end[2] >= len(self):
+                        raise ValueError("frames are missing")
+        except BaseException:
+            store.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -60,69 +75,114 @@ class Recording:
 
     def close(self) -> None:
         """Release the file."""
-        self._db.close()
+        self._store.close()
 
     def __len__(self) -> int:
         """The number of frames."""
-        return int(self._db.execute("SELECT coalesce(max(id) + 1, 0) FROM frames").fetchone()[0])
+        return self._count("frames")
 
     @property
     def header(self) -> dict[str, Json]:
-        """`scenario`, `seed`, `policies`, `agents`, `legend` and, at the end, `result`."""
-        rows = self._db.execute("SELECT key, value FROM header")
-        return {key: json.loads(value) for key, value in rows}
+        """`version`, `scenario`, `seed`, `policies`, `agents`, `motion`, `legend` and, once the
+        game is over, `result`."""
+        with self._store.reading("its header"):
+            header = {key: json.loads(value) for key, value in self._store.rows("header")}
+            if not header.keys() >= _HEADER_KEYS:
+                raise ValueError("keys are missing")
+            return header
 
     def terrain(self, number: int) -> Terrain:
         """One of the stored terrains."""
-        if number not in self._terrains:
-            body = self._db.execute("SELECT body FROM terrains WHERE id = ?", (number,)).fetchone()
-            self._terrains[number] = Terrain.from_json(codec.unsqueeze(body[0]))
-        return self._terrains[number]
+        with self._store.reading("the terrain"):
+            return self._terrain(number)
 
     def frame(self, index: int) -> Frame:
         """One frame. Neighbouring frames share `terrain` and `scenes` while they are unchanged."""
-        row = self._db.execute("SELECT * FROM frames WHERE id = ?", (index,)).fetchone()
-        if row is None:
+        if not 0 <= index < len(self):
             raise IndexError(f"the recording has no frame {index}")
-        _, time, turn, events, terrain_id, scenes_id, count, moves, columns, xy = row
-        if self._scenes[0] != scenes_id:
-            body = self._db.execute("SELECT body FROM scenes WHERE id = ?", (scenes_id,)).fetchone()
-            stored = codec.unsqueeze(body[0]).items()
-            self._scenes = (scenes_id, {viewer: codec.scene_from_json(s) for viewer, s in stored})
-        terrain = self.terrain(terrain_id)
-        paths = [Move(mover, as_points(path), most) for mover, path, most in json.loads(moves)]
-        figures = codec.unpack_figures(count, columns, xy, terrain.bounds[:2])
-        return Frame(time, turn, events, terrain, self._scenes[1], paths, **figures)
+        with self._store.reading(f"frame {index}"):
+            row = self._store.row("frames", index)
+            time, turn, events, terrain_id, cast_id, scenes_id, moves, poses, xy = row
+            terrain, cast = self.terrain(terrain_id), self._cast(cast_id)
+            columns = cast | codec.unpack_poses(len(cast["kind"]), poses, xy, terrain.bounds[:2])
+            if any(columns[name].max(initial=-1) >= end for name, end in self._codes.items()):
+                raise ValueError("a code is not in the legend")
+            paths = [Move(mover, as_points(path), most) for mover, path, most in json.loads(moves)]
+            return Frame(time, turn, events, terrain, self._scenes(scenes_id), paths, **columns)
 
     def frames(self) -> Iterator[Frame]:
         """Every frame in order."""
         return map(self.frame, range(len(self)))
 
+    def times(self, start: int = 0) -> list[float]:
+        """The seconds at which each frame from number `start` on was taken."""
+        wanted = range(len(self))[max(start, 0) :]
+        query = "SELECT time FROM frames WHERE id >= ? AND id < ? ORDER BY id"
+        with self._store.reading("the times of its frames"):
+            times = [float(time) for (time,) in self._store.query(query, wanted.start, wanted.stop)]
+            if len(times) != len(wanted) or not all(a <= b for a, b in pairwise([0.0, *times])):
+                raise ValueError("frames are missing or out of order")
+            return times
+
     def index_at(self, time: float) -> int:
         """The last frame at or before `time` seconds, or else the first."""
         query = "SELECT id FROM frames WHERE time <= ? ORDER BY time DESC, turn DESC LIMIT 1"
-        row = self._db.execute(query, (time,)).fetchone()
-        return int(row[0]) if row else 0
+        with self._store.reading("the times of its frames"):
+            found = self._store.query(query, float(time))
+            index = int(found[0][0]) if found else 0
+            if found and not 0 <= index < len(self):
+                raise ValueError("the index is wrong")
+            return index
 
-    def events(self, start: int = 0) -> list[Event]:
-        """The events from number `start` on."""
-        rows = self._db.execute("SELECT body FROM events WHERE id >= ? ORDER BY id", (start,))
-        return [codec.event_from_json(json.loads(body)) for (body,) in rows]
+    def events(self, start: int = 0, stop: int | None = None) -> list[Event]:
+        """The events from number `start` on, up to but not including `stop`."""
+        with self._store.reading("its events"):
+            rows = self._run("events", "id", start, stop)
+            return [codec.event_from_json(json.loads(body)) for _, body in rows]
 
     def answers(self, turn: int) -> list[Answered]:
         """The answers given in one turn."""
-        rows = self._db.execute("SELECT * FROM answers WHERE turn = ? ORDER BY id", (turn,))
-        return [
-            Answered._make([*row[1:7], bool(row[7]), Answer.from_json(json.loads(row[8]))])
-            for row in rows
-        ]
+        with self._store.reading(f"the answers of turn {turn}"):
+            return [
+                Answered._make([*row[1:7], bool(row[7]), Answer.from_json(json.loads(row[8]))])
+                for row in self._store.rows("answers WHERE turn = ? ORDER BY id", int(turn))
+            ]
 
     def changes(self) -> list[Change]:
         """What was changed along the way."""
-        rows = self._db.execute("SELECT body FROM changes ORDER BY id")
-        return [Change(**json.loads(body)) for (body,) in rows]
+        with self._store.reading("its changes"):
+            return [Change(**json.loads(body)) for _, body in self._run("changes", "id")]
 
     def turns(self, start: int = 0) -> list[TurnEnd]:
         """The whole turns from `start` on."""
-        rows = self._db.execute("SELECT * FROM turns WHERE turn >= ? ORDER BY turn", (start,))
-        return [TurnEnd._make([*row[:4], json.loads(row[4])]) for row in rows]
+        with self._store.reading("its turns"):
+            ((first,),) = self._store.query("SELECT coalesce(min(turn), 0) FROM turns")
+            rows = self._run("turns", "turn", max(start, first))
+            return [TurnEnd._make([*row[:4], json.loads(row[4])]) for row in rows]
+
+    def _count(self, table: str, key: str = "id") -> int:
+        with self._store.reading(f"its {table}"):
+            ((count,),) = self._store.query(f"SELECT coalesce(max({key}) + 1, 0) FROM {table}")
+            return len(range(count))
+
+    def _run(self, table: str, key: str, start: int = 0, stop: int | None = None) -> list[Any]:
+        """Consecutively numbered rows, none missing."""
+        wanted = range(self._count(table, key))[max(start, 0) : stop]
+        where = f"{table} WHERE {key} >= ? AND {key} < ? ORDER BY {key}"
+        rows = self._store.rows(where, wanted.start, wanted.stop)
+        if any(row[0] != number for row, number in zip(rows, wanted, strict=True)):
+            raise ValueError("a row is out of place")
+        return rows
+
+    def _read_terrain(self, number: int) -> Terrain:
+        return Terrain.from_json(codec.unsqueeze(*self._store.row("terrains", number)))
+
+    def _read_cast(self, number: int) -> dict[str, Any]:
+        count, body = self._store.row("casts", number)
+        if not 0 <= count <= MOST_FIGURES:
+            raise ValueError("too many figures")
+        return codec.unpack_cast(count, body)
+
+    def _read_scenes(self, number: int) -> dict[str, Scene]:
+        stored = codec.unsqueeze(*self._store.row("scenes", number))
+        return {viewer: codec.scene_from_json(scene) for viewer, scene in stored.items()}
