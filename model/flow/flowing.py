@@ -1,0 +1,168 @@
+"""The motion that integrates a pedestrian model over a turn's seconds."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Floats, Ints, as_rows, each
+from ..motion import Motion, Orders
+from ..terrain import Terrain
+from ..walls import Walls, walls_of
+from .aiming import aim
+from .barriers import Cars
+from .gait import BODY, CONTACT, WALKER, Gait, Law
+from .grid import grid_of
+from .standing import NOWHERE, lapse, muster, report, take_orders
+from .stepping import SIGHT, line_up, step
+from .threads import Threads
+
+if TYPE_CHECKING:
+    from ..game import Game
+    from .traffic import Traffic
+
+_TICKS_A_SECOND = 5  # how often cars move and the lost are shown the way
+_STALLED = 3.0  # seconds in which nobody under orders has got anywhere
+_LONGEST = 600.0  # seconds
+
+
+class Flowing(Motion):
+    """Everyone moves at once, in steps of a fraction of a second, keeping clear of the others.
+
+    Figures with no order stand, but give way to one who has been held up by them. A step has
+    three stages: aim, sort into the neighbour grid, move. Each reads the old state and writes the
+    new, so neither the order of the rows nor the number of threads matters.
+
+    `steps_per_second` is a multiple of five and of `frames_per_second`.
+    """
+
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self.gait, self.steps_per_second, self.frames_per_second = Gait(), 10, 5
+        self.contact = CONTACT / game.terrain.metres
+        self.traffic: Traffic | None = None
+        self._walkers = np.zeros(0, WALKER)
+        self._points, self._nodes = [np.empty((0, 2))], [np.empty(0, np.int64)]
+        self._needed = 0.0
+        self._walled: tuple[Terrain, Walls] | None = None
+
+    def order(self, orders: Orders) -> None:
+        self._keep_up()
+        rows, routes = as_rows(orders.rows), orders.routes
+        if self.traffic:
+            self.traffic.order(orders)
+        speed = self.game.figures.speed[rows] if orders.speed is None else orders.speed
+        pace = each(speed, len(rows)) / self.game.terrain.metres
+        chase = np.full(len(rows), -1) if orders.chase is None else as_rows(orders.chase)
+        first = routes.first + sum(map(len, self._nodes))
+        take_orders(self._walkers, rows, first, each(orders.allowance, len(rows)), pace, chase)
+        self._points.append(routes.points)
+        self._nodes.append(routes.nodes)
+        far = np.minimum(orders.allowance, np.where(chase < 0, routes.lengths(), np.inf))
+        self._needed = max(self._needed, (far[pace > 0] / pace[pace > 0]).max(initial=0.0))
+
+    def settle(self, seconds: float | None = None) -> None:
+        for _ in self.steps(seconds):
+            pass
+
+    def beat(self, seconds: float = 1.0) -> None:
+        """Time is never only for show here."""
+
+    def steps(self, seconds: float | None = None) -> Iterator[float]:
+        """Settle, yielding the time after each step, when figures may come, go or take orders.
+
+        The seconds are rounded to whole frames.
+        """
+        game, rate = self.game, self.steps_per_second
+        tick, frame = rate // _TICKS_A_SECOND, rate // self.frames_per_second
+        law = Law(**dict(self.gait), dt=1 / rate, metre=1 / game.terrain.metres)
+        start, moved_at, before = game.clock, 0, game.figures.xy.copy()
+        limit = min(2 * self._needed + _STALLED, _LONGEST) if seconds is None else seconds
+        self._keep_up()
+        hold, cars = np.zeros(len(before), np.bool_), self._cars()
+        with Threads() as threads:
+            for done in range(1, round(limit * self.frames_per_second) * frame + 1):
+                if self.traffic and (done - 1) % tick == 0:
+                    hold, cars = self.traffic.step(1 / _TICKS_A_SECOND), self._cars()
+                rows = self._step(threads, hold, cars, law)
+                if done % tick == 0 or done % frame == 0:
+                    f = game.figures
+                    lost = report(self._walkers, rows, self._nodes[0], f.heading, f.node)
+                    if done % tick == 0 and len(lost):
+                        self._show_the_way(lost)
+                yield start + done / rate
+                if done % frame:
+                    continue
+                game.show(frame / rate, same_scenes=done > frame)
+                if seconds is None:
+                    busy = self._walkers["going"][rows].any()
+                    gone = np.abs(game.figures.xy - before).max(axis=1, initial=0.0)
+                    driving = gone[game.figures.half_length > 0].any()
+                    if driving or (gone > self.contact).any():
+                        moved_at, before = done, game.figures.xy.copy()
+                    if not (busy or driving) or done - moved_at > _STALLED * rate:
+                        break
+        lapse(self._walkers)
+        self._points, self._nodes, self._needed = [np.empty((0, 2))], [np.empty(0, np.int64)], 0.0
+        if self.traffic:
+            self.traffic.settled()
+
+    def _step(self, threads: Threads, hold: Floats, cars: Cars, law: Law) -> Ints:
+        """Move everyone on foot by one step, and return their rows."""
+        f, walkers, walls = self.game.figures, self._walkers, self._walls()
+        if len(self._points) > 1:
+            self._points, self._nodes = [np.vstack(self._points)], [np.hstack(self._nodes)]
+        xy = f.xy
+        rows, widest = muster(walkers, xy, f.radius, f.half_length, f.solid, walls)
+        threads.share(aim, len(rows), rows, walkers, xy, self._points[0], hold, walls, cars, law)
+        grid, bodies = (
+            grid_of(xy, rows, SIGHT * law.metre / 3 + 2 * widest),
+            np.empty(len(rows), BODY),
+        )
+        line_up(0, len(rows), grid.rows, walkers, bodies)
+        threads.share(step, len(rows), walkers, bodies, grid, widest, xy, walls, cars, law)
+        return rows
+
+    def _keep_up(self) -> None:
+        """Take in the figures that have been added."""
+        figures = self.game.figures
+        if added := len(figures) - len(self._walkers):
+            fresh = np.zeros(added, WALKER)
+            fresh["x"], fresh["chase"] = NOWHERE, -1
+            self._walkers = np.concatenate([self._walkers, fresh], dtype=WALKER)
+            if self.traffic is None and figures.half_length.any():
+                from .traffic import Traffic
+
+                self.traffic = Traffic(self.game)
+
+    def _walls(self) -> Walls:
+        terrain = self.game.terrain
+        if self._walled is None or self._walled[0] is not terrain:
+            self._walled = terrain, walls_of(terrain.walkable)
+            self._walkers["x"] = NOWHERE
+        return self._walled[1]
+
+    def _cars(self) -> Cars:
+        f = self.game.figures
+        rows = np.flatnonzero(f.half_length)
+        rows = rows[f.solid[rows]]
+        xy, half, heading = f.xy[rows], f.half_length[rows], f.heading[rows]
+        along = np.column_stack([np.cos(heading) * half, np.sin(heading) * half])
+        extent = float((half + f.radius[rows]).max(initial=1.0))
+        grid = grid_of(xy, np.arange(len(rows)), 3 * extent)
+        return Cars(np.column_stack([xy - along, xy + along, f.radius[rows]]), grid, extent)
+
+    def _show_the_way(self, lost: Ints) -> None:
+        """Point those whose aim is behind a wall along the shortest way round."""
+        walkers, figures = self._walkers, self.game.figures
+        for radius in np.unique(figures.radius[lost]).tolist():
+            rows = lost[figures.radius[lost] == radius]
+            ground = self.game.terrain.ground(radius)
+            starts = ground.snap(figures.xy[rows])
+            aims = np.column_stack([walkers["aim_x"][rows], walkers["aim_y"][rows]])
+            routes = ground.routes(starts, aims)
+            way = routes.after(each(radius, len(rows))) - starts
+            way /= np.hypot(*way.T)[:, None] + 1e-12
+            bends = np.diff(routes.first) > 2
+            walkers["detour_x"][rows], walkers["detour_y"][rows] = way.T * bends
+            walkers["lost"][rows] = bends
