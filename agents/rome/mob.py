@@ -1,0 +1,114 @@
+"""A mob of citizens: it wanders, and reacts to violence with Panic or Rage (SM-B5, SM-B6)."""
+
+from math import atan2, cos, dist, pi, sin, tau
+
+import numpy as np
+import shapely
+
+from hueandcry.model import Mark, Point
+
+from .fighter import Fighter
+from .pools import Roll, roll_pool, spelled
+from .roman import Roman
+
+_FAN = np.array([0, 1, -1, 2, -2, 3, -3]) * pi / 6
+
+
+class Mob(Roman):
+    """Its state is "wandering", or "panicking" or "raging" from a reaction until its next move.
+
+    The rulebook calls `step` once a turn when the bag is empty, and `react` after a nearby attack.
+    """
+
+    rule = "SM-B5"
+    """The rule that its ordinary moves and reactions cite."""
+
+    def muster(self) -> None:
+        """Begin a game."""
+        self.state = "wandering"
+
+    def step(self) -> None:
+        """The mob's own move."""
+        self.wander()
+
+    def wander(self) -> None:
+        """SM-B5: drift towards an hour of the clock face, rolled on a D12."""
+        game, (x, y) = self.model, self.xy
+        self.state = "wandering"
+        hour, faces = game.dice.d(12), game.dice.roll(game.settings.wander_dice)
+        far, angle = sum(faces), hour * tau / 12
+        text = f"The {self.name} wander {far} G towards {hour} o'clock."
+        game.log(self.rule, text, self.unique_id, dice=(hour, *faces))
+        self.walk_to((x + 2 * far * sin(angle), y + 2 * far * cos(angle)), far)
+
+    def roll_defence(self) -> Roll:
+        """SM-B6: fend off a fighter."""
+        return roll_pool(self.model, self.model.settings.mob_defence)
+
+    def react(self, attack_at: Point) -> None:
+        """SM-B5: roll for Panic, Rage or neither."""
+        game, row = self.model, self.unique_id
+        face = game.dice.d()
+        if face <= game.settings.panic_on:
+            game.log(self.rule, f"The {self.name} roll {face} and Panic.", row, dice=[face])
+            self.panic(attack_at)
+        elif face >= game.settings.rage_on:
+            game.log(self.rule, f"The {self.name} roll {face} and Rage.", row, dice=[face])
+            self.rage()
+        else:
+            game.log(self.rule, f"The {self.name} roll {face} and watch.", row, dice=[face])
+
+    def panic(self, away_from: Point, forced_by: Fighter | None = None) -> None:
+        """SM-B5, SM-B6: bolt in whichever straight line ends farthest from the trouble."""
+        game, row, start = self.model, self.unique_id, self.xy
+        self.state = "panicking"
+        faces = game.dice.roll(game.settings.flee_dice)
+        far = sum(faces)
+        text = f"The {self.name} flee up to {far} G ({spelled(faces)})."
+        marks = [Mark("ripple", start, radius=3 * self.radius, tone="warning")]
+        game.log("SM-B6" if forced_by else self.rule, text, row, dice=faces, marks=marks)
+        angles = _FAN + atan2(start[1] - away_from[1], start[0] - away_from[0])
+        goals = np.array([np.cos(angles), np.sin(angles)]).T * far + start
+        ends = self.ground.straight([start] * len(goals), goals).ends()
+        self.go(self.ground.straight(start, goals[np.hypot(*(ends - away_from).T).argmax()]), far)
+        for fighter in self.all_of(Fighter):
+            if fighter.state == "free" and self._ran_over(fighter, start):
+                self.trample(fighter)
+
+    def trample(self, fighter: Fighter) -> None:
+        """SM-B4: a fighter in the way of a fleeing mob jumps clear or is hurt."""
+        game, roll = self.model, fighter.roll_agility()
+        hurt = 0 if roll.successes >= game.settings.agility_needed else game.settings.trample_flesh
+        outcome = f"loses {hurt} Flesh" if hurt else "jumps clear"
+        text = f"The {self.name} run over {fighter.name}, who rolls {roll} and {outcome}."
+        marks = [Mark("dice", fighter.unique_id, text=spelled(roll.faces))]
+        game.log("SM-B4", text, self.unique_id, fighter.unique_id, roll.faces, marks=marks)
+        fighter.wound(hurt)
+
+    def rage(self) -> None:
+        """SM-B5: charge the nearest fighter."""
+        self.state = "raging"
+        if standing := [fighter for fighter in self.all_of(Fighter) if fighter.state == "free"]:
+            victim = self.nearest(standing)
+            self.close_on(victim, self.model.settings.rage_move)
+            if self.touches(victim):
+                self.maul(victim)
+
+    def maul(self, victim: Fighter) -> None:
+        """SM-B5: the attack at the end of a charge."""
+        game, row, target = self.model, self.unique_id, victim.unique_id
+        blows, parry = roll_pool(game, game.settings.rage_dice), victim.roll_defence()
+        hits = blows.hits_against(parry)
+        text = f"The {self.name} set on {victim.name}: {blows} against {parry}, {hits} Flesh lost."
+        marks = [Mark("clash", row, target, tone="danger")]
+        game.log(self.rule, text, row, target, blows.faces + parry.faces, marks=marks, hits=hits)
+        victim.wound(hits)
+        game.motion.beat()
+
+    def _ran_over(self, fighter: Fighter, start: Point) -> bool:
+        """Whether the base, sliding here from `start`, passed over the fighter's."""
+        overlap = self.radius + fighter.radius - self.model.motion.contact
+        if not overlap < dist(start, fighter.xy) < dist(start, self.xy) + overlap:
+            return False
+        path = shapely.linestrings([start, self.xy])
+        return bool(shapely.distance(path, shapely.points(fighter.xy)) < overlap)

@@ -1,0 +1,33 @@
+"""Pools of dice (SM-B3), and how they are told."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from hueandcry.model import Game
+
+
+def spelled(faces: Sequence[int]) -> str:
+    """The faces as they go into a sentence or a dice mark."""
+    return " ".join(map(str, faces))
+
+
+class Roll(NamedTuple):
+    """The faces of one pool, highest first, and how many of them succeed."""
+
+    faces: tuple[int, ...]
+    successes: int
+
+    def __str__(self) -> str:
+        count = "1 success" if self.successes == 1 else f"{self.successes} successes"
+        return f"{spelled(self.faces)} ({count})"
+
+    def hits_against(self, other: "Roll") -> int:
+        """The successes that `other` leaves uncancelled."""
+        return max(self.successes - other.successes, 0)
+
+
+def roll_pool(game: "Game", dice: int) -> Roll:
+    """Roll that many D6."""
+    faces, least = sorted(game.dice.roll(dice), reverse=True), game.settings.success_on
+    return Roll(tuple(faces), len([face for face in faces if face >= least]))

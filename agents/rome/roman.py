@@ -1,0 +1,145 @@
+"""What fighters and mobs share: a name, and ways to bring a round base into contact."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import count
+from math import atan2, dist, pi
+from typing import Any, TypeVar
+
+import numpy as np
+import shapely
+
+from hueandcry.model import Figure, Floats, Ground, Orders, Point, Routes, Terrain, as_points
+
+R = TypeVar("R", bound="Roman")
+
+SLACK = 1e-9
+"""Added to a range, so that a distance of exactly that much is within it."""
+
+_HAIR = 0.005
+_TURNS = np.array([0, *(way * k * pi / 12 for k in range(1, 12) for way in (1, -1)), pi])
+
+
+class Roman(Figure):
+    """A figure in the quarter. Lengths are in Gradus, and gaps run from base edge to base edge."""
+
+    name = ""
+
+    @property
+    def ground(self) -> Ground:
+        """Where the centre of this base may go."""
+        return self.model.terrain.ground(self.radius)
+
+    def all_of(self, kind: type[R]) -> list[R]:
+        """Every figure of that class, in the order of their ids."""
+        return [figure for figure in self.model.figures.agents if isinstance(figure, kind)]
+
+    def gaps_to(self, others: Iterable[Figure]) -> dict[int, float]:
+        """The gap to each of `others`, by id."""
+        figures, me = self.model.figures, self.unique_id
+        xy, radius = figures.xy.tolist(), figures.radius.tolist()
+        rows = [other.unique_id for other in others]
+        return {row: dist(xy[me], xy[row]) - radius[me] - radius[row] for row in rows}
+
+    def touches(self, other: Figure) -> bool:
+        """Whether the two bases are in contact."""
+        return self.gap_to(other) <= self.model.motion.contact
+
+    def gap_to_shape(self, shape: Any) -> float:
+        """The distance from the edge of the base to a shapely geometry."""
+        return float(shapely.distance(shape, shapely.points(self.xy))) - self.radius
+
+    def touches_shape(self, shape: Any) -> bool:
+        """Whether the base is in contact with a piece of terrain or the table's edge."""
+        return self.gap_to_shape(shape) <= self.model.motion.contact
+
+    def nearest(self, others: list[R]) -> R:
+        """The nearest of `others`; a die settles a tie."""
+        gaps = self.gaps_to(others)
+        least = min(gaps.values()) + SLACK
+        tied = [other for other in others if gaps[other.unique_id] <= least]
+        return tied[self.model.dice.d(len(tied)) - 1] if len(tied) > 1 else tied[0]
+
+    def go(self, route: Routes, allowance: float, chase: Figure | None = None) -> None:
+        """Follow one route for at most `allowance`. Every move that a Roman makes ends up here."""
+        quarry = None if chase is None else np.array([chase.unique_id])
+        row, most = np.array([self.unique_id]), np.array([float(allowance)])
+        self.model.motion.move(Orders(row, route, most, None, quarry))
+
+    def walk_to(self, point: Point, allowance: float) -> None:
+        """Head for `point` by the shortest way round the buildings."""
+        self.go(self.ground.routes(self.xy, point), allowance)
+
+    def close_on(self, other: Figure, allowance: float) -> None:
+        """Head for base contact with `other`, going round anyone who stands in the nearest spot."""
+        if self.touches(other):
+            return
+        route = self.ground.routes(self.xy, other.xy)
+        if self.gap_to(other) <= allowance + SLACK:
+            arrival = route.after(route.lengths() - self.radius - other.radius - _HAIR)
+            if not self.model.figures.has_room(self.unique_id, arrival)[0]:
+                spots = self.spots_beside(other)
+                route = self._shortest_to(spots) if len(spots) else route
+        self.go(route, allowance, other)
+
+    def walk_up_to(self, shape: Any, allowance: float) -> None:
+        """Head for base contact with a piece of terrain or the table's edge, where it is nearest."""
+        if self.touches_shape(shape):
+            return
+        line = shore(self.model.terrain, self.radius, shape)
+        line = shape if line.is_empty else line
+        nearest = shapely.get_coordinates(shapely.shortest_line(line, shapely.points(self.xy)))
+        spots = self.ground.snap(np.vstack([nearest[0], shapely.get_coordinates(line)]))
+        free = self.model.figures.has_room(self.unique_id, spots)
+        spots = spots[free] if free.any() else spots
+        self.walk_to(spots[np.hypot(*(spots - self.xy).T).argmin()], allowance)
+
+    def room_near(self, point: Point, beside: Figure | None = None) -> Point:
+        """The free spot nearest to `point`, in contact with `beside` if there is room for that."""
+        for spots in self._ever_wider(point, beside):
+            if len(spots):
+                return spots.item(0), spots.item(1)
+        return point
+
+    def spots_beside(self, other: Figure, toward: Point | None = None) -> Floats:
+        """The free spots in contact with `other`, nearest first to `toward` or to this figure."""
+        return self._spots_round(other.xy, self.radius + other.radius, toward or self.xy)
+
+    def _ever_wider(self, point: Point, beside: Figure | None) -> Iterator[Floats]:
+        if beside is not None:
+            yield self.spots_beside(beside, point)
+        yield self._free(as_points(point))
+        left, bottom, right, top = self.model.terrain.bounds
+        for reach in count(self.radius / 2, self.radius / 2):
+            if reach > dist((left, bottom), (right, top)):
+                return
+            yield self._spots_round(point, reach, point)
+
+    def _spots_round(self, centre: Point, reach: float, toward: Point) -> Floats:
+        angles = _TURNS + atan2(toward[1] - centre[1], toward[0] - centre[0])
+        ring = np.empty((len(angles), 2))
+        ring[:, 0], ring[:, 1] = np.cos(angles), np.sin(angles)
+        return self._free(ring * (reach + _HAIR) + centre)
+
+    def _free(self, spots: Floats) -> Floats:
+        free = self.ground.contains(spots) & self.model.figures.has_room(self.unique_id, spots)
+        return spots[free]
+
+    def _shortest_to(self, spots: Floats) -> Routes:
+        routes = self.ground.routes(np.tile(self.xy, (len(spots), 1)), spots)
+        cut_off = np.hypot(*(routes.ends() - spots).T) > _HAIR
+        return self.ground.routes(self.xy, spots[np.lexsort((routes.lengths(), cut_off))[0]])
+
+
+@lru_cache(maxsize=32)
+def streets(terrain: Terrain, radius: float) -> Any:
+    """The largest connected piece of the ground that is open to a base of `radius`."""
+    pieces = shapely.get_parts(terrain.ground(radius).area)
+    return max(pieces, key=lambda piece: piece.area, default=shapely.Polygon())
+
+
+@lru_cache(maxsize=128)
+def shore(terrain: Terrain, radius: float, shape: Any) -> Any:
+    """The lines in the `streets` along which a base of `radius` touches `shape`, in short steps."""
+    rim = shapely.multilinestrings(shapely.get_rings(streets(terrain, radius)))
+    return shapely.segmentize(shapely.intersection(rim, shape.buffer(radius + 4 * _HAIR)), radius)

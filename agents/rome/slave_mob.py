@@ -1,0 +1,204 @@
+"""The slavers, rule by rule.
+
+wandering --SM-3--> hunting --SM-5--> carrying --SM-10 cage, SM-12 sale--> wandering
+wandering or hunting --SM-1--> raging --SM-6--> carrying
+any state --SM-13, SM-14--> panicking, without quarry or captive --next move--> wandering
+"""
+
+from typing import Any
+
+import numpy as np
+import shapely
+
+from hueandcry.model import Figure, Mark, Orders, Point, Routes
+
+from .fighter import Fighter
+from .mob import Mob
+from .pools import spelled
+from .roman import SLACK
+
+
+class SlaveMob(Mob):
+    """A mob that is also "hunting" its `quarry` or "carrying" its `captive`.
+
+    Override `step` to change the whole move, or `wants`, `choose` or `destination` for one choice.
+    """
+
+    rule = "SM-1"
+    quarry: Fighter | None = None
+    captive: Fighter | None = None
+    panicked_in = captured_in = 0
+    """The latest turn in which each happened."""
+
+    def muster(self) -> None:
+        super().muster()
+        self.quarry = self.captive = None
+
+    def step(self) -> None:
+        """Haul a captive, or else hunt, or else wander like any mob."""
+        if self.captive:
+            if self.captured_in != self.model.turn:
+                self.haul(self.captive)
+        elif quarry := self.look_for_prey():
+            self.hunt(quarry)
+        else:
+            self.wander()
+            self.look_for_prey()
+
+    # Hunting
+
+    def wants(self, fighter: Fighter) -> bool:
+        """SM-2: whether a fighter who stands on the table is worth taking."""
+        return fighter.is_prey
+
+    def choose(self, prey: list[Fighter]) -> Fighter:
+        """SM-3: which of the prey within range to hunt."""
+        return self.nearest(prey)
+
+    def look_for_prey(self) -> Fighter | None:
+        """SM-3, SM-4: keep the quarry for as long as he can be had, or else pick a new one."""
+        game, row = self.model, self.unique_id
+        prey = [f for f in self.all_of(Fighter) if f.state == "free" and self.wants(f)]
+        if self.quarry and self.quarry not in prey:
+            game.log("SM-4", f"The {self.name} give up on {self.quarry.name}.", row)
+            self.quarry = None
+        near = [f for f in prey if self.gap_to(f) <= game.settings.hunt_range + SLACK]
+        if near and not self.quarry and self.panicked_in != game.turn:
+            self.quarry = quarry = self.choose(near)
+            self.state = "hunting"
+            text = f"The {self.name} start to hunt {quarry.name}, {self.gap_to(quarry):.1f} G away."
+            reach = Mark(
+                "ripple", row, radius=self.radius + game.settings.hunt_range, tone="danger"
+            )
+            game.log("SM-3", text, row, quarry.unique_id, moment="Hunt", marks=[reach])
+            game.motion.beat()
+        return self.quarry
+
+    def hunt(self, quarry: Fighter) -> None:
+        """SM-4: close on the quarry. SM-5: take him on contact."""
+        game = self.model
+        self.state = "hunting"
+        text = f"The {self.name} move up to {game.settings.hunt_move:g} G after {quarry.name}."
+        game.log("SM-4", text, self.unique_id, quarry.unique_id)
+        self.close_on(quarry, game.settings.hunt_move)
+        if self.touches(quarry):
+            self.capture(quarry, "SM-5")
+
+    def maul(self, victim: Fighter) -> None:
+        """SM-6: take a fighter whom the charge leaves as prey. SM-5: the quarry needs no blow."""
+        if victim is self.quarry:
+            self.capture(victim, "SM-5")
+            return
+        before = victim.flesh
+        super().maul(victim)
+        if 0 < victim.flesh < before and self.wants(victim):
+            self.capture(victim, "SM-6")
+
+    def capture(self, fighter: Fighter, rule: str = "SM-5") -> None:
+        """SM-7: put a fighter on the stand. `rule` says how he was caught."""
+        game, row = self.model, self.unique_id
+        self.state, self.quarry, self.captive = "carrying", None, fighter
+        self.captured_in = game.turn
+        text = f"The {self.name} capture {fighter.name}{' in their Rage' * (rule == 'SM-6')}."
+        marks = [Mark("ripple", row, radius=3 * self.radius, tone="danger")]
+        game.log(rule, text, row, fighter.unique_id, moment="Captured", marks=marks)
+        fighter.fall_captive(self)
+        game.motion.beat()
+
+    # Carrying
+
+    @property
+    def markets(self) -> list[Any]:
+        """The shapes of the slave markets on the table."""
+        return [feature.shape for feature in self.model.terrain.of_kind("market")]
+
+    def destination(self) -> Any:
+        """SM-9: the shape of the nearest market. SM-11: failing that, the table's edge."""
+        markets = self.markets
+        return (
+            min(markets, key=self.gap_to_shape) if markets else self.model.terrain.outline.exterior
+        )
+
+    def haul(self, captive: Fighter) -> None:
+        """SM-9, SM-11: drag the captive off at a slow pace."""
+        game = self.model
+        self.state = "carrying"
+        faces = game.dice.roll(game.settings.haul_dice)
+        rule, where = ("SM-9", "market") if self.markets else ("SM-11", "table's edge")
+        text = f"The {self.name} haul {captive.name} up to {sum(faces)} G towards the {where}."
+        marks = [Mark("dice", self.unique_id, text=spelled(faces))]
+        game.log(rule, text, self.unique_id, captive.unique_id, faces, marks=marks)
+        self.walk_up_to(self.destination(), sum(faces))
+        self.deliver(captive)
+
+    def deliver(self, captive: Fighter) -> None:
+        """SM-10: cage the captive at a market. SM-12: with no market, sell him at the edge."""
+        game, row, markets = self.model, self.unique_id, self.markets
+        if reached := [market for market in markets if self.touches_shape(market)]:
+            cage = markets.index(reached[0])
+            taken = [f.xy for f in self.all_of(Fighter) if f.state == "caged" and f.cage == cage]
+            captive.state, captive.cage, captive.since = "caged", cage, game.turn
+            game.motion.place(captive.unique_id, _place_in(reached[0], captive.radius, taken))
+            text = f"The {self.name} cage {captive.name} and are free to hunt again."
+            game.log("SM-10", text, row, captive.unique_id, moment="Caged")
+        elif not markets and self.touches_shape(game.terrain.outline.exterior):
+            captive.state = "sold"
+            text = f"The {self.name} reach the edge: {captive.name} is sold and lost for good."
+            game.log("SM-12", text, row, captive.unique_id, moment="Sold")
+        else:
+            return
+        self.state, self.captive = "wandering", None
+        game.motion.beat()
+
+    def go(self, route: Routes, allowance: float, chase: Figure | None = None) -> None:
+        """SM-7: the captive travels on the stand."""
+        if not self.captive:
+            super().go(route, allowance, chase)
+            return
+        motion, both = self.model.motion, np.array([self.unique_id, self.captive.unique_id])
+        motion.move(Orders(both, route.then(route), np.full(2, float(allowance))))
+        motion.place(self.captive.unique_id, self.xy)
+
+    # Reacting
+
+    def react(self, attack_at: Point) -> None:
+        """SM-1: like any mob. With a captive, SM-9: not at all, or SM-11: by Panic alone."""
+        game, row = self.model, self.unique_id
+        if not self.captive:
+            super().react(attack_at)
+        elif self.markets or game.settings.edge_reactions == "none":
+            text = f"The {self.name} have a captive and do not roll to react."
+            game.log("SM-9" if self.markets else "SM-11", text, row)
+        elif (face := game.dice.d()) <= game.settings.panic_on:
+            game.log("SM-11", f"The {self.name} roll {face} and Panic.", row, dice=[face])
+            self.panic(attack_at)
+        else:
+            game.log("SM-11", f"The {self.name} roll {face} and press on.", row, dice=[face])
+
+    def panic(self, away_from: Point, forced_by: Fighter | None = None) -> None:
+        """SM-13: drop the hunt, and the captive where he is. SM-14: or beside whoever forced it."""
+        game, row, captive, spot = self.model, self.unique_id, self.captive, self.xy
+        self.quarry, self.panicked_in = None, game.turn
+        if forced_by or game.settings.dropped_on == "any-panic":
+            self.captive = None
+        super().panic(away_from, forced_by)
+        if self.captive:
+            self.deliver(self.captive)
+        elif captive and forced_by:
+            text = f"{forced_by.name} has driven off the {self.name} and rescues {captive.name}."
+            game.log("SM-14", text, forced_by.unique_id, captive.unique_id, moment="Rescued")
+            captive.go_free(spot, beside=forced_by)
+        elif captive:
+            text = f"The {self.name} leave {captive.name} behind in their Panic."
+            game.log("SM-13", text, row, captive.unique_id, moment="Abandoned")
+            captive.go_free(spot)
+
+
+def _place_in(cage: Any, radius: float, taken: list[Point]) -> Point:
+    """Where a new captive stands: apart from the others while there is room, which is for show."""
+    centre = np.array(cage.point_on_surface().coords[0])
+    steps = [(x, y) for y in (0, -1, 1) for x in (0, -1, 1, -2, 2)]
+    for x, y in (centre + 2.1 * radius * np.array(steps)).tolist():
+        if (x, y) not in taken and shapely.contains_xy(cage, x, y):
+            return x, y
+    return centre.item(0), centre.item(1)

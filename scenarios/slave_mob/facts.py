@@ -1,0 +1,100 @@
+"""What a gang knows besides positions: the `facts` of its View."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import comb
+from typing import NamedTuple
+
+from hueandcry.agents import Fighter, Mob, SlaveMob
+
+
+class FighterFacts(NamedTuple):
+    """One fighter. The pools are what he rolls now, and he is prey at `prey_flesh` or less.
+
+    `exit`, the mob that a blended fighter will step out of, is None for rivals.
+    """
+
+    id: int
+    name: str
+    gang: str
+    state: str
+    flesh: int
+    prey_flesh: int
+    attack: int
+    defence: int
+    agility: int
+    denarii: int
+    worth: float
+    pebble: bool
+    at_cage: bool
+    cage: int | None
+    exit: int | None
+
+
+class MobFacts(NamedTuple):
+    """One mob. Only `slavers` have the id of a `quarry` or a `captive`."""
+
+    id: int
+    name: str
+    slavers: bool = False
+    quarry: int | None = None
+    captive: int | None = None
+
+
+class Facts(NamedTuple):
+    """`fighters` is indexed by id. `turns_left` counts this game's turns after the present one."""
+
+    fighters: Sequence[FighterFacts]
+    mobs: Sequence[MobFacts]
+    game: int
+    turns_left: int
+    actions_left: int
+
+
+def fighter_facts(fighter: Fighter, side: str) -> FighterFacts:
+    """What `side` knows of a fighter."""
+    f = fighter
+    return FighterFacts(
+        f.unique_id,
+        f.name,
+        f.gang,
+        f.state,
+        f.flesh,
+        f.prey_flesh,
+        f.pool(f.attack),
+        f.pool(f.defence),
+        f.pool(f.agility),
+        f.denarii,
+        f.worth,
+        f.pebble,
+        f.at_cage,
+        f.cage,
+        f.exit if f.gang == side else None,
+    )
+
+
+def mob_facts(mob: Mob) -> MobFacts:
+    """What everyone knows of a mob."""
+    if not isinstance(mob, SlaveMob):
+        return MobFacts(mob.unique_id, mob.name)
+    quarry = mob.quarry.unique_id if mob.quarry and mob.quarry.state == "free" else None
+    captive = mob.captive.unique_id if mob.captive else None
+    return MobFacts(mob.unique_id, mob.name, True, quarry, captive)
+
+
+@cache
+def odds(dice: int, against: int, success_on: int, needed: int = 1) -> float:
+    """The chance that `dice` get at least `needed` successes more than `against` dice do."""
+    p = (7 - success_on) / 6
+
+    def chance(pool: int, successes: int) -> float:
+        return comb(pool, successes) * p**successes * (1 - p) ** (pool - successes)
+
+    return min(
+        1.0,
+        sum(
+            chance(against, parried) * chance(dice, struck)
+            for parried in range(against + 1)
+            for struck in range(parried + needed, dice + 1)
+        ),
+    )

@@ -1,0 +1,206 @@
+"""The built-in ways to run a gang. They see only their side's View."""
+
+from collections.abc import Mapping
+from math import cos, dist, inf, sin, tau
+
+import numpy as np
+import shapely
+
+from hueandcry.model import Answer, Decision, Json, Motion, Policy, View
+
+from .facts import Facts, FighterFacts, MobFacts
+from .settings import SlaveMobSettings
+
+_COMPASS = np.array([(cos(k * tau / 8), sin(k * tau / 8)) for k in range(8)])
+
+
+class _Table:
+    """One gang's reading of the table at one decision."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.facts: Facts = view.facts
+        self.settings: SlaveMobSettings = view.settings
+        self.xy: list[list[float]] = view.xy.tolist()
+        self.mates = [f for f in self.facts.fighters if f.gang == view.side]
+        self.rivals = [f for f in self.facts.fighters if f.gang != view.side and f.state == "free"]
+        self.slavers = [mob for mob in self.facts.mobs if mob.slavers]
+
+    def apart(self, one: int, other: int) -> float:
+        """The distance between two figures' centres."""
+        return dist(self.xy[one], self.xy[other])
+
+    def hunters_near(self, row: int) -> MobFacts | None:
+        """The nearest empty-handed slavers who hunt that figure, or could from where they are."""
+        settings = self.settings
+        reach = settings.hunt_range + settings.mob_radius + settings.fighter_radius
+        near = [
+            mob
+            for mob in self.slavers
+            if mob.captive is None and (mob.quarry == row or self.apart(mob.id, row) <= reach)
+        ]
+        return min(near, key=lambda mob: self.apart(mob.id, row), default=None)
+
+    def among_nearest(self, me: FighterFacts, row: int, count: int) -> bool:
+        """Whether fewer than `count` sound gang-mates are nearer to that figure than he is."""
+        far = self.apart(me.id, row)
+        sound = [f for f in self.mates if f.state == "free" and f.flesh > f.prey_flesh]
+        return sum(self.apart(f.id, row) < far for f in sound) < count
+
+
+class Brawler(Policy):
+    """Goes for the nearest weak rival, and pays the slavers no heed."""
+
+    def decide(self, view: View, decision: Decision) -> Answer:
+        table, limits = _Table(view), decision.limits
+        fighters = table.facts.fighters
+        if decision.actor is not None:
+            return self._act(table, fighters[decision.actor], limits)._replace(actor=decision.actor)
+        ranked = [(*self._urgency(table, fighters[row]), row) for row in limits["activate"]]
+        _, reason, row = min(ranked)
+        return Answer("activate", target=row, reason=reason)
+
+    def _urgency(self, table: _Table, me: FighterFacts) -> tuple[float, str]:
+        """The lowest goes first."""
+        if me.state != "free" or not table.rivals:
+            return inf, f"{me.name} is in no hurry."
+        gap = min(table.apart(me.id, rival.id) for rival in table.rivals)
+        return gap, f"{me.name} is nearest to a rival."
+
+    def _act(self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]) -> Answer:
+        if "step-out" in limits:
+            return Answer("step-out", reason="Back to the fight.")
+        if "move" not in limits or not table.rivals:
+            return Answer("wait", reason="Nobody to fight.")
+        within = [rival for rival in table.rivals if rival.id in limits.get("attack", ())]
+        appraised = [(*self._appraise(table, me, rival), rival) for rival in within or table.rivals]
+        _, reason, rival = min(appraised)
+        if within:
+            return Answer(
+                "attack", target=rival.id, value=self._coin(table, me, rival), reason=reason
+            )
+        a_move = table.settings.move + 2 * table.settings.fighter_radius
+        arrives = table.apart(me.id, rival.id) <= a_move
+        if rival.id in limits.get("throw", ()) and table.facts.actions_left == 1 and not arrives:
+            return Answer("throw", target=rival.id, reason=reason)
+        return Answer("approach", target=rival.id, reason=reason)
+
+    def _appraise(self, table: _Table, me: FighterFacts, rival: FighterFacts) -> tuple[float, str]:
+        """A rival's cost as a target, in G of walking, and why he might be the one."""
+        cost = table.apart(me.id, rival.id) + rival.flesh - 3 * rival.worth
+        return cost, f"{rival.name} is the easiest mark."
+
+    def _coin(self, table: _Table, me: FighterFacts, rival: FighterFacts) -> str | None:
+        return "denarius" if me.denarii else None
+
+
+class Streetwise(Brawler):
+    """Also pulls back its wounded, feeds rivals to the slavers, and rescues its captives."""
+
+    def _urgency(self, table: _Table, me: FighterFacts) -> tuple[float, str]:
+        if me.state == "free" and me.flesh <= me.prey_flesh:
+            return 0.0, f"{me.name} is badly hurt and must move first."
+        return super()._urgency(table, me)
+
+    def _act(self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]) -> Answer:
+        if me.exit is not None:
+            if me.flesh <= me.prey_flesh and not self._needed_at_the_cage(table):
+                return Answer("wait", reason="Too hurt to show himself.")
+            return super()._act(table, me, limits)
+        return (
+            self._open_the_cage(table, me)
+            or self._pull_back(table, me, limits)
+            or self._ambush_the_slavers(table, me, limits)
+            or self._go_to_the_cage(table, me, limits)
+            or self._spoil_a_rescue(table, limits)
+            or super()._act(table, me, limits)
+        )
+
+    def _needed_at_the_cage(self, table: _Table) -> bool:
+        states = {mate.state for mate in table.mates}
+        return "caged" in states and "free" not in states
+
+    def _open_the_cage(self, table: _Table, me: FighterFacts) -> Answer | None:
+        """SM-15: stay idle, unless enough gang-mates have already done so."""
+        caged = sum(mate.state == "caged" for mate in table.mates)
+        if me.at_cage and sum(mate.at_cage and not mate.pebble for mate in table.mates) <= caged:
+            return Answer("wait", reason="A whole turn at the cage will open it.")
+        return None
+
+    def _pull_back(
+        self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]
+    ) -> Answer | None:
+        """SM-2: prey hides in a mob, or puts distance between himself and the slavers."""
+        if me.flesh > me.prey_flesh or not (hunters := table.hunters_near(me.id)):
+            return None
+        threat, settings = table.xy[hunters.id], table.settings
+        crowds = [mob.id for mob in table.facts.mobs if not mob.slavers]
+        if "blend" in limits:
+            exit = max(crowds, key=lambda row: table.apart(row, hunters.id))
+            reason = "Slavers do not hunt a man in a crowd."
+            return Answer("blend", target=limits["blend"][0], value=exit, reason=reason)
+        a_move = settings.move + settings.mob_radius + settings.fighter_radius
+        cover = [row for row in crowds if row in limits.get("approach", ())]
+        cover = [row for row in cover if table.apart(me.id, row) <= a_move]
+        if cover and table.facts.actions_left > 1:
+            return Answer("approach", target=cover[0], reason="Making for a crowd to hide in.")
+        if "climb" in limits and dist(limits["climb"], threat) > table.apart(me.id, hunters.id):
+            return Answer("climb", reason="A wall between him and the slavers.")
+        here, ground = table.xy[me.id], table.view.terrain.ground(settings.fighter_radius)
+        ends = ground.straight([here] * len(_COMPASS), _COMPASS * settings.move + here).ends()
+        x, y = max(ends.tolist(), key=lambda end: dist(end, threat))
+        return Answer("move", point=(x, y), reason=f"Getting away from the {hunters.name}.")
+
+    def _ambush_the_slavers(
+        self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]
+    ) -> Answer | None:
+        """SM-14: the nearest sound fighter goes for slavers who carry a gang-mate."""
+        for mob in table.slavers:
+            captive = None if mob.captive is None else table.facts.fighters[mob.captive]
+            if captive and captive.gang == me.gang and table.among_nearest(me, mob.id, 1):
+                reason = f"One hit will make the {mob.name} drop {captive.name}."
+                if mob.id in limits.get("attack", ()):
+                    coin = "denarius" if me.denarii else None
+                    return Answer("attack", target=mob.id, value=coin, reason=reason)
+                return Answer("approach", target=mob.id, reason=reason)
+        return None
+
+    def _go_to_the_cage(
+        self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]
+    ) -> Answer | None:
+        """SM-15: the nearest sound fighter goes to the market while there is time to open it."""
+        for mate in table.mates:
+            if mate.cage is None or table.facts.turns_left < table.settings.cage_turns:
+                continue
+            if table.among_nearest(me, mate.id, 1):
+                market = table.view.terrain.of_kind("market")[mate.cage].shape
+                gap = shapely.distance(market, shapely.points(table.xy[me.id]))
+                if gap > table.settings.fighter_radius + Motion.contact:
+                    return Answer("market", reason=f"{mate.name} is in the cage.")
+                if "attack" not in limits:
+                    return Answer("wait", reason="In place to open the cage next turn.")
+        return None
+
+    def _spoil_a_rescue(self, table: _Table, limits: Mapping[str, Json]) -> Answer | None:
+        """SM-16: a missile makes a rival at the cage roll Agility."""
+        for rival in table.rivals:
+            if rival.at_cage and rival.id in limits.get("throw", ()):
+                reason = f"A dodge will cost {rival.name} his turn at the cage."
+                return Answer("throw", target=rival.id, reason=reason)
+        return None
+
+    def _appraise(self, table: _Table, me: FighterFacts, rival: FighterFacts) -> tuple[float, str]:
+        cost, reason = super()._appraise(table, me, rival)
+        if rival.at_cage:
+            return cost - 4, f"{rival.name} is about to open the cage."
+        if not (hunters := table.hunters_near(rival.id)):
+            return cost, reason
+        if rival.flesh > rival.prey_flesh:
+            return cost - 3, f"Wounded, {rival.name} would be prey for the {hunters.name} nearby."
+        points = table.settings.points
+        return cost + 8 * (points.held > points.down), reason
+
+    def _coin(self, table: _Table, me: FighterFacts, rival: FighterFacts) -> str | None:
+        """The last denarius is kept for a rescue until the final turns."""
+        spare = me.denarii > (table.facts.turns_left > 1)
+        return "denarius" if spare and rival.flesh > rival.prey_flesh else None

@@ -1,0 +1,119 @@
+"""What the dashboard shows: Flesh, the slavers' reach and aim, the cage, the bag and the banks."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import shapely
+
+from hueandcry.agents import Fighter, Mob, SlaveMob
+from hueandcry.model import EVERYONE, Line, Mark, Panel, Scene
+
+if TYPE_CHECKING:
+    from .rulebook import SlaveMobRules
+
+_HELD = ("carried", "caged")
+
+
+def scene_of(rules: "SlaveMobRules", viewer: str) -> Scene:
+    """One viewer's scene. The one secret, where a blended fighter will reappear, is his gang's."""
+    slavers = [mob for mob in rules.mobs if isinstance(mob, SlaveMob)]
+    gangs = {side: [f for f in rules.fighters if f.gang == side] for side in rules.sides}
+    marks = [mark for mob in slavers for mark in _slavers_marks(mob)]
+    marks += [mark for fighter in rules.fighters for mark in _fighter_marks(fighter, viewer)]
+    if rules.active and rules.active.state == "free":
+        active = rules.active
+        marks.append(Mark("ring", active.unique_id, radius=1.9 * active.radius, tone=active.gang))
+    scores = rules.scores()
+    bag = [
+        Line(side.title(), "", side, sum(f.pebble for f in gang)) for side, gang in gangs.items()
+    ]
+    banks = [Line(s.title(), "", s, sum(f.denarii for f in gang)) for s, gang in gangs.items()]
+    panels = [Panel("Slavers", list(_slavers_lines(rules, slavers)))] if slavers else []
+    panels += [Panel("Pebble bag", bag), Panel("Coin banks", banks)]
+    panels += [
+        Panel(f"{side.title()} gang, score {scores[side]:g}", [_roster_line(f) for f in gang])
+        for side, gang in gangs.items()
+    ]
+    gauges = {
+        f"{side.title()} Flesh": float(sum(f.flesh for f in gang if f.in_play))
+        for side, gang in gangs.items()
+    }
+    gauges["Captives"] = sum(fighter.state in _HELD for fighter in rules.fighters)
+    details = {fighter.unique_id: _fighter_details(fighter, viewer) for fighter in rules.fighters}
+    details |= {
+        mob.unique_id: {"Name": f"The {mob.name}", "Doing": _doing(mob)} for mob in rules.mobs
+    }
+    games = rules.settings.games
+    phase = f"Game {rules.campaign.number} of {games}: {rules.phase}" if games > 1 else rules.phase
+    return Scene(phase, marks, panels, gauges, details)
+
+
+def _slavers_marks(mob: SlaveMob) -> Iterator[Mark]:
+    row, reach = mob.unique_id, mob.model.settings.hunt_range
+    if mob.captive:
+        way = shapely.shortest_line(mob.destination(), shapely.points(mob.xy))
+        yield Mark("arrow", row, way.coords[0], tone="warning")
+        yield Mark("badge", row, text=f"Slavers carry {mob.captive.name}", tone="danger")
+        return
+    yield Mark("ring", row, radius=mob.radius + reach, tone="danger", text=f"{reach:g} G")
+    if mob.quarry and mob.quarry.state == "free":
+        yield Mark("arrow", row, mob.quarry.unique_id, tone="danger")
+        yield Mark("badge", row, text=f"Slavers hunt {mob.quarry.name}", tone="danger")
+    else:
+        yield Mark("badge", row, text="Slavers", tone="danger")
+
+
+def _fighter_marks(fighter: Fighter, viewer: str) -> Iterator[Mark]:
+    row = fighter.unique_id
+    if fighter.state == "free":
+        tone = "danger" if fighter.is_prey else "good"
+        yield Mark("bar", row, value=fighter.flesh / fighter.starting_flesh, tone=tone)
+        if fighter.at_cage:
+            yield Mark("badge", row, text="Opening the cage", tone="good")
+        elif fighter.is_prey:
+            yield Mark("badge", row, text="Prey", tone="warning")
+    elif fighter.state == "caged":
+        yield Mark("badge", row, text="Caged", tone="danger")
+    elif fighter.exit is not None and viewer in (fighter.gang, EVERYONE):
+        yield Mark("badge", fighter.exit, text=f"{fighter.name} hides", tone=fighter.gang)
+
+
+def _doing(mob: Mob) -> str:
+    if isinstance(mob, SlaveMob) and mob.captive:
+        return f"carrying {mob.captive.name} to the {'market' if mob.markets else 'edge'}"
+    if isinstance(mob, SlaveMob) and mob.quarry and mob.quarry.state == "free":
+        return f"hunting {mob.quarry.name}, {max(mob.gap_to(mob.quarry), 0):.1f} G away"
+    return "looking for prey" if mob.state == "hunting" else mob.state
+
+
+def _slavers_lines(rules: "SlaveMobRules", slavers: list[SlaveMob]) -> Iterator[Line]:
+    for mob in slavers:
+        tone = "danger" if mob.quarry or mob.captive else "neutral"
+        yield Line(f"The {mob.name}", _doing(mob), tone)
+    label, state = ("Cage", "caged") if slavers[0].markets else ("Sold", "sold")
+    names = ", ".join(fighter.name for fighter in rules.fighters if fighter.state == state)
+    yield Line(label, names or "nobody", "danger" if names else "neutral")
+
+
+def _roster_line(fighter: Fighter) -> Line:
+    if fighter.state in ("down", "sold"):
+        return Line(fighter.name, fighter.state)
+    note = ", prey" if fighter.is_prey else "" if fighter.state == "free" else f", {fighter.state}"
+    tone = "danger" if fighter.state in _HELD else "warning" if fighter.is_prey else fighter.gang
+    return Line(fighter.name, f"{fighter.flesh} of {fighter.starting_flesh} Flesh{note}", tone)
+
+
+def _fighter_details(fighter: Fighter, viewer: str) -> dict[str, str]:
+    prey = f"at {fighter.prey_flesh} Flesh or less" if fighter.prey_flesh > 0 else "never"
+    pools = {"Attack": fighter.attack, "Defence": fighter.defence, "Agility": fighter.agility}
+    details = {
+        "Name": fighter.name,
+        "Flesh": f"{fighter.flesh} of {fighter.starting_flesh}",
+        "Prey": prey,
+        **{name: f"{fighter.pool(dice)} of {dice} dice" for name, dice in pools.items()},
+        "Denarii": str(fighter.denarii),
+        "Pebble": "in the bag" if fighter.pebble else "out of the bag",
+    }
+    if fighter.exit is not None and viewer in (fighter.gang, EVERYONE):
+        details["Will step out of"] = f"the {fighter.model.figures[fighter.exit].name}"
+    return details
