@@ -1,1 +1,16 @@
-from .sweeping import sweep as sweep
+from .balancing import balance as balance
+from .folders import TERRAIN as TERRAIN
+from .intervals import Difference as Difference, Estimate as Estimate
+from .learning import aec_env as aec_env
+from .plans import Baseline as Baseline
+from .ranking import readings as readings
+from .records import MOMENTS as MOMENTS, listed as listed, spelt as spelt
+from .reruns import rerun as rerun
+from .results import (
+    Finding as Finding,
+    Measure as Measure,
+    Results as Results,
+    Tally as Tally,
+    number as number,
+)
+from .sweeping import Session as Session, sweep as sweep

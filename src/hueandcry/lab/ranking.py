@@ -1,0 +1,123 @@
+"""Which of the readings and stand-ins change the outcome."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hueandcry.model import InputError, Json, Scenario, SettingInfo, match_name
+
+from .plans import Baseline, Players, check_size, is_number, within_bounds
+from .records import spelt
+from .results import Finding, Measure, Results
+from .sweeping import Progress, Session
+
+NUDGE = 0.25
+"""How far `readings` moves a number each way, as a share of it."""
+
+
+def readings(
+    scenario: str | Path | Scenario,
+    only: Iterable[str] = (),
+    *,
+    measure: str | None = None,
+    runs: int = 100,
+    out: str | Path | None = None,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+    policies: Players | None = None,
+    agents: Players | None = None,
+    map: str | Path | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool | Progress = True,
+) -> Finding:
+    """Change each reading and stand-in alone, and rank them by what that does to `measure`.
+
+    A choice takes each other value, and a number goes a quarter down and a quarter up. `only` may
+    list settings, rule ids, "readings" and "stand-ins". `measure` defaults to the first side's
+    wins. The other arguments are those of `sweep`.
+    """
+    baseline = Baseline(scenario, settings, policies, agents, map)
+    check_size(1, runs, seed)
+    open_settings = _open_settings(baseline.scenario, [only] if isinstance(only, str) else only)
+    trials = [
+        (info, origin, value)
+        for info, origin in open_settings
+        for value in _alternatives(info)
+        if baseline.allows({info.key: value}, seed)
+    ]
+    if not trials:
+        raise InputError(f"{baseline.scenario.name} has no reading or stand-in here to change.")
+    usual = {info.key: info.value for info, _, _ in trials}
+    cells = [usual, *(usual | {info.key: value} for info, _, value in trials)]
+    axes = [baseline.axis(key) for key in usual]
+    plan = baseline.plan(axes, [list(cell.values()) for cell in cells], runs, seed)
+    with Session(plan, out, workers, scheduler, progress) as session:
+        session.play([0])
+        Results(session.folder).measure(measure)  # a wrong name is refused before the long part
+        session.play()
+        results = Results(session.folder)
+    untried = [info.key for info, _ in open_settings if info.key not in usual]
+    return _ranking(results, results.measure(measure), trials, untried)
+
+
+def _open_settings(scenario: Scenario, only: Iterable[str]) -> list[tuple[SettingInfo, str]]:
+    """The settings that the published text does not fix, each with its origin."""
+    origins = {rule.id: rule.origin for rule in scenario.rules.rules}
+    found = [
+        (info, origin)
+        for info in scenario.settings.describe()
+        if (origin := "reading" if info.reading else origins.get(info.rule, "text")) != "text"
+    ]
+
+    def names(info: SettingInfo, origin: str) -> set[str]:
+        return {info.key, info.key.partition(".")[0], info.rule, f"{origin}s"} - {""}
+
+    known = sorted({"readings", "stand-ins"}.union(*(names(*each) for each in found)))
+    wanted = {match_name(name, known, "reading or stand-in") for name in only}
+    return [each for each in found if not wanted or wanted & names(*each)]
+
+
+def _alternatives(info: SettingInfo) -> list[Json]:
+    values = list(info.choices)
+    if not values and is_number(info.value):
+        nudge = NUDGE * abs(info.value) or 1
+        for sign in (-1, 1):
+            if isinstance(info.value, int):
+                values.append(int(within_bounds(info.value + sign * max(1, round(nudge)), info)))
+            else:
+                values.append(float(f"{within_bounds(info.value + sign * nudge, info):.10g}"))
+    return [value for value in values if value != info.value]
+
+
+def _ranking(
+    results: Results,
+    measure: Measure,
+    trials: Sequence[tuple[SettingInfo, str, Json]],
+    untried: Sequence[str],
+) -> Finding:
+    gaps = {cell: measure.difference([cell], [0]) for cell in range(1, len(trials) + 1)}
+    ranked = sorted(gaps, key=lambda cell: -np.nan_to_num(abs(gaps[cell].value)))
+    rows, clear = [], []
+    for cell in ranked:
+        (info, origin, value), gap = trials[cell - 1], gaps[cell]
+        verdict = gap.verdict(len(trials))
+        what = (info.key, info.rule, origin, spelt(info.value), spelt(value))
+        rows.append((*what, *gap[:3], results.changed_winners(cell, 0), verdict))
+        if verdict == "clear":
+            clear.append(f"{info.key}={spelt(value)} by {measure.show_difference(gap)}")
+    columns = "setting", "rule", "origin", "usual", "tried", "change", "low", "high"
+    table = pd.DataFrame(rows, columns=[*columns, "other winner", "verdict"])
+    text = f"As the rules stand, {measure.name}: {measure.show_estimate(measure.estimate([0]))}. "
+    if clear:
+        unit = ", in percentage points" if measure.share else ""
+        text += f"Of {len(trials)} changes, {len(clear)} clearly moved that{unit}: "
+        text += "; ".join(clear[:3]) + ("; and more." if clear[3:] else ".")
+    else:
+        text += f"None of the {len(trials)} changes moved that by more than noise could."
+    if untried:
+        text += f" Not tried, having no other value to step to: {', '.join(untried)}."
+    return results.finding(text, table)

@@ -1,0 +1,183 @@
+"""A sweep's games as a table, and the measures that can be taken of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import isfinite
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from hueandcry.model import Floats, InputError, match_name
+
+from .folders import columns_of, read_definition, read_outcomes
+from .intervals import Difference, Estimate, by_seed, difference, mean
+from .records import Outcome, in_words, spelt
+
+MOST_WORDS = 8
+"""A metric that is a word becomes one share for each word, if it has no more than these."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A number for every game, by cell and seed; NaN where there is none. A `share` is 0 or 1."""
+
+    name: str
+    values: Floats
+    share: bool
+
+    def estimate(self, cells: Sequence[int]) -> Estimate:
+        """The mean over those cells."""
+        return mean(by_seed(self.values[list(cells)]), self.share)
+
+    def difference(self, cells: Sequence[int], others: Sequence[int]) -> Difference:
+        """Those cells less the matching `others`, seed by seed."""
+        return difference(by_seed(self.values[list(cells)] - self.values[list(others)]), self.share)
+
+    def show(self, value: float) -> str:
+        """A mean, for reading."""
+        return f"{value:.0%}" if self.share and isfinite(value) else number(value)
+
+    def show_gap(self, value: float) -> str:
+        """A difference, for reading; between shares it is in percentage points."""
+        text = number(round(100 * value, 1) if self.share else value)
+        return f"+{text}" if text != "0" and 0 < value < np.inf else text
+
+    def show_estimate(self, estimate: Estimate) -> str:
+        """A mean with its interval."""
+        return "{} ({} to {})".format(*map(self.show, estimate[:3]))
+
+    def show_difference(self, gap: Difference) -> str:
+        """A difference with its interval."""
+        return "{} ({} to {})".format(*map(self.show_gap, gap[:3]))
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The answer to a question in plain `text`, and the `table` that it rests on."""
+
+    text: str
+    table: pd.DataFrame
+
+
+def number(value: float) -> str:
+    """About three significant digits."""
+    if not isfinite(value):
+        return "?"
+    return (f"{value:,.0f}" if abs(value) >= 100 else f"{value + 0.0:.3g}").replace("-", "−")
+
+
+class Tally:
+    """Who won in each cell, and what went wrong, counted without holding the games in memory."""
+
+    def __init__(self, folder: Path) -> None:
+        self.definition = definition = read_definition(folder)
+        self.winners: dict[int, Counter[str | None]] = defaultdict(Counter)
+        failed, first = 0, None
+        for _, game in read_outcomes(folder, definition):
+            if game.error is None:
+                self.winners[game.cell][game.winner] += 1
+            else:
+                failed += 1
+                first = min(filter(None, (first, (game.cell, game.seed, game.error))))
+        self.played = sum(winners.total() for winners in self.winners.values())
+        self.trouble = ""
+        if first:
+            cell, seed, error = first
+            which = in_words(definition.varied(cell) | {"seed": seed})
+            self.trouble = (
+                f"{failed:,} of {failed + self.played:,} games failed; see the column `error`. "
+                f"The first, {which}: {error}"
+            )
+
+
+class Results:
+    """The games saved in a sweep's folder, finished or not.
+
+    `frame` has the rows of runs.csv. `cells` lists the cells that have any game, and `cell_of`
+    gives each row's.
+    """
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder).expanduser()
+        self.definition = definition = read_definition(self.folder)
+        rows = {(game.cell, game.seed): game.row(definition) for game in self.outcomes()}
+        games = sorted(rows)
+        ordered = [rows[game] for game in games]
+        blank = Outcome(cell=0, seed=0).row(definition)
+        self.frame = pd.DataFrame(ordered, columns=columns_of([blank, *ordered]))
+        self.cell_of = np.array([cell for cell, _ in games], np.int64)
+        self.cells: list[int] = np.unique(self.cell_of).tolist()
+        self._runs = np.array([seed - definition.seed for _, seed in games], np.int64)
+        self._played = self.frame["error"].isna().to_numpy()
+        self.trouble = Tally(self.folder).trouble
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """Each stored game in full, read afresh."""
+        return (outcome for _, outcome in read_outcomes(self.folder, self.definition))
+
+    def finding(self, text: str, table: pd.DataFrame) -> Finding:
+        """An answer drawn from these games, which owns up to any that failed."""
+        return Finding(f"{text} {self.trouble}".strip(), table)
+
+    def require_games(self) -> None:
+        """Refuse to draw conclusions from nothing."""
+        if not self._played.any():
+            raise InputError(self.trouble or f"{self.folder} holds no finished game yet.")
+
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        """Each side's wins, draws if there are any, the game's length, scores and metrics."""
+        frame, sides = self.frame, self.definition.about.sides
+        found = [self._measure(f"{side} wins", frame["winner"] == side, True) for side in sides]
+        if sides and frame["winner"][self._played].isna().any():
+            found.append(self._measure("draws", frame["winner"].isna(), True))
+        names = list(frame.columns[frame.columns.get_loc("turns_played") : -1])
+        for name in names if sides else [*names[1:], names[0]]:
+            column = frame[name]
+            kind = pd.api.types.infer_dtype(column.dropna())
+            if kind in ("boolean", "integer", "floating", "mixed-integer-float"):
+                found.append(self._measure(name, column, kind == "boolean"))
+            elif kind == "string" and column.nunique() <= MOST_WORDS:
+                words = sorted(column.dropna().unique())
+                found += [self._measure(f"{name}: {word}", column == word, True) for word in words]
+        return {measure.name: measure for measure in found if np.isfinite(measure.values).any()}
+
+    def measure(self, name: str | None = None) -> Measure:
+        """The measure of that name, by default the first."""
+        self.require_games()
+        chosen = match_name(name, self.measures, "measure") if name else next(iter(self.measures))
+        return self.measures[chosen]
+
+    def changed_winners(self, cell: int, other: int) -> float:
+        """The share of seeds on which two cells have different winners."""
+        codes = self._measure("winner", pd.Series(pd.factorize(self.frame["winner"])[0]), False)
+        return mean(np.sign(np.abs(codes.values[cell] - codes.values[other])), True).value
+
+    @cached_property
+    def is_grid(self) -> bool:
+        """Whether the cells are every combination of the varied values."""
+        sizes = [len(self.levels(axis)) for axis in range(len(self.definition.axes))]
+        return bool(np.prod(sizes, dtype=float) == len(self.cells))
+
+    def levels(self, axis: int) -> dict[str, list[int]]:
+        """The played cells that have each value of an axis."""
+        levels: dict[str, list[int]] = {}
+        for cell in self.cells:
+            levels.setdefault(spelt(self.definition.cells[cell][axis]), []).append(cell)
+        return levels
+
+    def label(self, cell: int) -> str:
+        """A cell in words: its values, or off a grid those that differ from the first cell's."""
+        varied, first = self.definition.varied(cell), self.definition.varied(0)
+        if not self.is_grid:
+            varied = {key: value for key, value in varied.items() if value != first[key]}
+        return in_words(varied) or "as it stands"
+
+    def _measure(self, name: str, column: pd.Series, share: bool) -> Measure:
+        values = np.full((len(self.definition.cells), self.definition.runs), np.nan)
+        numbers = column.astype(float).to_numpy()
+        values[self.cell_of, self._runs] = np.where(self._played, numbers, np.nan)
+        return Measure(name, values, share)

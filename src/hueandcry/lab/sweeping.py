@@ -1,0 +1,158 @@
+"""Plays many games, saving each as it ends."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+import pandas as pd
+from rich import progress as bars
+from rich.console import Console
+
+from hueandcry.model import InputError, Scenario
+from hueandcry.model.limits import MOST_WORKERS
+
+from .cluster import Cluster
+from .folders import Journal
+from .plans import Baseline, Plan, Players
+from .records import Outcome
+from .results import Results
+from .workers import Crew, LocalCrew, OwnProcess
+
+Progress = Callable[[int, int], object]
+"""Is told the games done and the games in all, several times a second. Raise in it to stop."""
+
+
+def sweep(
+    scenario: str | Path | Scenario,
+    runs: int,
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    *,
+    out: str | Path | None = None,
+    seed: int = 0,
+    settings: Mapping[str, Any] | None = None,
+    policies: Players | None = None,
+    agents: Players | None = None,
+    map: str | Path | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool | Progress = True,
+) -> pd.DataFrame:
+    """Play `runs` games for every combination of the values in `vary`; return a row a game.
+
+    A key of `vary` is a setting, `policy.SIDE` or `agent.KIND`. Every combination gets the seeds
+    from `seed` up. With `out`, games are saved in that folder, and the same call resumes there.
+    `workers` defaults to one a core; with 0 the games are played in this process. A game that
+    raises has its message in the column `error`, and a warning says so.
+    """
+    plan = Baseline(scenario, settings, policies, agents, map).grid(vary or {}, runs, seed)
+    with Session(plan, out, workers, scheduler, progress) as session:
+        session.play()
+        results = Results(session.folder)
+    if results.trouble:
+        warnings.warn(results.trouble, stacklevel=2)
+    return results.frame
+
+
+class Session:
+    """A plan with its folder open and its workers at hand. Without `out` nothing is kept."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        out: str | Path | None,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        progress: bool | Progress = True,
+    ) -> None:
+        self._definition, self._progress = plan.definition, progress
+        with ExitStack() as held:
+            self._crew = held.enter_context(closing(_crew(plan.parcel, workers, scheduler)))
+            self.folder = Path(out or held.enter_context(TemporaryDirectory())).expanduser()
+            journal = Journal(self.folder, plan.definition, plan.table)
+            self._journal = held.enter_context(closing(journal))
+            self._held = held.pop_all()
+        self._on_cluster = scheduler is not None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._held.close()
+
+    def play(self, cells: Sequence[int] | None = None) -> None:
+        """Play whatever games of those cells, by default all, are not saved yet."""
+        journal, seeds = self._journal, self._definition.seeds
+        cells = range(len(self._definition.cells)) if cells is None else cells
+        done, total = journal.count(cells), len(cells) * len(seeds)
+        # Seed by seed, so that a sweep that is cut short has the same games in every cell.
+        wanted = ((cell, seed) for seed in seeds for cell in cells if not journal.has(cell, seed))
+        with self._reporting(done, total) as report:
+            for outcome in self._outcomes(wanted):
+                if outcome:
+                    journal.add(outcome)
+                    done += 1
+                report(done, total)
+        journal.write_rows()
+
+    def _outcomes(self, wanted: Iterator[tuple[int, int]]) -> Iterator[Outcome | None]:
+        """Games as they end, and None now and then while waiting. Few are asked for ahead."""
+        crew = self._crew
+        waiting: set[Future[Outcome]] = set()
+        ended: SimpleQueue[Future[Outcome]] = SimpleQueue()
+        while True:
+            room = 1 + 3 * crew.size
+            while len(waiting) < room and (game := next(wanted, None)):
+                waiting.add(future := crew.submit(*game))
+                future.add_done_callback(ended.put)
+            if not waiting:
+                return
+            try:
+                future = ended.get(timeout=0.25)
+            except Empty:
+                yield None
+            else:
+                waiting.remove(future)
+                yield crew.result(future)
+
+    @contextmanager
+    def _reporting(self, done: int, total: int) -> Iterator[Progress]:
+        if callable(self._progress):
+            yield self._progress
+            return
+        bar = bars.Progress(
+            "{task.description}",
+            bars.BarColumn(),
+            bars.MofNCompleteColumn(),
+            bars.TimeRemainingColumn(elapsed_when_finished=True),
+            console=Console(stderr=True),
+            disable=not self._progress,
+            redirect_stdout=False,
+            refresh_per_second=4,
+        )
+        doing = f"Resuming after {done:,}" if 0 < done < total else "Playing"
+        if self._on_cluster and not self._crew.size:
+            bar.console.print("The scheduler has no workers yet; waiting for one.")
+        with bar:
+            task = bar.add_task(doing, total=total, completed=done)
+            yield lambda done, total: bar.update(task, completed=done)
+
+
+def _crew(parcel: bytes, workers: int | None, scheduler: str | None) -> Crew:
+    if scheduler is not None:
+        if workers is not None:
+            raise InputError("give either workers or a scheduler, not both.")
+        if not scheduler.strip():
+            raise InputError("scheduler: give the address that `dask scheduler` printed.")
+        return Cluster(parcel, scheduler)
+    if workers is None:
+        usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
+        workers = min(len(usable) or os.cpu_count() or 1, MOST_WORKERS)
+    if not (isinstance(workers, int) and 0 <= workers <= MOST_WORKERS):
+        raise InputError(f"workers: must be a whole number up to {MOST_WORKERS}, not {workers!r}.")
+    return LocalCrew(parcel, workers) if workers else OwnProcess(parcel)

@@ -1,0 +1,201 @@
+"""Processes that play games.
+
+They are plain subprocesses, because multiprocessing's would run the user's script again, outlive
+a killed sweep, and all fail together when one game crashes.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, BinaryIO, Protocol
+
+from hueandcry.model import InputError
+
+from .playing import play
+from .records import Outcome
+from .usercode import explain
+
+ATTEMPTS = 3
+"""A game that takes its process down this many times is recorded as an error."""
+IDLE_SECONDS = 300
+"""A worker left without a game for this long ends, and is started again if one comes."""
+
+_ONE_THREAD = {
+    f"{library}_THREADS": "1"
+    for library in ("NUMBA_NUM", "OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM")
+}
+
+
+class Crew(Protocol):
+    """Whoever plays a sweep's games."""
+
+    @property
+    def size(self) -> int:
+        """How many games can be played at once."""
+
+    def submit(self, cell: int, seed: int) -> Future[Outcome]:
+        """Have a game played."""
+
+    def result(self, future: Future[Outcome]) -> Outcome:
+        """The outcome of a game that is done."""
+
+    def close(self) -> None:
+        """Abandon any unfinished games and let the workers go."""
+
+
+class OwnProcess:
+    """Plays each game in the caller's process, where a debugger can reach it."""
+
+    size = 0
+
+    def __init__(self, parcel: bytes) -> None:
+        self._setups = pickle.loads(parcel)
+
+    def submit(self, cell: int, seed: int) -> Future[Outcome]:
+        future: Future[Outcome] = Future()
+        future.set_result(play(self._setups[cell], cell, seed))
+        return future
+
+    def result(self, future: Future[Outcome]) -> Outcome:
+        return future.result()
+
+    def close(self) -> None:
+        """There is nobody to let go."""
+
+
+class LocalCrew:
+    """Worker processes on this machine."""
+
+    def __init__(self, parcel: bytes, size: int) -> None:
+        self.size = size
+        self._workers, self._threads = Workers(parcel), ThreadPoolExecutor(size)
+
+    def submit(self, cell: int, seed: int) -> Future[Outcome]:
+        return self._threads.submit(self._workers.play, cell, seed)
+
+    def result(self, future: Future[Outcome]) -> Outcome:
+        return future.result()
+
+    def close(self) -> None:
+        self._workers.close()
+        self._threads.shutdown(cancel_futures=True)
+
+
+class Workers:
+    """As many processes as there are threads calling `play`. `parcel` is the pickled set-ups."""
+
+    def __init__(self, parcel: bytes) -> None:
+        self._parcel = parcel
+        self._lock = threading.Lock()
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._busy: set[subprocess.Popen[bytes]] = set()
+        self._closed = False
+
+    def play(self, cell: int, seed: int) -> Outcome:
+        """Play a game in another process, and in a new one if that dies."""
+        for _ in range(ATTEMPTS):
+            process, ready = self._take()
+            try:
+                if not ready and (complaint := _ask(process, self._parcel)):
+                    raise InputError(f"a worker cannot load this sweep: {complaint}")
+                ready = True
+                outcome: Outcome = _ask(process, (cell, seed))
+            except (EOFError, OSError, pickle.UnpicklingError):
+                with self._lock:
+                    self._busy.discard(process)
+                status = _end(process)
+                continue
+            with self._lock:
+                self._busy.discard(process)
+                if self._closed:
+                    _end(process)
+                else:
+                    self._idle.append(process)
+            return outcome
+        how = f"signal {-status}" if status < 0 else f"exit status {status}"
+        if not ready:
+            raise InputError(f"worker processes end as they start, with {how}.")
+        return Outcome(cell=cell, seed=seed, error=f"the game crashed its process, with {how}")
+
+    def close(self) -> None:
+        """End every process, in mid-game or not."""
+        with self._lock:
+            self._closed = True
+            for process in self._busy:
+                process.kill()
+                process.wait()
+            while self._idle:
+                _end(self._idle.pop())
+
+    def _take(self) -> tuple[subprocess.Popen[bytes], bool]:
+        """A process, and whether it has the parcel already."""
+        with self._lock:
+            if self._closed:
+                raise InputError("the sweep has been stopped.")
+            ready = bool(self._idle)
+            process = self._idle.pop() if ready else _start()
+            self._busy.add(process)
+        return process, ready
+
+
+def _start() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", f"import {__name__} as workers; workers.work()"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        start_new_session=True,  # Ctrl-C is for the sweep alone
+    )
+
+
+def _ask(process: subprocess.Popen[bytes], message: object) -> Any:
+    assert process.stdin and process.stdout
+    pickle.dump(message, process.stdin)
+    process.stdin.flush()
+    return pickle.load(process.stdout)
+
+
+def _end(process: subprocess.Popen[bytes]) -> int:
+    with suppress(OSError):  # its pipe may be broken
+        process.communicate()
+    return process.wait()
+
+
+def work() -> None:
+    """The life of a worker: take the parcel, then play each game that is asked for."""
+    asked, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr  # a user's print must not land among the replies
+    inbox: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=(asked, inbox), daemon=True).start()
+
+    def reply(message: object) -> None:
+        pickle.dump(message, replies)
+        replies.flush()
+
+    try:
+        setups = pickle.loads(inbox.get())
+    except Exception as error:
+        reply(explain(error))
+        os._exit(1)
+    with suppress(Empty, BrokenPipeError):
+        reply(None)
+        while True:
+            cell, seed = inbox.get(timeout=IDLE_SECONDS)
+            reply(play(setups[cell], cell, seed))
+    os._exit(0)
+
+
+def _listen(asked: BinaryIO, inbox: SimpleQueue[Any]) -> None:
+    """Pass on messages, and end the process, even in mid-game, once the sweep is gone."""
+    try:
+        while True:
+            inbox.put(pickle.load(asked))
+    finally:
+        os._exit(0)
