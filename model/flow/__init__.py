@@ -2,5 +2,6 @@
 
 from .flowing import Flowing
 from .gait import PERSON_RADIUS, Gait
+from .ways import Ways
 
-__all__ = ["PERSON_RADIUS", "Flowing", "Gait"]
+__all__ = ["PERSON_RADIUS", "Flowing", "Gait", "Ways"]

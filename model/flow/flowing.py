@@ -36,9 +36,12 @@ class Flowing(Motion):
     `steps_per_second` is a multiple of five and of `frames_per_second`.
     """
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(
+        self, game: "Game", steps_per_second: int = 10, frames_per_second: int = 5
+    ) -> None:
         super().__init__(game)
-        self.gait, self.steps_per_second, self.frames_per_second = Gait(), 10, 5
+        self.gait = Gait()
+        self.steps_per_second, self.frames_per_second = steps_per_second, frames_per_second
         self.contact = CONTACT / game.terrain.metres
         self.traffic: Traffic | None = None
         self._walkers = np.zeros(0, WALKER)
@@ -62,14 +65,14 @@ class Flowing(Motion):
         self._needed = max(self._needed, (far[pace > 0] / pace[pace > 0]).max(initial=0.0))
 
     def settle(self, seconds: float | None = None) -> None:
-        for _ in self.steps(seconds):
+        for _ in self.ticks(seconds):
             pass
 
     def beat(self, seconds: float = 1.0) -> None:
         """Time is never only for show here."""
 
-    def steps(self, seconds: float | None = None) -> Iterator[float]:
-        """Settle, yielding the time after each step, when figures may come, go or take orders.
+    def ticks(self, seconds: float | None = None) -> Iterator[float]:
+        """Settle, yielding the time before each fifth of a second; figures may then take orders.
 
         The seconds are rounded to whole frames.
         """
@@ -82,15 +85,16 @@ class Flowing(Motion):
         hold, cars = np.zeros(len(before), np.bool_), self._cars()
         with Threads() as threads:
             for done in range(1, round(limit * self.frames_per_second) * frame + 1):
-                if self.traffic and (done - 1) % tick == 0:
-                    hold, cars = self.traffic.step(1 / _TICKS_A_SECOND), self._cars()
+                if (done - 1) % tick == 0:
+                    yield start + (done - 1) / rate
+                    if self.traffic:
+                        hold, cars = self.traffic.step(1 / _TICKS_A_SECOND), self._cars()
                 rows = self._step(threads, hold, cars, law)
                 if done % tick == 0 or done % frame == 0:
                     f = game.figures
                     lost = report(self._walkers, rows, self._nodes[0], f.heading, f.node)
                     if done % tick == 0 and len(lost):
                         self._show_the_way(lost)
-                yield start + done / rate
                 if done % frame:
                     continue
                 game.show(frame / rate, same_scenes=done > frame)

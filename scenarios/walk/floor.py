@@ -1,0 +1,62 @@
+"""The terrain of a walk: its walls and goals."""
+
+from typing import Any
+
+import shapely
+
+from hueandcry.model import (
+    MOST_SPAN,
+    Feature,
+    InputError,
+    Landscape,
+    Terrain,
+    match_name,
+    tidy_polygons,
+)
+
+from .plaza import drawn
+from .settings import WalkSettings, is_name, read_area
+
+LANDSCAPE = Landscape("metre", "floor", ("zone", "goal", "water", "fence", "wall", "building"))
+
+_WALL = 0.5  # metres of outer wall drawn round the floor
+
+
+def terrain_of(settings: WalkSettings, given: Terrain | None) -> Terrain:
+    """The user's drawing, or `walkable` with all else built over; and the crowds' goals on it."""
+    walkable, crowds = drawn(settings)
+    if given and walkable:
+        key = "walkable" if settings.walkable else "layout"
+        raise InputError(f"{key}: the floor is already given as `terrain`; keep only one of them.")
+    if given is None and walkable is None:
+        raise InputError("walkable: give the floor as a WKT polygon, or as `terrain`.")
+    if not crowds:
+        raise InputError("crowd: add a [[crowd]] table with a `goal`.")
+    terrain = given or _walled(read_area(walkable or ""))
+    shapes = {goal.shape for goal in terrain.of_kind("goal")}
+    texts = [crowd.goal for crowd in crowds if not is_name(crowd.goal)]
+    parts = dict.fromkeys(part for text in texts for part in tidy_polygons(read_area(text)))
+    goals = [Feature("goal", part) for part in parts if part not in shapes]
+    return terrain.with_features([*goals, *terrain.features])
+
+
+def area_of(text: str, terrain: Terrain, key: str) -> Any:
+    """The shape that the setting `key` spells or names."""
+    if not is_name(text):
+        return read_area(text)
+    if not (names := [feature.name for feature in terrain.features if feature.name]):
+        raise InputError(f"{key}: {text!r:.60} is not WKT, such as POLYGON ((0 0, 4 0, 4 3, 0 0)).")
+    try:
+        name = match_name(text, names, "feature")
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None
+    return shapely.union_all([it.shape for it in terrain.features if it.name == name])
+
+
+def _walled(floor: Any) -> Terrain:
+    x0, y0, x1, y1 = floor.bounds
+    if max(x1 - x0, y1 - y0) > MOST_SPAN:
+        raise InputError(f"walkable: wider than the limit of {MOST_SPAN:,.0f} m.")
+    outline = shapely.box(x0 - _WALL, y0 - _WALL, x1 + _WALL, y1 + _WALL)
+    walls = [Feature("building", part, True, True) for part in tidy_polygons(outline - floor)]
+    return Terrain(outline, tuple(walls), LANDSCAPE.unit, LANDSCAPE.style)

@@ -1,0 +1,111 @@
+"""The settings of a walk, and the shapes that they spell."""
+
+from typing import Any, Literal, Self
+
+import shapely
+from pydantic import field_validator, model_validator
+
+from hueandcry.model import (
+    MOST_FIGURES,
+    MOST_TURNS,
+    InputError,
+    Settings,
+    read_wkt,
+    setting,
+    single_parts,
+    tidy_polygons,
+)
+from hueandcry.model.flow import Gait
+
+
+def is_name(text: str) -> bool:
+    """Whether `text` names a drawn feature and is not WKT."""
+    return "(" not in text and not text.upper().endswith("EMPTY")
+
+
+def read_area(text: str) -> Any:
+    """The union of the polygons that `text` spells in WKT. Each must be valid as it stands."""
+    shape = read_wkt(text)
+    for part in single_parts(shape):
+        if part.geom_type != "Polygon":
+            raise InputError(f"must be a POLYGON or MULTIPOLYGON, not a {part.geom_type.upper()}.")
+        if not part.is_valid:
+            raise InputError(f"the polygon is not valid: {shapely.is_valid_reason(part)}.")
+    return shapely.normalize(shapely.union_all(tidy_polygons(shape)))
+
+
+class Crowd(Settings):
+    """People who share a goal."""
+
+    count: int | None = setting(None, "People to put in `area`.", "W-1", ge=0, le=MOST_FIGURES)
+    area: str | None = setting(None, "Where they start: WKT, or a feature's name.", "W-1")
+    starts: tuple[tuple[float, ...], ...] | None = setting(None, "Or each one's [x, y].", "W-1")
+    per_second: float | None = setting(None, "Enter at this rate.", "W-1", ge=1e-4, le=1e6)
+    goal: str = setting(..., "Where they leave: WKT, or a feature's name.", "W-6")
+    speed: float | None = setting(None, "Everyone's free speed, in m/s.", "W-1", ge=0.01, le=12)
+
+    @field_validator("area", "goal")
+    @classmethod
+    def _is_area(cls, text: str | None) -> str | None:
+        if text is not None and not is_name(text):
+            read_area(text)
+        return text
+
+    @field_validator("starts")
+    @classmethod
+    def _are_points(cls, starts: Any) -> Any:
+        for index, start in enumerate(starts or ()):
+            if len(start) not in (2, 3):
+                raise InputError(f"start {index} must be [x, y], not {list(start)!s:.60}.")
+        return starts
+
+    @model_validator(mode="after")
+    def _starts_one_way(self) -> Self:
+        if self.starts is None and (self.count is None or self.area is None):
+            raise InputError("give both `count` and `area`, or else `starts`.")
+        if self.starts is not None and self.area is not None:
+            raise InputError("give `starts` or `area`, not both.")
+        if self.starts is not None and self.count not in (None, len(self.starts)):
+            raise InputError(f"`count` is {self.count}, but `starts` lists {len(self.starts)}.")
+        return self
+
+
+class WalkSettings(Settings):
+    """A floor and its crowds, either drawn or laid out as a plaza."""
+
+    seconds: float = setting(200.0, "The longest that a run lasts.", "W-6", ge=0.2, le=MOST_TURNS)
+    layout: Literal["drawn", "open", "blocks"] = setting(
+        "drawn", "Use `walkable` and `crowd`, or lay out a plaza of `people`.", "W-1", set_up=True
+    )
+    people: int = setting(0, "People in the plaza.", "W-1", ge=0, le=MOST_FIGURES, set_up=True)
+    walkable: str | None = setting(None, "The floor in WKT; holes are walls.", "W-2", set_up=True)
+    crowd: tuple[Crowd, ...] = setting((), "A table for each crowd.", "W-1", set_up=True)
+    mean_speed: float = setting(1.34, "Mean free speed, in m/s.", "W-1", ge=0.1, le=8, set_up=True)
+    speed_spread: float = setting(0.2, "Its standard deviation.", "W-1", ge=0, le=2, set_up=True)
+    gait: Gait = setting(Gait(), "The pedestrian model.")
+    frames_per_second: int = setting(5, "Frames shown and recorded.", ge=1, le=100, set_up=True)
+    steps_per_second: int = setting(10, "Steps of the model.", "W-4", ge=10, le=100, set_up=True)
+
+    @field_validator("walkable")
+    @classmethod
+    def _is_area(cls, text: str | None) -> str | None:
+        if text is not None:
+            read_area(text)
+        return text
+
+    @model_validator(mode="after")
+    def _agree(self) -> Self:
+        if self.steps_per_second % 5 or self.steps_per_second % self.frames_per_second:
+            raise InputError(
+                f"steps_per_second: {self.steps_per_second} must be a multiple of 5 and of "
+                f"frames_per_second ({self.frames_per_second})."
+            )
+        if self.layout == "drawn" and self.people:
+            raise InputError("people: only a plaza has this setting; set crowd.0.count instead.")
+        if self.layout != "drawn" and (self.walkable or self.crowd):
+            raise InputError(f"layout: {self.layout!r} makes its own `walkable` and `crowd`.")
+        if self.layout != "drawn" and not self.people:
+            raise InputError("people: a plaza needs at least one.")
+        if sum(crowd.count or len(crowd.starts or ()) for crowd in self.crowd) > MOST_FIGURES:
+            raise InputError(f"crowd: more people in all than the limit of {MOST_FIGURES:,}.")
+        return self

@@ -1,0 +1,107 @@
+"""Where people start: the checks that they can, and free spots for them."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+
+from hueandcry.model import PERSON_RADIUS, Floats, InputError, Ints, Terrain, kernel, tidy_polygons
+from hueandcry.model.flow import Ways
+
+WIDTH = 2 * PERSON_RADIUS
+
+_NOOK = 0.02  # the share of an area that may be cut off from the goal and just left empty
+_GAPS = (1.1, 1.0, 0.9, 0.8)  # the body widths between centres, tried in turn as a crowd packs in
+_DENSEST = 8.0  # people a square metre
+
+
+class Area:
+    """The part of a crowd's `area` that has room for a person and a way to the goal."""
+
+    def __init__(self, shape: Any, ways: Ways, goal: int, key: str) -> None:
+        roomy = shapely.MultiPolygon(tidy_polygons(shape & ways.floor))
+        if roomy.is_empty:
+            raise InputError(f"{key}.area: no part of it is on the floor with room for a person.")
+        usable = shapely.MultiPolygon(tidy_polygons(roomy & ways.leading_to(goal)))
+        if roomy.area - usable.area > min(_NOOK * roomy.area, 1.0):
+            raise _unreachable(key, (roomy - usable).point_on_surface().coords[0])
+        triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(usable))
+        self._corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3]
+        self._sizes = np.cumsum(shapely.area(triangles))
+        self._key, self._room = key, usable.area + usable.length * PERSON_RADIUS
+
+    def __deepcopy__(self, memo: object) -> "Area":
+        return self
+
+    def spots(self, count: int, rng: np.random.Generator) -> Floats:
+        """Points drawn evenly at random."""
+        corners = self._corners[np.searchsorted(self._sizes, rng.random(count) * self._sizes[-1])]
+        shares = np.sort(rng.random((2, count, 1)), axis=0)
+        a, b, c = corners.transpose(1, 0, 2)
+        spots: Floats = a + (b - a) * shares[1] + (c - b) * shares[0]
+        return spots
+
+    def fill(self, count: int, taken: Floats, rng: np.random.Generator) -> Floats:
+        """Random spots for `count` people, clear of each other and of those `taken`."""
+        placed = taken
+        for gap in np.repeat(_GAPS, 12) if count <= max(_DENSEST * self._room, 1) else ():
+            wanted = len(taken) + count - len(placed)
+            if not wanted:
+                break
+            tries = self.spots(2 * count + 100, rng)
+            placed = np.vstack([placed, tries[free(tries, placed, gap * WIDTH, wanted)]])
+        if len(placed) < len(taken) + count:
+            raise InputError(
+                f"{self._key}.count: {count:,} people do not fit in the {self._room:,.1f} m² of "
+                "`area`. Enlarge it, or let them enter over time with `per_second`."
+            )
+        return placed[len(taken) :]
+
+
+def checked(starts: Floats, terrain: Terrain, ways: Ways, goal: int, key: str) -> Floats:
+    """`starts`, once each is known to be on the floor with a way to the goal."""
+    off = ~shapely.intersects_xy(terrain.walkable, starts)
+    if off.any():
+        index = int(off.argmax())
+        raise InputError(f"{key}.starts.{index}: {_at(starts[index])} is not on the floor.")
+    leading = ways.leading_to(goal)
+    for start in starts[~shapely.intersects_xy(leading, starts)]:
+        way = shapely.shortest_line(shapely.Point(start), leading)
+        if way is None or way.length > 2 * WIDTH or not terrain.walkable.covers(way):
+            raise _unreachable(key, start)
+    return starts
+
+
+def _at(point: Any) -> str:
+    return f"({point[0]:.10g}, {point[1]:.10g})"
+
+
+def _unreachable(key: str, start: Any) -> InputError:
+    return InputError(
+        f"{key}.goal: cannot be reached from {_at(np.round(start, 2))}: it is off the floor, or "
+        f"walled off. A person needs a gap of more than {WIDTH + 0.01:.2f} m."
+    )
+
+
+@kernel
+def free(tries: Floats, taken: Floats, gap: float, wanted: int) -> Ints:
+    """The first `wanted` of `tries` that are `gap` from those taken and from each other."""
+    spots, picked = np.empty((len(taken) + wanted, 2)), np.empty(wanted, np.int64)
+    last, earlier, count = np.full(4 * len(spots) + 1, -1), np.empty(len(spots), np.int64), 0
+    for k in range(-len(taken), len(tries)):
+        if count == len(spots):
+            break
+        x, y = (taken[k, 0], taken[k, 1]) if k < 0 else (tries[k, 0], tries[k, 1])
+        cell, clash = int(x // gap) * 7919 + int(y // gap), False
+        for around in range(9 if k >= 0 else 0):
+            other = last[(cell + (around % 3 - 1) * 7919 + around // 3 - 1) % len(last)]
+            while other >= 0 and not clash:
+                clash = (spots[other, 0] - x) ** 2 + (spots[other, 1] - y) ** 2 < gap * gap
+                other = earlier[other]
+        if not clash:
+            if k >= 0:
+                picked[count - len(taken)] = k
+            spots[count, 0], spots[count, 1] = x, y
+            earlier[count], last[cell % len(last)] = last[cell % len(last)], count
+            count += 1
+    return picked[: count - len(taken)]
