@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Bools
 from ..motion import Orders
 from .traffic_claims import Cars, Crossings, claim, off_road, take_routes
-from .traffic_driving import Bodies, drive
+from .traffic_driving import GO, WAIT, Bodies, drive
 from .traffic_lanes import roads_of
 
 if TYPE_CHECKING:
@@ -72,14 +72,17 @@ class Traffic:
         self._take_turns(np.bincount(bound_for[waiting], minlength=len(closed)) > 0, seconds)
 
         xy, radius, half = (c * metres for c in (figures.xy, figures.radius, figures.half_length))
-        bodies = Bodies(xy, figures.heading, radius, half, solid, self._stepped_on >= 0)
+        told = np.zeros(len(figures), np.int8)
+        told[people[waiting]] = WAIT
+        bodies = Bodies(xy, figures.heading, radius, half, solid, self._stepped_on >= 0, told)
         drive(lanes, cars, bodies, driving, seconds)
+        in_the_way = told[people] == GO
+        self._stepped_on[people[in_the_way]] = bound_for[in_the_way]
         moved = driving[cars.speed[driving] > 0]
         rows = cars.row[moved]
         figures.xy[rows] = cars.left_at[moved] = xy[rows] / metres
         figures.node[rows] = lanes.pieces.node[cars.way[moved, cars.at[moved]]]
-        hold = np.zeros(len(figures), np.bool_)
-        hold[people[waiting]] = True
+        hold: Bools = told == WAIT
         return hold
 
     def _take_turns(self, holding: Bools, seconds: float) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Codes, Floats, Ints
 from ..bases import spine_gap
 from ..kernels import kernel
 from .traffic_claims import BRAKING, Cars
@@ -18,17 +18,23 @@ from .traffic_lanes import STANDSTILL_GAP, Lanes, pose
 ACCELERATION = 1.5
 HEADWAY = 1.2
 HARD_BRAKING = 7.0
+WAIT, GO = 1, 2
 
 _PASSING = 0.2  # the clearance that a driver wants from a person beside the car
 _GIVING_WAY = 1.5  # and from one who is on a crossing
 _STOP_SHORT = 1.5
-_CREEP_AFTER, _CREEP = 5.0, 0.6
+_EDGING = 0.7  # the speed at which a car edges through people
+_EDGE_AFTER, _EDGE_CYCLE = 5.0, 20.0  # of each cycle that it is balked, it first lets them by
+_LOOKOUT = 60  # pieces
 _NEAREST = 0.03
 _CELL, _CELLS = 4.0, 256  # the grid wraps round, so its size is the same in any town
 
 
 class Bodies(NamedTuple):
-    """The columns of all figures. `crossing` says who has stepped on to a crossing."""
+    """The columns of all figures. `crossing` says who has stepped on to a crossing.
+
+    Driving sets `told` to GO for people in a car's way, and to WAIT for some who soon would be.
+    """
 
     xy: Floats
     heading: Floats
@@ -36,6 +42,7 @@ class Bodies(NamedTuple):
     half_length: Floats
     solid: Bools
     crossing: Bools
+    told: Codes
 
 
 class _Grid(NamedTuple):
@@ -43,6 +50,7 @@ class _Grid(NamedTuple):
 
     last: Ints
     earlier: Ints
+    found: Ints
     widest: float
 
 
@@ -54,17 +62,20 @@ def drive(lanes: Lanes, cars: Cars, bodies: Bodies, order: Ints, seconds: float)
         speed, row, way = cars.speed[c], cars.row[c], cars.way[c]
         if speed == 0 and cars.allowance[c] <= 0:
             continue
-        wanted, room = _following(lanes, cars, c, lead, lead_speed, seconds)
+        wanted, room, gap = _following(lanes, cars, c, lead, lead_speed, seconds)
         if cars.allowance[c] > 0:
             room = min(room, cars.allowance[c])
             wanted = min(wanted, _slowing(room, 0.0, seconds))
         else:
             wanted = min(wanted, speed - BRAKING * seconds)
         careful = _slowing(_clear_run(lanes, cars, c, bodies, grid) - _STOP_SHORT, 0.0, seconds)
-        cars.balked[c] = cars.balked[c] + seconds if careful < _CREEP else 0.0
-        wanted = min(wanted, _CREEP if cars.balked[c] > _CREEP_AFTER else careful)
+        cars.balked[c] = cars.balked[c] + seconds if careful < _EDGING else 0.0
+        if cars.balked[c] % _EDGE_CYCLE > _EDGE_AFTER:
+            careful = _EDGING
+            _edge_in(bodies, grid, row)
+        wanted = min(wanted, careful)
         wanted = max(wanted, speed - HARD_BRAKING * seconds, 0.0)
-        move = min(wanted * seconds, room)
+        move = min(wanted * seconds, room, gap / 2)
         at, offset = cars.at[c], cars.offset[c] + move
         while offset > lanes.pieces.length[way[at]] + 1e-9 and at < cars.berth[c]:
             at, offset = at + 1, offset - lanes.pieces.length[way[at]]
@@ -101,13 +112,16 @@ def _leaders(lanes: Lanes, cars: Cars, order: Ints) -> tuple[Floats, Floats]:
 @kernel
 def _following(
     lanes: Lanes, cars: Cars, c: int, lead: Floats, lead_speed: Floats, seconds: float
-) -> tuple[float, float]:
-    """The speed that the car ahead and the bends allow, and the most that the car may move."""
+) -> tuple[float, float, float]:
+    """The speed that the car ahead and the bends allow, the road claimed, and the gap ahead."""
     speed, ahead, gap, closing, bends = cars.speed[c], -cars.offset[c], inf, 0.0, inf
-    for k in range(cars.at[c], cars.berth[c] + 1):
+    claimed = 0.0
+    for k in range(cars.at[c], min(cars.at[c] + _LOOKOUT, cars.end[c])):
         piece = cars.way[c, k]
         bends = min(bends, _slowing(ahead, lanes.limit[piece], seconds))
         ahead += lanes.pieces.length[piece]
+        if k <= cars.berth[c]:
+            claimed = ahead
         if gap == inf and lead[piece] < inf:
             gap = max(ahead + lead[piece] - 2 * (lanes.radius + lanes.half_length), 1e-9)
             closing = speed - lead_speed[piece]
@@ -116,17 +130,12 @@ def _following(
     free = max(cars.free_speed[c], 1e-9)
     haste = min((speed / free) ** 4, 1 + BRAKING / ACCELERATION)
     wanted = min(speed + ACCELERATION * (1 - haste - crowding) * seconds, max(free, speed))
-    return min(wanted, bends), min(ahead, gap / 2)
+    return min(wanted, bends), claimed, gap
 
 
 @kernel
 def _cell(column: int, row: int) -> int:
     return (column & (_CELLS - 1)) * _CELLS + (row & (_CELLS - 1))
-
-
-@kernel
-def _span(centre: float, reach: float) -> tuple[int, int]:
-    return floor((centre - reach) / _CELL), floor((centre + reach) / _CELL) + 1
 
 
 @kernel
@@ -138,61 +147,83 @@ def _grid(bodies: Bodies) -> _Grid:
             earlier[row], last[cell] = last[cell], row
             if bodies.half_length[row] == 0:
                 widest = max(widest, bodies.radius[row])
-    return _Grid(last, earlier, widest)
+    return _Grid(last, earlier, np.empty(len(earlier), np.int64), widest)
+
+
+@kernel
+def _gather(bodies: Bodies, grid: _Grid, x: float, y: float, reach: float) -> int:
+    """List in `grid.found` the bodies whose centres are within `reach`, and return how many."""
+    xy, last, earlier, found, count = bodies.xy, grid.last, grid.earlier, grid.found, 0
+    for column in range(floor((x - reach) / _CELL), floor((x + reach) / _CELL) + 1):
+        for row in range(floor((y - reach) / _CELL), floor((y + reach) / _CELL) + 1):
+            j = last[_cell(column, row)]
+            while j >= 0:
+                if (xy[j, 0] - x) ** 2 + (xy[j, 1] - y) ** 2 < reach * reach:
+                    found[count], count = j, count + 1
+                j = earlier[j]
+    return count
 
 
 @kernel
 def _clear_run(lanes: Lanes, cars: Cars, c: int, bodies: Bodies, grid: _Grid) -> float:
-    """How far the car can go before it comes too near a person; infinite if beyond its concern."""
-    xy, me, half, ahead = bodies.xy, cars.row[c], lanes.half_length, -cars.offset[c]
-    reach = half + lanes.radius + grid.widest + _GIVING_WAY
+    """How far the car can go before it comes too near people, who are then told to go on."""
+    me, ahead, blocked = cars.row[c], -cars.offset[c], False
+    reach = lanes.half_length + lanes.radius + grid.widest + _GIVING_WAY
     concern = (cars.speed[c] + 1) ** 2 / (2 * BRAKING) + _STOP_SHORT + 1
     for k in range(cars.at[c], cars.berth[c] + 1):
-        if ahead > concern:
-            break
         piece = cars.way[c, k]
         x, y, heading = pose(lanes.pieces, piece, lanes.pieces.length[piece])
-        ux, uy = cos(heading), sin(heading)
-        for column in range(*_span(x, reach)):
-            for row in range(*_span(y, reach)):
-                j = grid.last[_cell(column, row)]
-                while j >= 0:
-                    dx, dy = xy[j, 0] - x, xy[j, 1] - y
-                    along = min(max(dx * ux + dy * uy, -half), half)
-                    gap = sqrt((dx - along * ux) ** 2 + (dy - along * uy) ** 2)
-                    clearance = _GIVING_WAY if bodies.crossing[j] else _PASSING
-                    if (
-                        gap < lanes.radius + bodies.radius[j] + clearance
-                        and bodies.half_length[j] == 0
-                        and gap
-                        < _gap(bodies, me, xy[me, 0], xy[me, 1], bodies.heading[me], j) - 0.01
-                    ):
-                        return max(ahead, 0.0)
-                    j = grid.earlier[j]
+        for n in range(_gather(bodies, grid, x, y, reach)):
+            j = grid.found[n]
+            if bodies.half_length[j] == 0:
+                gap = _gap(bodies, me, x, y, heading, j)
+                near = gap < (_GIVING_WAY if bodies.crossing[j] else _PASSING)
+                if near and gap < _gap_now(bodies, me, j) - 0.01:
+                    blocked, bodies.told[j] = True, GO
+        if blocked:
+            return max(ahead, 0.0)
         ahead += lanes.pieces.length[piece]
+        if ahead > concern:
+            break
     return inf
 
 
 @kernel
+def _edge_in(bodies: Bodies, grid: _Grid, me: int) -> None:
+    """Tell those to wait who are about to step into the way of a car that is edging forward."""
+    x, y, heading = bodies.xy[me, 0], bodies.xy[me, 1], bodies.heading[me]
+    ux, uy, nose = cos(heading), sin(heading), bodies.half_length[me] + bodies.radius[me]
+    for n in range(_gather(bodies, grid, x + nose * ux, y + nose * uy, nose + 1.0)):
+        j = grid.found[n]
+        left = (bodies.xy[j, 1] - y) * ux - (bodies.xy[j, 0] - x) * uy
+        aside = abs(left) > bodies.radius[me] + bodies.radius[j] + _PASSING
+        if aside and left * sin(bodies.heading[j] - heading) < 0 and bodies.half_length[j] == 0:
+            bodies.told[j] = max(bodies.told[j], WAIT)
+
+
+@kernel
 def _gap(bodies: Bodies, me: int, x: float, y: float, heading: float, j: int) -> float:
+    """The clearance between body j and the car, were it put there."""
     dx, dy, halves = bodies.xy[j, 0] - x, bodies.xy[j, 1] - y, bodies.half_length
-    return spine_gap(dx, dy, heading, halves[me], bodies.heading[j], halves[j])
+    spines = spine_gap(dx, dy, heading, halves[me], bodies.heading[j], halves[j])
+    return float(spines - bodies.radius[me] - bodies.radius[j])
+
+
+@kernel
+def _gap_now(bodies: Bodies, me: int, j: int) -> float:
+    return _gap(bodies, me, bodies.xy[me, 0], bodies.xy[me, 1], bodies.heading[me], j)
 
 
 @kernel
 def _strikes(bodies: Bodies, grid: _Grid, me: int, x: float, y: float, heading: float) -> bool:
     """Whether the car, put there, would touch another body that it is not drawing away from."""
-    xy, size = bodies.xy, bodies.radius[me] + bodies.half_length[me] + _NEAREST
-    reach = 2 * size + _CELL  # other cars may have left their cells since the grid was made
-    for column in range(*_span(x, reach)):
-        for row in range(*_span(y, reach)):
-            j = grid.last[_cell(column, row)]
-            while j >= 0:
-                within = size + bodies.radius[j] + bodies.half_length[j]
-                if j != me and (xy[j, 0] - x) ** 2 + (xy[j, 1] - y) ** 2 < within**2:
-                    now = _gap(bodies, me, xy[me, 0], xy[me, 1], bodies.heading[me], j)
-                    least = bodies.radius[me] + bodies.radius[j] + _NEAREST
-                    if _gap(bodies, me, x, y, heading, j) < min(least, now - 1e-9):
-                        return True
-                j = grid.earlier[j]
+    size = bodies.radius[me] + bodies.half_length[me] + _NEAREST
+    # The spare cell is for cars that have moved on since the grid was made.
+    for n in range(_gather(bodies, grid, x, y, 2 * size + _CELL)):
+        j = grid.found[n]
+        within = size + bodies.radius[j] + bodies.half_length[j]
+        if j != me and (bodies.xy[j, 0] - x) ** 2 + (bodies.xy[j, 1] - y) ** 2 < within**2:
+            gap = _gap(bodies, me, x, y, heading, j)
+            if gap < _NEAREST and gap < _gap_now(bodies, me, j) - 1e-9:
+                return True
     return False

@@ -26,6 +26,7 @@ STANDSTILL_GAP = 1.5
 """Bumper to bumper in a queue."""
 
 _MARGIN = 0.15
+_KERB = 0.5  # a footway that comes nearer than this to passing cars is a crossing, marked or not
 _EASING = 3.0  # the distance from a node over which a car's heading comes round
 _SIDEWAYS = 2.5  # m/s^2 that a driver accepts in a bend
 _SLOWEST_BEND = 2.0  # m/s
@@ -88,7 +89,8 @@ class Roads:
         queue = touch | ~(pieces.parking[rear] | pieces.parking[front])
         rivalry = ~np.isin(p * count + q, np.append(rear * count + front, front * count + rear))
         p, q = p[rivalry], q[rivalry]
-        self.crossing_of = _crossings(streets.on_foot)
+        in_lane = self._middles.query(streets.on_foot.xy * metres)[0] < radius + _KERB
+        self.crossing_of = _crossings(streets.on_foot, in_lane)
         covering, covered = self._covering(pieces, streets.on_foot, metres, radius, half_length)
         role = streets.by_car.role[pieces.node]
         standing = ~pieces.parking
@@ -237,10 +239,10 @@ def _in_line(onward: Links, length: Floats, reach: float) -> tuple[Ints, Ints, F
     return rear, front, by
 
 
-def _crossings(on_foot: Network) -> Ints:
+def _crossings(on_foot: Network, in_lane: Bools) -> Ints:
     """A number for each connected group of crossing nodes, by node; -1 for the other nodes."""
     graph, count = on_foot.graph, len(on_foot.xy)
-    nodes = np.flatnonzero(on_foot.kind == "crossing")
+    nodes = np.flatnonzero(in_lane | (on_foot.kind == "crossing"))
     steps = csr_array((graph.cost, graph.to, graph.first), shape=(count, count))
     crossing_of = np.full(count, -1)
     crossing_of[nodes] = connected_components(steps[nodes][:, nodes], directed=False)[1]
