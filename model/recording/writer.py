@@ -13,7 +13,7 @@ from typing import Self
 from ..arrays import Json
 from ..decisions import Answer, Decision
 from ..errors import InputError
-from ..frames import Change, Frame, Move, Watcher
+from ..frames import Change, Frame, Watcher
 from ..game import Game
 from ..measured import Measured
 from ..saving import saving
@@ -45,7 +45,6 @@ class Recorder(Watcher):
         self._scenes: Mapping[str, Scene] = {}
         self._cast: bytes | None = None
         self._when: tuple[float, int] | None = None
-        self._moves: list[Move] = []
         with saving(path, overwrite) as draft, self._writing():
             self.connection = sqlite3.connect(draft)
             with closing(self.connection):
@@ -82,11 +81,9 @@ class Recorder(Watcher):
             self._append("events", codec.to_text(codec.event_to_json(event)))
         if self._when == (frame.time, frame.turn):
             self._rows["frames"] -= 1
-            self._moves += frame.moves
-        else:
-            self._when, self._moves = (frame.time, frame.turn), list(frame.moves)
+        self._when = (frame.time, frame.turn)
         links = [self._rows[table] - 1 for table in ("terrains", "casts", "scenes")]
-        figures = (codec.to_text(self._moves), *codec.pack_poses(frame))
+        figures = (codec.to_text(frame.moves), *codec.pack_poses(frame))
         self._append("frames", frame.time, frame.turn, frame.events, *links, *figures)
 
     def on_answer(self, decision: Decision, answer: Answer, by_policy: bool) -> None:

@@ -1,5 +1,97 @@
 """The commands `new`, `check` and `export`."""
 
+import sys
+from pathlib import Path
+from typing import Annotated
+
 import typer
+from rich.console import Console
+
+from hueandcry import model, scenarios, viz
+
+from . import options
 
 app = typer.Typer()
+
+
+@app.command()
+def new(
+    scenario: options.ScenarioName,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The TOML file to write.")],
+    sets: options.Sets = None,
+    street_map: options.Map = None,
+    force: options.Force = False,
+) -> None:
+    """Write an editable, commented copy of a scenario."""
+    with model.saving(file, force) as draft:
+        loaded = scenarios.load(scenario, options.settings(sets), map=street_map)
+        draft.write_text(scenarios.scenario_text(loaded), "utf-8")
+    print(f"Wrote {file}. Edit it, then try it with `hueandcry check` and `hueandcry run`.")
+
+
+@app.command()
+def check(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A scenario file.")],
+    draw: Annotated[
+        Path | None, typer.Option(metavar="OUT.png", help="Draw the table as it is set up.")
+    ] = None,
+    seed: options.Seed = 0,
+    force: options.Force = False,
+) -> None:
+    """List every problem of a scenario file, and draw its table."""
+    if draw:
+        model.match_name(draw.suffix, [".png"], "type of picture")
+    problems, terrain, game = scenarios.check(file, seed)
+    for note in terrain.notes if terrain else ():
+        print(note, file=sys.stderr)
+    if draw and terrain:
+        with model.saving(draw, force) as draft:
+            viz.draw_set_up(terrain, game, Path(file).name, draft)
+        print(f"Wrote {draw}.")
+    if problems or not game:
+        count = "1 problem" if len(problems) == 1 else f"{len(problems):,} problems"
+        raise model.InputError("\n  ".join([f"{file} has {count}:", *problems.listed()]))
+    x0, y0, x1, y1 = game.terrain.bounds
+    size = f"{x1 - x0:.4g} by {y1 - y0:.4g} {'inches' if game.terrain.unit == 'inch' else 'metres'}"
+    print(f"{file} is ready: {game.spec.rules.name}, {size}, {len(game.figures):,} figures.")
+
+
+@app.command()
+def export(
+    recording: Annotated[
+        Path, typer.Argument(metavar="RECORDING", help="A file from `run --record`.")
+    ],
+    out: Annotated[
+        Path,
+        typer.Argument(
+            metavar="OUT", help=".csv .parquet .jsonl .geojson .txt .png .gif .mp4 .html"
+        ),
+    ],
+    view: Annotated[
+        str, typer.Option(metavar="SIDE", help="Keep to what this side knows.")
+    ] = "everyone",
+    turn: Annotated[
+        int | None, typer.Option(help="Picture the end of this turn, or start a film there.")
+    ] = None,
+    time: Annotated[float | None, typer.Option(help="The same, in seconds.")] = None,
+    seconds: Annotated[float | None, typer.Option(help="How much of the run to film.")] = None,
+    speed: Annotated[
+        float | None, typer.Option(help="Times real time. By default, a long run is sped up.")
+    ] = None,
+    width: Annotated[int | None, typer.Option(help="Of a picture or film, in pixels.")] = None,
+    force: options.Force = False,
+) -> None:
+    """Write a recording's tracks, events, terrain, picture, film or replay page."""
+    with Console(stderr=True).status("Exporting"):
+        viz.export(
+            recording,
+            out,
+            viewer=view,
+            overwrite=force,
+            turn=turn,
+            time=time,
+            seconds=seconds,
+            speed=speed,
+            width=width,
+        )
+    print(f"Wrote {out}.", file=sys.stderr)

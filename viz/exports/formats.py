@@ -1,0 +1,96 @@
+"""Chooses an export by the suffix of its file."""
+
+from pathlib import Path
+
+from hueandcry.model import EVERYONE, InputError, Recording, match_name, saving
+
+from .playhead import Playhead
+
+SUFFIXES = (".csv", ".parquet", ".jsonl", ".geojson", ".txt", ".png", ".gif", ".mp4", ".html")
+_FILMS = (".gif", ".mp4")
+_TAKEN_BY = {
+    "turn": (".png", ".geojson", *_FILMS),
+    "time": (".png", ".geojson", *_FILMS),
+    "seconds": _FILMS,
+    "speed": _FILMS,
+    "width": (".png", *_FILMS),
+}
+
+
+def export(
+    recording_path: str | Path,
+    out_path: str | Path,
+    *,
+    viewer: str = EVERYONE,
+    overwrite: bool = False,
+    turn: int | None = None,
+    time: float | None = None,
+    seconds: float | None = None,
+    speed: float | None = None,
+    width: int | None = None,
+) -> None:
+    """Write what `viewer`, a side or everyone, knows of a recording in the format of the suffix.
+
+    The end of `turn`, or `time` in seconds, is the moment of a picture (by default the last) or
+    of the terrain, and the start of a film. A film covers `seconds` of the run at `speed` times
+    real time. `width` is in pixels.
+    """
+    suffix = match_name(Path(out_path).suffix, SUFFIXES, "file type")
+    given = {"turn": turn, "time": time, "seconds": seconds, "speed": speed, "width": width}
+    _check_options({key: value for key, value in given.items() if value is not None}, suffix)
+    with Recording(recording_path) as recording, saving(out_path, overwrite) as out:
+        if Path(out_path).exists() and Path(out_path).samefile(recording_path):
+            raise InputError(f"{out_path} is the recording itself. Choose another name.")
+        if not len(recording):
+            raise InputError(f"{recording_path} is empty: its run stopped during the set-up.")
+        viewer = match_name(viewer, (*recording.header["legend"]["sides"], EVERYONE), "view")
+        playhead = Playhead(recording, viewer)
+        when = _moment(playhead, turn, time)
+        if suffix == ".html":
+            from ..player import write_html
+
+            write_html(recording, out, viewer)
+        elif suffix == ".png":
+            from .pictures import write_png
+
+            write_png(playhead, out, playhead.end if when is None else when, width)
+        elif suffix in _FILMS:
+            from .films import write_film
+
+            write_film(playhead, out, when or 0.0, seconds, speed, width)
+        else:
+            _write_table(playhead, out, suffix, when)
+
+
+def _write_table(playhead: Playhead, out: Path, suffix: str, when: float | None) -> None:
+    from . import tables
+
+    if suffix == ".geojson":
+        set_up = playhead.recording.turns()[0].time if when is None else when
+        tables.write_geojson(playhead.at(set_up).frame.terrain, out)
+        return
+    writers = {".csv": tables.write_csv, ".parquet": tables.write_parquet}
+    writers |= {".jsonl": tables.write_events, ".txt": tables.write_pedpy}
+    writers[suffix](playhead, out)
+
+
+def _check_options(given: dict[str, float], suffix: str) -> None:
+    for key in given:
+        if suffix not in _TAKEN_BY[key]:
+            raise InputError(f"--{key} is for {' '.join(_TAKEN_BY[key])} files, not {suffix}.")
+    if "turn" in given and "time" in given:
+        raise InputError("give --turn or --time, not both.")
+    for key, low, high in (("seconds", 0.1, 1e7), ("speed", 0.1, 10_000), ("width", 320, 7680)):
+        if not low <= given.get(key, low) <= high:
+            raise InputError(f"--{key} must be from {low} to {high:,.0f}, not {given[key]}.")
+
+
+def _moment(playhead: Playhead, turn: int | None, time: float | None) -> float | None:
+    if turn is not None:
+        ends = {end.turn: end.time for end in playhead.recording.turns()}
+        if turn not in ends:
+            raise InputError(f"--turn {turn}: the recording has turns {min(ends)} to {max(ends)}.")
+        return ends[turn]
+    if time is not None and not 0 <= time <= playhead.end + 1e-6:
+        raise InputError(f"--time {time:g}: the recording runs from 0 to {playhead.end:g} seconds.")
+    return time

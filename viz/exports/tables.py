@@ -1,0 +1,139 @@
+"""Tracks, events and terrain as files for other programs."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet
+import shapely
+from shapely.geometry import mapping
+
+from hueandcry.model import Feature, Terrain
+
+from .playhead import Playhead
+
+_TRACKS = pa.schema(
+    {"frame": "int64", "time": "float64", "turn": "int64", "id": "int64", "kind": "string"}
+    | {"x": "float64", "y": "float64", "state": "string"}
+)
+_EVENT_FIELDS = ("turn", "time", "rule", "actor", "target", "dice", "text", "data")
+_ROWS_AT_ONCE = 200_000
+_RESAMPLED_RATE = 10.0
+"""Frames a second for PedPy, where the recording's own frames are not evenly spaced."""
+
+
+def write_csv(playhead: Playhead, out: Path) -> None:
+    """A row for each figure present in each frame."""
+    kinds, states = ([_as_text(name) for name in names] for names in _names(playhead))
+    plain = not any(sign in name for name in kinds + states for sign in '",\r\n')
+    style = pa.csv.WriteOptions(include_header=False, quoting_style="none" if plain else "needed")
+    with out.open("wb") as file:
+        file.write(",".join(_TRACKS.names).encode() + b"\n")
+        for table in _tracks(playhead, kinds, states):
+            pa.csv.write_csv(table, file, style)
+
+
+def write_parquet(playhead: Playhead, out: Path) -> None:
+    """The same rows as in the CSV, with the unit and the terrain's credit as metadata."""
+    terrain = playhead.frame(0).terrain
+    schema = _TRACKS.with_metadata({"unit": terrain.unit, "credit": terrain.credit})
+    with out.open("wb") as file, pa.parquet.ParquetWriter(file, schema) as writer:
+        for table in _tracks(playhead, *_names(playhead)):
+            writer.write_table(table)
+
+
+def write_pedpy(playhead: Playhead, out: Path) -> None:
+    """Everyone on foot, in metres at one frame rate."""
+    terrain, rate = playhead.frame(0).terrain, _RESAMPLED_RATE
+    gaps = np.diff(np.unique(playhead.recording.times()))
+    if playhead.header["motion"] == "flowing" and len(gaps):
+        rate = float(f"{1 / np.median(gaps):.4g}")
+
+    def frames() -> Iterator[dict[str, Any]]:
+        for number in range(int(playhead.end * rate + 1e-3) + 1):
+            moment = playhead.at(number / rate)
+            rows = np.flatnonzero(moment.shown & (moment.frame.half_length == 0))
+            x, y = (moment.xy[rows] * terrain.metres).round(4).T
+            yield {"id": rows, "frame": np.full(len(rows), number), "x": x, "y": y, "z": 0 * rows}
+
+    # PedPy takes the first frame rate that it finds in the comments, and the last unit.
+    comments = (
+        f"framerate: {rate:g} fps",
+        " ".join(terrain.credit.split()),
+        "id frame x/m y/m z/m",
+    )
+    with out.open("wb") as file:
+        file.write("".join(f"# {line}\n" for line in comments if line).encode())
+        for columns in _batched(frames()):
+            style = pa.csv.WriteOptions(include_header=False, delimiter="\t")
+            pa.csv.write_csv(pa.table(columns), file, style)
+
+
+def write_events(playhead: Playhead, out: Path) -> None:
+    """One JSON object a line. A number that is not finite becomes null."""
+    with out.open("w", encoding="utf-8", newline="\n") as file:
+        for event in playhead.events():
+            line = json.dumps({field: getattr(event, field) for field in _EVENT_FIELDS})
+            file.write(json.dumps(json.loads(line, parse_constant=lambda _: None)) + "\n")
+
+
+def write_geojson(terrain: Terrain, out: Path) -> None:
+    """The outline and the features, in the tracks' coordinates. A scenario file can name it."""
+    features = [
+        {
+            "type": "Feature",
+            "properties": {key: getattr(it, key) for key in ("kind", "name", "solid", "opaque")},
+            "geometry": mapping(shapely.orient_polygons(it.shape)),
+        }
+        for it in (Feature("outline", terrain.outline), *terrain.features)
+    ]
+    members = {"type": "FeatureCollection", "unit": terrain.unit, "credit": terrain.credit}
+    out.write_text(json.dumps(members | {"features": features}) + "\n", "utf-8")
+
+
+def _names(playhead: Playhead) -> list[list[str]]:
+    return [[entry["name"] for entry in playhead.legend[key]] for key in ("kinds", "states")]
+
+
+def _as_text(name: str) -> str:
+    """`name` such that a spreadsheet does not take it for a formula."""
+    return f"'{name}" if name.lstrip().startswith(tuple("=+-@")) else name
+
+
+def _tracks(playhead: Playhead, kinds: Sequence[str], states: Sequence[str]) -> Iterator[Any]:
+    decimals = 4 if playhead.header["motion"] == "flowing" else 9
+
+    def frames() -> Iterator[dict[str, Any]]:
+        for index in range(playhead.count):
+            moment = playhead.still(index)
+            rows, frame = np.flatnonzero(moment.shown), moment.frame
+            x, y = frame.xy[rows].round(decimals).T
+            when = (np.full(len(rows), value) for value in (index, frame.time, frame.turn))
+            values = (*when, rows, frame.kind[rows], x, y, frame.state[rows])
+            yield dict(zip(_TRACKS.names, values, strict=True))
+
+    for columns in _batched(frames()):
+        for key, names in (("kind", kinds), ("state", states)):
+            columns[key] = pa.array(names).take(columns[key])
+        yield pa.table(columns, _TRACKS)
+
+
+def _batched(frames: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """The columns of consecutive frames, joined into batches of bounded size."""
+    held: list[dict[str, Any]] = []
+    rows = 0
+    for columns in frames:
+        if rows >= _ROWS_AT_ONCE or len(held) >= 5000:
+            yield _joined(held)
+            held, rows = [], 0
+        held.append(columns)
+        rows += len(columns["id"])
+    yield _joined(held)
+
+
+def _joined(frames: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    return {key: np.concatenate([columns[key] for columns in frames]) for key in frames[0]}
