@@ -1,6 +1,15 @@
-from .cattle import Cow as Cow
+from .cattle import Cow as Cow, Herd as Herd
 from .rome import Fighter as Fighter, Mob as Mob, SlaveMob as SlaveMob
-from .savannah import Herdsmen as Herdsmen, Rustlers as Rustlers, Sentry as Sentry
+from .savannah import (
+    Country as Country,
+    Group as Group,
+    Herdsmen as Herdsmen,
+    Piece as Piece,
+    Rustlers as Rustlers,
+    Sentry as Sentry,
+    country as country,
+    lattice as lattice,
+)
 from .street import (
     Car as Car,
     Civilian as Civilian,

@@ -176,7 +176,8 @@ class Game(mesa.Model):
             state[~visible] = owner[~visible] = -1
         xy[~seen] = np.nan
         table = (self.terrain, seen, xy, kind, state, owner, tuple(self._known[side]))
-        return View(side, self.turn, type(rulebook), self.settings, *table, rulebook.facts(side))
+        rules = (type(rulebook), rulebook.known_settings(side))
+        return View(side, self.turn, *rules, *table, rulebook.facts(side))
 
     def begin_turn(self) -> None:
         """Play the set-up or the next turn up to its first decision. It cannot be forked midway."""
@@ -228,11 +229,14 @@ class Game(mesa.Model):
         **data: Json,
     ) -> None:
         """Record an Event. It happens `at` the target's or actor's place unless told otherwise."""
-        if at is None and (row := actor if target is None else target) is not None:
+        row = actor if target is None else target
+        if at is None and row is not None:
             at = self.figures[row].xy
         when, what = (self.turn, self.clock), (rule, text, actor, target, tuple(dice), data)
         event = Event._make((*when, *what, seen_by, at, moment, marks))
         self.events.append(event)
+        if self.spec.rules.secret_clock:
+            event = event._replace(time=0.0)
         for side in self.sides if seen_by is None else seen_by:
             self._known[side].append(event)
 

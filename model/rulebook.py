@@ -57,6 +57,8 @@ class Rulebook(ABC, Generic[S]):
     states: ClassVar[Sequence[State]]
     policies: ClassVar[Mapping[str, Mapping[str, type[Policy]]]] = {}
     settings_type: ClassVar[type[Settings]]
+    secret_clock: ClassVar[bool] = False
+    """Whether a view's events come without times, because hidden moves take time too."""
 
     def __init__(self, game: "Game") -> None:
         self.game = game
@@ -110,6 +112,10 @@ class Rulebook(ABC, Generic[S]):
     def visible(self, side: str) -> Bools | None:
         """The figures whose place and state `side` may know; None for all of them."""
         return None
+
+    def known_settings(self, side: str) -> S:
+        """The settings as `side` may know them, should a scenario file fix any secrets."""
+        return self.settings
 
     def facts(self, side: str) -> Any:
         """Whatever else `side` may know, named item by item and sharing nothing mutable."""

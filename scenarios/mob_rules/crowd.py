@@ -1,0 +1,315 @@
+"""The two sides move the crowd (MR-5 to MR-8), in a panic too (MR-14, MR-15, MR-C3)."""
+
+from math import dist, pi, sqrt
+
+import numpy as np
+import shapely
+
+from hueandcry.agents import by_road, by_sidewalk
+from hueandcry.model import (
+    Answer,
+    Batch,
+    Decision,
+    Floats,
+    IllegalAnswer,
+    InputError,
+    Ints,
+    Mark,
+    Moves,
+    Orders,
+    Play,
+    Point,
+    Routes,
+    as_points,
+    as_rows,
+    each,
+    kernel,
+)
+
+from .facts import CAR, CIVILIAN, HIDER, PURSUER, STATE, STATES
+from .hunt import Hunt
+
+_NOBODY = Moves(as_rows([]), as_points([]))
+_IN_THE_CROWD = np.array(
+    [s.name in ("walking", "cleared", "panicking", "driving", "parked") for s in STATES]
+)
+_LOOK_AHEAD = 20  # inches of road that a driver sees beyond his move
+
+
+def pursuer_moves(hunt: Hunt) -> Play[None]:
+    """MR-5: any number of civilians and cars. With "errands", those not listed run theirs."""
+    settings, movable = hunt.settings, _movable(hunt)
+    batch = Batch("errands", movable, len(movable), settings.crowd_move * hunt.inch)
+    answer = yield Decision(PURSUER, "crowd", "MR-5", "Move the crowd.", batch=batch)
+    moves, orders = answer.moves or _NOBODY, _frightened(hunt, movable)
+    if answer.action == "errands":
+        spoken_for = np.zeros(len(hunt.game.figures), np.bool_)
+        for rows in (moves.rows, *(running.rows for running in orders)):
+            spoken_for[rows] = True
+        orders += _errands(hunt, movable[~spoken_for[movable]])
+    _give(hunt, orders + _along_the_streets(hunt, moves))
+    if len(moves.rows):
+        hunt.game.log("MR-5", f"The Pursuer steers {len(moves.rows)} of the crowd himself.")
+
+
+def hider_moves(hunt: Hunt) -> Play[Ints]:
+    """MR-6, with MR-14's runners after a panic. Returns the figures that he moved."""
+    settings, figures, movable = hunt.settings, hunt.game.figures, _movable(hunt)
+    allowance = max(settings.least_moves, settings.moves_per_hider * hunt.in_play)
+    runs, orders = _NOBODY, []
+    if hunt.panic and settings.panic_figures:
+        people, reach = movable[figures.kind[movable] == CIVILIAN], settings.panic_move * hunt.inch
+        batch = Batch("run", people, settings.panic_figures, reach)
+        answer = yield Decision(HIDER, "panic", "MR-14", "Panic! Who runs where?", batch=batch)
+        runs = answer.moves or _NOBODY
+        movable = np.setdiff1d(movable, runs.rows, assume_unique=True)
+        if not settings.panic_moves_extra:
+            allowance = max(allowance, settings.panic_figures) - len(runs.rows)
+    least = settings.least_moves - len(runs.rows) if settings.least_moves_compulsory else 0
+    answer = yield Decision(
+        HIDER,
+        "move",
+        "MR-6",
+        f"Move up to {allowance} civilians or cars.",
+        limits={"least": max(min(least, allowance, len(movable)), 0)},
+        batch=Batch("move", movable, allowance, settings.crowd_move * hunt.inch),
+    )
+    if len(runs.rows):
+        routes = hunt.game.terrain.ground(hunt.layout.base).routes(
+            figures.xy[runs.rows], runs.goals
+        )
+        orders.append(_running(hunt, runs.rows, routes))
+        _note_leavers(hunt, runs.rows, routes, _off_the_table(hunt, runs.goals))
+        hunt.game.log("MR-14", f"In the panic {len(runs.rows)} civilians break and run.")
+    orders += _along_the_streets(hunt, answer.moves or _NOBODY)
+    rows = np.concatenate([_NOBODY.rows, *(given.rows for given in orders)])
+    starts = figures.xy[rows].tolist()
+    ends = _give(hunt, orders, daring=hunt.secrets.disguised).tolist()
+    hunt.hider_moved = [((a, b), (c, d)) for (a, b), (c, d) in zip(starts, ends, strict=True)]
+    text = f"The Hider moves {len(rows) or 'none'} of the crowd."
+    hunt.game.log("MR-6", text, rows=tuple(rows.tolist()), moves=tuple(hunt.hider_moved))
+    return rows
+
+
+def check_moves(hunt: Hunt, decision: Decision, answer: Answer) -> None:
+    """The Game has seen to the batch's limits; what is left is the action and MR-6's minimum."""
+    assert decision.batch
+    if answer.action not in (decision.batch.action, "move"):
+        raise IllegalAnswer(decision.rule, f"answer {decision.batch.action!r}, with moves or none")
+    if least := decision.limits.get("least"):
+        rows, goals = answer.moves or _NOBODY
+        if (goals != hunt.game.figures.xy[rows]).any(axis=1).sum() < least:
+            raise IllegalAnswer("MR-6", f"at least {least} figures must be sent somewhere")
+
+
+def _movable(hunt: Hunt) -> Ints:
+    return np.flatnonzero(_IN_THE_CROWD.take(hunt.game.figures.state))
+
+
+def _errands(hunt: Hunt, rows: Ints) -> list[Orders]:
+    settings, errands, orders = hunt.settings, hunt.errands, []
+    is_car = hunt.game.figures.kind[rows] == CAR
+    if walks := errands.walks(rows[~is_car], (settings.crowd_move + 1) * hunt.inch):
+        orders.append(_strolling(hunt, *walks, settings.crowd_move))
+    if drives := errands.drives(rows[is_car], (settings.car_move + _LOOK_AHEAD) * hunt.inch):
+        orders.append(_strolling(hunt, *drives, settings.car_move))
+    for given in orders:
+        _note_leavers(hunt, *given[:2], errands.leaving(given.rows), by_street=True)
+    return orders
+
+
+def _along_the_streets(hunt: Hunt, moves: Moves) -> list[Orders]:
+    """MR-7: people by sidewalks and crossings, cars by the road."""
+    if not len(moves.rows):
+        return []
+    game, settings, orders = hunt.game, hunt.settings, []
+    is_car = game.figures.kind[moves.rows] == CAR
+    if not is_car.all():
+        walks = by_sidewalk(game, moves.rows[~is_car], moves.goals[~is_car])
+        orders.append(_strolling(hunt, *walks, settings.crowd_move))
+    if is_car.any():
+        routes = by_road(game, moves.rows[is_car], moves.goals[is_car])
+        orders.append(_strolling(hunt, moves.rows[is_car], routes, settings.car_move))
+    if len(sent_off := moves.rows[_off_the_table(hunt, moves.goals)]):
+        for given in orders:
+            _note_leavers(hunt, *given[:2], np.isin(given.rows, sent_off), by_street=True)
+    return orders
+
+
+def paced(hunt: Hunt, rows: Ints, routes: Routes, inches: float) -> Orders:
+    """Orders to go so many inches, at the speed that takes a turn to do it (MR-C1)."""
+    allowance = inches * hunt.inch
+    speed = allowance * hunt.game.terrain.metres / hunt.settings.turn_seconds
+    return Orders(rows, routes, each(allowance, len(rows)), each(speed, len(rows)))
+
+
+def _strolling(hunt: Hunt, rows: Ints, routes: Routes, inches: float) -> Orders:
+    orders = paced(hunt, rows, routes, inches)
+    assert orders.speed is not None
+    np.minimum(orders.speed, hunt.game.figures.speed[rows], out=orders.speed)
+    return orders
+
+
+def _running(hunt: Hunt, rows: Ints, routes: Routes) -> Orders:
+    hunt.game.figures.state[rows] = STATE["panicking"]
+    return paced(hunt, rows, routes, hunt.settings.panic_move)
+
+
+def _frightened(hunt: Hunt, movable: Ints) -> list[Orders]:
+    """MR-C3: the frightened run straight away from what scared them."""
+    settings, figures, fright = hunt.settings, hunt.game.figures, hunt.fright
+    if not (settings.fright_turns and (hunt.panic or fright.turns_left.any())):
+        return []
+    people, reach = movable[figures.kind[movable] == CIVILIAN], settings.fright_reach * hunt.inch
+    rows = fright.spread(people, hunt.panic, reach, settings.fright_turns)
+    if not len(rows):
+        hunt.game.log("MR-C3", "The fright has worn off.")
+        return []
+    hunt.game.log("MR-C3", f"{len(rows)} frightened people are running.", running=len(rows))
+    goals = fright.refuges(rows, 2 * settings.panic_move * hunt.inch)
+    routes = hunt.game.terrain.ground(hunt.layout.base).straight(figures.xy[rows], goals)
+    return [_running(hunt, rows, routes)]
+
+
+def _give(hunt: Hunt, batches: list[Orders], daring: tuple[int, ...] = ()) -> Floats:
+    """Give the orders as one, heeding gunfire (MR-15). Returns where the figures are bound."""
+    if not batches:
+        return _NOBODY.goals
+    figures, orders = hunt.game.figures, batches[0]
+    for more in batches[1:]:
+        rows, allowance, speed = (np.concatenate([orders[k], more[k]]) for k in (0, 2, 3))
+        orders = Orders(rows, orders.routes.then(more.routes), allowance, speed)
+    if hunt.gunfire:
+        earshot = hunt.settings.earshot * hunt.inch
+        limit = _until_nearer(orders.routes, as_points(hunt.gunfire), earshot)
+        bold = np.isin(orders.rows, daring)
+        hunt.daring = {row: hunt.at(row) for row in orders.rows[bold].tolist()}
+        limit[bold | (figures.kind[orders.rows] == CAR)] = np.inf
+        np.minimum(orders.allowance, limit, out=orders.allowance)
+    hunt.game.motion.order(orders)
+    if hunt.settings.motion == "flowing":
+        return orders.routes.after(orders.allowance)
+    return figures.xy[orders.rows]
+
+
+@kernel
+def _until_nearer(routes: Routes, shooters: Floats, earshot: float) -> Floats:
+    """How far each route goes before it is nearer to a shooter than it began."""
+    limit, p = np.full(len(routes.first) - 1, np.inf), routes.points
+    for i in range(len(limit)):
+        start = routes.first[i]
+        for s in range(len(shooters)):
+            began = (p[start, 0] - shooters[s, 0]) ** 2 + (p[start, 1] - shooters[s, 1]) ** 2
+            gone = 0.0
+            for k in range(start + 1, routes.first[i + 1] if began <= earshot**2 else start):
+                x, y = p[k - 1, 0] - shooters[s, 0], p[k - 1, 1] - shooters[s, 1]
+                dx, dy = p[k, 0] - p[k - 1, 0], p[k, 1] - p[k - 1, 1]
+                length = sqrt(dx * dx + dy * dy) + 1e-12
+                closest = -(x * dx + y * dy) / length
+                depth = closest * closest - (x * x + y * y - began)
+                if closest > 0.0 and depth > 0.0 and closest - sqrt(depth) < length:
+                    limit[i] = min(limit[i], gone + max(closest - sqrt(depth), 0.0))
+                gone += length
+    return limit
+
+
+def after_moving(hunt: Hunt) -> None:
+    """What follows from where the figures have got to: tells (MR-15) and departures (MR-8)."""
+    game, figures = hunt.game, hunt.game.figures
+    jostle = hunt.inch / 2 if hunt.settings.motion == "flowing" else 1e-6
+    for row, start in list(hunt.daring.items()):
+        if any(dist(hunt.at(row), shot) < dist(start, shot) - jostle for shot in hunt.gunfire):
+            del hunt.daring[row]
+            hunt.tally["tells"] += 1
+            text = f"{hunt.name(row)} heads towards the gunfire, as no civilian would."
+            marks = [Mark("badge", row, tone="warning", text="!")]
+            game.log("MR-15", text, row, moment="A tell", marks=marks, tell=True)
+    for rows, ends in hunt.leaving:
+        there = np.abs(figures.xy[rows] - ends).sum(axis=1) <= max(2 * jostle, hunt.inch / 2)
+        figures.state[rows[there & _IN_THE_CROWD.take(figures.state[rows])]] = STATE["away"]
+    restate_cars(hunt, np.flatnonzero((figures.kind == CAR) & _IN_THE_CROWD.take(figures.state)))
+
+
+def restate_cars(hunt: Hunt, cars: Ints) -> None:
+    """Mark cars as parked or driving."""
+    parked = hunt.errands.parked(cars)
+    hunt.game.figures.state[cars] = np.where(parked, STATE["parked"], STATE["driving"])
+
+
+def _off_the_table(hunt: Hunt, goals: Floats) -> np.ndarray:
+    return ~shapely.contains_xy(hunt.game.terrain.outline, goals[:, 0], goals[:, 1])
+
+
+def _note_leavers(
+    hunt: Hunt, rows: Ints, routes: Routes, willing: np.ndarray, by_street: bool = False
+) -> None:
+    """Remember who will be off the table on reaching the end of their route."""
+    last = routes.first[1:][willing] - 1
+    rows = rows[willing]
+    if by_street and len(rows):
+        streets, nodes = hunt.game.terrain.streets, routes.nodes[last]
+        assert streets
+        network = streets.by_car if hunt.game.figures.kind[rows[0]] == CAR else streets.on_foot
+        roles = network.role[nodes]
+        way_off = (nodes >= 0) & ((roles == "edge") | (roles == "exit"))
+        rows, last = rows[way_off], last[way_off]
+    if len(rows):
+        hunt.leaving.append((rows, routes.points[last]))
+
+
+def come_back(hunt: Hunt) -> None:
+    """Runners calm down, and (MR-8) whatever left returns there, heading the other way."""
+    game, figures = hunt.game, hunt.game.figures
+    calming = np.flatnonzero(figures.state == STATE["panicking"])
+    figures.state[calming] = STATE["walking"]
+    for row in hunt.cleared.intersection(calming.tolist()):
+        hunt.restate(row)
+    back = []
+    for row in np.flatnonzero(figures.state == STATE["away"]).tolist():
+        if figures.kind[row] == CAR:
+            if not _drive_in(hunt, row):
+                continue
+        elif put_down(hunt, row, hunt.at(row), on_foot_ground=True):
+            figures.heading[row] = figures.heading[row] % (2 * pi) - pi
+            hunt.restate(row)
+        else:
+            continue
+        hunt.errands.errand[row] = -1
+        back.append(row)
+    if 0 < len(back) <= 4:  # in a town they are too many to be news
+        names = ", ".join(map(hunt.name, back))
+        game.log("MR-8", f"Back on the table, heading the other way: {names}.", rows=tuple(back))
+
+
+def _drive_in(hunt: Hunt, car: int) -> bool:
+    figures, streets = hunt.game.figures, hunt.game.terrain.streets
+    assert streets
+    roads, entries = streets.by_car, streets.by_car.with_role("entry")
+    for node in entries[np.hypot(*(roads.xy[entries] - figures.xy[car]).T).argsort()[:3]]:
+        dx, dy = roads.xy[roads.graph.to[roads.graph.first[node]]] - roads.xy[node]
+        if figures.has_room(car, roads.xy[node], heading := np.arctan2(dy, dx)).item():
+            hunt.game.motion.place(car, roads.xy[node])
+            figures.heading[car], figures.node[car] = heading, node
+            figures.state[car] = STATE["driving"]
+            return True
+    return False
+
+
+def put_down(
+    hunt: Hunt, row: int, point: Point, on_foot_ground: bool, insist: bool = False
+) -> bool:
+    """Put a person at `point`, or on the nearest spot with room. Says whether there was one."""
+    game, figures = hunt.game, hunt.game.figures
+    assert game.terrain.streets
+    walks = game.terrain.streets.on_foot
+    spots = game.terrain.ground(figures.radius.item(row)).snap(point)
+    if (insist and on_foot_ground) or not figures.has_room(row, spots).item():
+        gaps = np.hypot(*(walks.xy - point).T)
+        near = np.argsort(gaps)[:2000] if insist else np.flatnonzero(gaps <= 3 * hunt.inch)
+        spots = walks.xy[near[gaps[near].argsort()]]
+        spots = spots[figures.has_room(row, spots)][:1]
+    if len(spots):
+        game.motion.place(row, spots)
+    elif insist:
+        raise InputError(f"pursuers: there is no room left for {hunt.name(row)}.")
+    return bool(len(spots))

@@ -1,0 +1,178 @@
+"""The combat phase: grabs and scuffles (MR-12, MR-13, MR-B6) and shots (MR-B5)."""
+
+from math import dist
+
+import numpy as np
+
+from hueandcry.model import Answer, Decision, Mark, Option, Play
+
+from .facts import CIVILIAN, HIDER, PURSUER
+from .hunt import Hunt
+from .odds import beats, shot_modifiers
+from .searching import offer_reveal, reveal
+
+
+def fight(hunt: Hunt, row: int) -> Play[None]:
+    """One figure's attack, if there is anyone for it to attack."""
+    offers = _grabs(hunt, row) if hunt.pinned(row) else _grabs(hunt, row) + _shots(hunt, row)
+    if not offers:
+        return
+    holding = row in hunt.scuffles
+    offers.append(Option(Answer("pass"), "Let go" if holding else "Hold back"))
+    rule, prompt = "MR-13" if holding else "MR-12", f"Does {hunt.name(row)} attack?"
+    answer = yield Decision(hunt.side_of(row), "attack", rule, prompt, row, offers=offers[-64:])
+    if answer.action == "shoot":
+        _shoot(hunt, row, int(answer.target or 0))
+    elif answer.action == "grab":
+        yield from _grab(hunt, row, int(answer.target or 0))
+    elif holding:
+        held = hunt.scuffles.pop(row)
+        hunt.restate(row)
+        hunt.restate(held)
+        hunt.game.log("MR-13", f"{hunt.name(row)} lets go of {hunt.name(held)}.", row, held)
+
+
+def _enemies(hunt: Hunt, row: int) -> list[int]:
+    if hunt.side_of(row) == PURSUER:
+        return hunt.revealed
+    theirs = (*hunt.layout.pursuers, hunt.layout.target)
+    return [other for other in theirs if other is not None and hunt.on_table(other)]
+
+
+def _grabs(hunt: Hunt, row: int) -> list[Option]:
+    figures = hunt.game.figures
+    if row in hunt.scuffles:
+        near = [hunt.scuffles[row]]
+    elif hunt.pinned(row):
+        near = [attacker for attacker, held in hunt.scuffles.items() if held == row]
+    else:
+        gaps = np.hypot(*(figures.xy - figures.xy[row]).T)
+        near = [
+            other
+            for other in np.flatnonzero(gaps <= 2 * figures.radius[row] + hunt.reach).tolist()
+            if hunt.on_table(other)
+            and (
+                other in _enemies(hunt, row)
+                or (figures.kind[other] == CIVILIAN and hunt.side_of(row) == PURSUER)
+            )
+        ]
+    verb, melee = "Grab" if hunt.side_of(row) == PURSUER else "Strike", hunt.profile(row).melee
+    return [
+        Option(
+            Answer("grab", target=other),
+            f"{verb} {hunt.name(other)}",
+            beats(melee - hunt.profile(other).melee),
+        )
+        for other in near
+    ]
+
+
+def _grab(hunt: Hunt, attacker: int, defender: int) -> Play[None]:
+    game, by_pursuer = hunt.game, hunt.side_of(attacker) == PURSUER
+    dice = game.dice.roll(2)
+    attack, defence = dice[0] + hunt.profile(attacker).melee, dice[1] + hunt.profile(defender).melee
+    lunge = f"{hunt.name(attacker)} {'grabs' if by_pursuer else 'strikes'} at {hunt.name(defender)}"
+    text = f"{lunge}: {attack} against {defence}"
+    marks = [Mark("clash", attacker, defender, tone="danger")]
+    hunt.tally["grabs"] += by_pursuer
+    if attack <= defence:
+        if hunt.scuffles.get(defender) != attacker:
+            hunt.scuffles[attacker] = defender
+        hunt.restate(attacker)
+        hunt.restate(defender)
+        game.log("MR-13", f"{text}, and they scuffle.", attacker, defender, dice, marks=marks)
+    else:
+        rule = "MR-12" if by_pursuer else "MR-B6"
+        game.log(rule, f"{text}, and wins.", attacker, defender, dice, marks=marks)
+    _scare(hunt, "MR-14", "The struggle", defender)
+    game.motion.beat()
+    if attack <= defence:
+        if by_pursuer:
+            yield from offer_reveal(hunt, "attacked")
+    elif by_pursuer:
+        _arrest(hunt, attacker, defender)
+    else:
+        hunt.part(defender)
+        _hit(hunt, attacker, defender)
+
+
+def _arrest(hunt: Hunt, pursuer: int, held: int) -> None:
+    """MR-12: a successful grab shows whom it caught."""
+    if held in hunt.secrets.disguised:
+        hunt.tally["revealed by grab"] += 1
+        reveal(hunt, "MR-12", f"{hunt.name(held)} turns out to be a hider!", held)
+    if held in hunt.revealed:
+        hunt.game.log("MR-12", f"{hunt.name(held)} is captured.", pursuer, held, moment="Capture")
+        hunt.remove(held, "captured")
+        return
+    hunt.cleared |= {held}
+    hunt.tally["false arrests"] += 1
+    hunt.part(held)
+    hunt.restate(held)
+    text = f"{hunt.name(held)} is a bystander, and is let go."
+    hunt.game.log("MR-12", text, pursuer, held, moment="False arrest")
+
+
+def _line_of_fire(hunt: Hunt, shooter: int, enemy: int) -> tuple[int, int] | None:
+    """What range takes from a shot and the cover against it, or None if there is no line."""
+    end = hunt.at(hunt.aboard.get(enemy, enemy))
+    if (between := hunt.between(shooter, end)[0]) < 0:
+        return None
+    far, cover = shot_modifiers(hunt.settings, dist(hunt.at(shooter), end) / hunt.inch, between)
+    return far, cover + hunt.settings.car_cover * (enemy in hunt.aboard)
+
+
+def _shots(hunt: Hunt, row: int) -> list[Option]:
+    offers = []
+    for enemy in _enemies(hunt, row):
+        if line := _line_of_fire(hunt, row, enemy):
+            edge = hunt.profile(row).shooting - hunt.profile(enemy).defence - sum(line)
+            label = f"Shoot at {hunt.name(enemy)}"
+            offers.append(Option(Answer("shoot", target=enemy), label, beats(edge)))
+    return offers
+
+
+def _shoot(hunt: Hunt, shooter: int, enemy: int) -> None:
+    game, line = hunt.game, _line_of_fire(hunt, shooter, enemy)
+    assert line
+    (far, cover), dice = line, game.dice.roll(2)
+    attack = dice[0] + hunt.profile(shooter).shooting - far
+    defence = dice[1] + hunt.profile(enemy).defence + cover
+    covered = f" through {cover} cover" if cover else ""
+    outcome = "a hit" if attack > defence else "a miss"
+    text = f"{hunt.name(shooter)} fires{covered} at {hunt.name(enemy)}: {attack} against {defence}"
+    end = hunt.at(hunt.aboard.get(enemy, enemy))
+    marks = [Mark("arrow", shooter, end, tone="danger")]
+    game.log("MR-B5", f"{text}, {outcome}.", shooter, enemy, dice, at=end, marks=marks, cover=cover)
+    hunt.tally["shots"] += 1
+    hunt.shots.append(hunt.at(shooter))
+    _scare(hunt, "MR-15", "The gunfire", shooter)
+    game.motion.beat()
+    if attack > defence:
+        _hit(hunt, shooter, enemy)
+
+
+def _hit(hunt: Hunt, attacker: int, victim: int) -> None:
+    """MR-B5: a hit kills or wounds."""
+    die, name, at = hunt.game.dice.d(6), hunt.name(victim), hunt.at(hunt.aboard.get(victim, victim))
+    hunt.wounds[victim] += 1
+    if die >= hunt.settings.kill_on or hunt.wounds[victim] >= hunt.settings.wounds:
+        moment = "Hider down" if hunt.side_of(victim) == HIDER else "Casualty"
+        hunt.game.log("MR-B5", f"{name} goes down.", attacker, victim, [die], at=at, moment=moment)
+        hunt.remove(victim, "down")
+        hunt.game.figures.xy[victim] = at
+        return
+    hunt.game.log("MR-B5", f"{name} is wounded.", attacker, victim, [die], at=at)
+    if victim not in hunt.aboard:
+        hunt.restate(victim)
+
+
+def _scare(hunt: Hunt, rule: str, cause: str, row: int) -> None:
+    """MR-14 and MR-15: there will be a panic next turn. Further causes add nothing to it."""
+    if not hunt.scares:
+        hunt.tally["panics"] += 1
+        radius = max(hunt.settings.panic_move, hunt.settings.fright_reach) * hunt.inch
+        marks = [Mark("ripple", hunt.at(row), radius=radius, tone="warning")]
+        hunt.game.log(rule, f"{cause} will set off a panic.", at=hunt.at(row), marks=marks)
+    hunt.scares.append(hunt.at(row))
+    hunt.alert = True

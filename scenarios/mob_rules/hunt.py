@@ -1,0 +1,169 @@
+"""The state of a game of Mob Rules, which the rules in the other modules read and change."""
+
+from collections import Counter
+from math import dist
+
+import numpy as np
+
+from hueandcry.agents import Errands, Fright
+from hueandcry.model import Floats, Game, Ints, Point, spine_gap
+
+from .facts import CIVILIAN, HIDER, PURSUER, STATE, Facts, Layout, Secrets, name_of
+from .settings import MobSettings, Profile
+
+
+class Hunt:
+    """Everything that outlives a turn. Only `secrets` is hidden from the Pursuer."""
+
+    def __init__(self, game: Game, layout: Layout) -> None:
+        self.game, self.layout, self.inch = game, layout, layout.inch
+        self.errands = Errands(game, 2 * self.inch, self.settings.linger)
+        self.fright = Fright(game)
+        self.secrets = Secrets()
+        self.revealed: list[int] = []
+        self.aboard: dict[int, int] = {}
+        self.scuffles: dict[int, int] = {}
+        self.cleared: frozenset[int] = frozenset()
+        self.wounds: Counter[int] = Counter()
+        self.tally: Counter[str] = Counter()
+        self.first_reveal: int | None = None
+        self.alert = self.settings.alert
+        self.over = False
+        self.phase = "Set-up"
+        # Causes of next turn's panic, and what last turn's left behind.
+        self.scares: list[Point] = []
+        self.shots: list[Point] = []
+        self.panic: list[Point] = []
+        self.gunfire: tuple[Point, ...] = ()
+        # For this turn only.
+        self.initiative: str | None = None
+        self.scanned: set[int] = set()
+        self.sprinted: set[int] = set()
+        self.holding = ""
+        self.leaving: list[tuple[Ints, Floats]] = []
+        self.daring: dict[int, Point] = {}
+        self.hider_moved: list[tuple[Point, Point]] = []
+
+    @property
+    def settings(self) -> MobSettings:
+        """The settings now in force."""
+        settings: MobSettings = self.game.settings
+        return settings
+
+    @property
+    def in_play(self) -> int:
+        """How many hiders are neither out of the game nor away for good."""
+        return len(self.secrets.disguised) + len(self.revealed)
+
+    def facts(self, side: str) -> Facts:
+        """The allow-list of what a side knows."""
+        return Facts(
+            layout=self.layout,
+            hidden=len(self.secrets.disguised),
+            revealed=tuple(self.revealed),
+            escaped=self.tally["escaped"],
+            cleared=self.cleared,
+            aboard=self.aboard.copy(),
+            scuffles=self.scuffles.copy(),
+            gunfire=self.gunfire,
+            uproar=bool(self.scares),
+            secrets=self.secrets if side == HIDER else None,
+        )
+
+    def name(self, row: int) -> str:
+        """What everyone calls a figure."""
+        return name_of(row, self.game.figures.kind.item(row), self.layout)
+
+    def at(self, row: int) -> Point:
+        """Where a figure is."""
+        x, y = self.game.figures.xy[row].tolist()
+        return x, y
+
+    def on_table(self, row: int) -> bool:
+        """Whether a figure stands on the table."""
+        figures = self.game.figures
+        return figures.states[figures.state.item(row)].present
+
+    def pinned(self, row: int) -> bool:
+        """MR-13: whether a figure is held in a scuffle."""
+        return row in self.scuffles or row in self.scuffles.values()
+
+    def side_of(self, row: int) -> str:
+        """Whose figure a pursuer, the target, an unmasked hider or a revealed car is."""
+        return PURSUER if row in self.layout.pursuers or row == self.layout.target else HIDER
+
+    def profile(self, row: int) -> Profile:
+        """MR-B2 and MR-12: a figure's profile. One in disguise has a civilian's."""
+        settings = self.settings
+        if row in self.layout.pursuers:
+            return settings.profile(settings.pursuer_grade)
+        if row == self.layout.target:
+            return settings.profile(settings.target_grade)
+        return settings.profile(settings.hider_grade if row in self.revealed else "civilian")
+
+    def civilians(self) -> Ints:
+        """Everyone on the table who looks like a civilian."""
+        figures = self.game.figures
+        return np.flatnonzero((figures.kind == CIVILIAN) & figures.present)
+
+    def between(self, row: int, points: Point | Floats, beyond: float = 0.0) -> list[int]:
+        """MR-1: the civilians on the line from a figure to each point; -1 if it has no sight."""
+        figures = self.game.figures
+        crowd, radius = figures.xy[self.civilians()], self.layout.base
+        counts = self.game.terrain.sight.between(figures.xy[row], points, crowd, radius, beyond)
+        return list(counts.tolist())
+
+    def touching(self, row: int, other: int) -> bool:
+        """Whether a person is within arm's reach of another, or of a car."""
+        f, (x, y), (ox, oy) = self.game.figures, self.at(row), self.at(other)
+        spines = spine_gap(
+            ox - x, oy - y, 0.0, 0.0, f.heading.item(other), f.half_length.item(other)
+        )
+        return spines - f.radius.item(row) - f.radius.item(other) <= self.reach
+
+    @property
+    def reach(self) -> float:
+        """The widest gap that counts as contact."""
+        return max(self.settings.arms_reach * self.inch, self.game.motion.contact)
+
+    def within(self, row: int, point: Point, inches: float) -> bool:
+        """Whether the middle of a figure is within so many inches of a point."""
+        return dist(self.at(row), point) <= inches * self.inch
+
+    def restate(self, row: int) -> None:
+        """Give a person on the table the state that the game's facts call for."""
+        if self.pinned(row):
+            state = "scuffling"
+        elif self.game.figures.kind[row] == CIVILIAN:
+            state = "cleared" if row in self.cleared else "walking"
+        else:
+            state = "wounded" if self.wounds[row] else "active"
+        self.game.figures.state[row] = STATE[state]
+
+    def unmask(self, row: int) -> None:
+        """Turn a disguised figure into a hider for all to see."""
+        figures = self.game.figures
+        still = tuple(other for other in self.secrets.disguised if other != row)
+        self.secrets = self.secrets._replace(disguised=still)
+        self.revealed.append(row)
+        figures.kind[row], figures.side[row] = figures.kind_code["hider"], 0
+        self.first_reveal = self.first_reveal or self.game.turn
+        self.alert = True
+        self.restate(row)
+
+    def part(self, row: int) -> None:
+        """End every scuffle that a figure is in."""
+        for attacker, defender in list(self.scuffles.items()):
+            if row in (attacker, defender):
+                del self.scuffles[attacker]
+                self.restate(attacker)
+                self.restate(defender)
+
+    def remove(self, row: int, state: str) -> None:
+        """Take an unmasked figure out of the game."""
+        self.part(row)
+        self.game.figures.state[row] = STATE[state]
+        self.aboard.pop(row, None)
+        if row in self.revealed:
+            self.revealed.remove(row)
+            self.tally[state] += 1

@@ -1,0 +1,146 @@
+"""Lays out the mission's places and finds a spot for every figure."""
+
+import warnings
+
+import numpy as np
+
+from hueandcry import model
+from hueandcry.agents import even_spots
+from hueandcry.model import (
+    INCH,
+    Floats,
+    Game,
+    InputError,
+    Ints,
+    Network,
+    Point,
+    as_points,
+)
+
+from .facts import PURSUER, Layout, Site
+from .settings import MobSettings
+
+_CAR_RADIUS, _CAR_HALF_LENGTH, _CAR_SPEED = 0.9, 1.3, 8.3  # metres, and 30 km/h
+_FEWEST_CIVILIANS = 30
+
+
+def lay_out(game: Game) -> Layout:
+    """Add the figures, still off the table but each dealt an even spot, and choose the sites."""
+    settings: MobSettings = game.settings
+    terrain, figures, rng = game.terrain, game.figures, game.set_up_rng
+    if terrain.streets is None or not len(terrain.streets.sidewalks):
+        raise InputError("terrain: Mob Rules needs streets; there is no sidewalk to walk on.")
+    if settings.civilians < _FEWEST_CIVILIANS:
+        few = f"MR-1 asks for {_FEWEST_CIVILIANS} civilians or more, not {settings.civilians}."
+        warnings.warn(few, stacklevel=1)
+        game.log("MR-1", f"A thin crowd: {few}")
+    walks, roads, inch = terrain.streets.on_foot, terrain.streets.by_car, INCH / terrain.metres
+    radius = 0.5 if terrain.unit == "inch" else model.PERSON_RADIUS
+    middle = np.abs(walks.xy - np.median(walks.xy, axis=0)).sum(axis=1).argmin()
+    from_middle = walks.signposts([[int(middle)]]).cost[0]
+    hunted = from_middle <= settings.cordon * inch  # MR-C2
+
+    ground = np.flatnonzero(walks.kind != "crossing")
+    spots, nodes = _spots(walks, ground, "civilians", settings.civilians, 2.02 * radius, rng)
+    eligible = max(int(hunted[nodes].sum()), settings.hiders)
+    speeds = rng.normal(1.34, 0.2, len(spots)).clip(0.8, 1.9)
+    spots = spots[np.argsort(~hunted[nodes], kind="stable")]
+    figures.add("civilian", spots, "unplaced", radius, speed=speeds)
+    _add_cars(game, roads)
+    waiting = np.tile(walks.xy[middle], (settings.pursuers, 1))
+    pursuers = figures.add("pursuer", waiting, "unplaced", radius, side=PURSUER)
+
+    target: int | None = None
+    exits: tuple[Site, ...] = ()
+    drop_sites: tuple[Site, ...] = ()
+    if settings.mission == "ambush":
+        target = figures.add("target", waiting[0], "unplaced", radius, side=PURSUER).item()
+    else:
+        ways_out = np.flatnonzero(hunted & (walks.role == "edge"))
+        if hunted.mean() < 0.9 or len(ways_out) < settings.exits:
+            ways_out = _outermost(np.flatnonzero(hunted & (walks.kind != "crossing")), from_middle)
+        exits = _own(game, "exits_at") or _apart(walks, ways_out, settings.exits, (), rng)
+    if settings.mission == "dead-drop":
+        inner = hunted & (from_middle <= np.quantile(from_middle[hunted], 0.8))
+        places = np.flatnonzero(inner & (walks.role == "errand"))
+        if len(places) < settings.drop_sites:
+            places = np.flatnonzero(inner)
+        drop_sites = _own(game, "drop_sites_at") or _apart(
+            walks, places, settings.drop_sites, exits, rng
+        )
+    car_exits = tuple(_by_road(roads, site, 10 * inch) for site in exits if len(roads.xy))
+    return Layout(
+        inch, radius, eligible, tuple(pursuers.tolist()), target, exits, car_exits, drop_sites
+    )
+
+
+def _spots(
+    network: Network, nodes: Ints, key: str, count: int, gap: float, rng: np.random.Generator
+) -> tuple[Floats, Ints]:
+    spots, picked = even_spots(network, nodes, count, gap, rng)
+    if len(spots) < count:
+        raise InputError(f"{key}: {count} do not fit on these streets; about {len(spots)} do.")
+    return spots, picked
+
+
+def _add_cars(game: Game, roads: Network) -> None:
+    metres, graph = game.terrain.metres, roads.graph
+    radius, half = _CAR_RADIUS / metres, _CAR_HALF_LENGTH / metres
+    places = np.flatnonzero((roads.role == "bay") | ((roads.kind == "lane") & (roads.role == "")))
+    spots, nodes = _spots(
+        roads, places, "cars", game.settings.cars, 2.1 * (radius + half), game.set_up_rng
+    )
+    dx, dy = (roads.xy[graph.to[graph.first[nodes]]] - spots).T
+    shape = {"half_length": half, "heading": np.arctan2(dy, dx), "speed": _CAR_SPEED}
+    cars = game.figures.add("car", spots, "unplaced", radius, side=None, **shape)
+    game.figures.node[cars] = nodes
+
+
+def _site(network: Network, node: int) -> Site:
+    x, y = network.xy[node].tolist()
+    return Site((x, y), int(node))
+
+
+def _outermost(nodes: Ints, from_middle: Floats) -> Ints:
+    return nodes[from_middle[nodes] >= np.quantile(from_middle[nodes], 0.93)]
+
+
+def _apart(
+    network: Network, nodes: Ints, count: int, avoid: tuple[Site, ...], rng: np.random.Generator
+) -> tuple[Site, ...]:
+    """Sites drawn by lot, each from the third of `nodes` furthest from those before it."""
+    sites = list(avoid)
+    for _ in range(count):
+        gaps = np.zeros(len(nodes))
+        if sites:
+            gaps = np.min([np.hypot(*(network.xy[nodes] - s.at).T) for s in sites], axis=0)
+        far = nodes[gaps >= np.sort(gaps)[2 * len(gaps) // 3]]
+        sites.append(_site(network, far[rng.integers(len(far))]))
+    return tuple(sites[len(avoid) :])
+
+
+def own_points(game: Game, key: str) -> tuple[Point, ...]:
+    """The places that a setting gives, which must be on the terrain."""
+    points: tuple[Point, ...] = getattr(game.settings, key)
+    x0, y0, x1, y1 = game.terrain.bounds
+    for x, y in points:
+        if not (x0 <= x <= x1 and y0 <= y <= y1):
+            span = f"x runs from {x0:g} to {x1:g} and y from {y0:g} to {y1:g}"
+            raise InputError(f"{key}: [{x:g}, {y:g}] is off the terrain, where {span}.")
+    return points
+
+
+def _own(game: Game, key: str) -> tuple[Site, ...]:
+    """The user's own sites, each moved to the nearest place that people walk."""
+    assert game.terrain.streets
+    walks = game.terrain.streets.on_foot
+    nodes = walks.nearest(as_points(own_points(game, key)), game.terrain.sight.walls)
+    return tuple(_site(walks, node) for node in nodes)
+
+
+def _by_road(roads: Network, site: Site, near: float) -> Site:
+    """The lane that leaves the table beside an exit, or failing that the lane nearest to it."""
+    gaps = np.hypot(*(roads.xy - site.at).T)
+    gaps[(roads.role == "exit") & (gaps <= near)] -= 2 * near
+    gaps[(roads.kind == "parking") | (roads.role == "entry")] += near
+    return _site(roads, int(gaps.argmin()))

@@ -1,0 +1,109 @@
+"""The Hider's deeds, and who has won (MR-17, MR-B7, MR-B8)."""
+
+from collections.abc import Iterable
+
+from hueandcry.model import Answer, Decision, Mark, Option, Play
+
+from .facts import CAR, HIDER, PURSUER, STATE
+from .hunt import Hunt
+from .searching import notice, reveal
+
+
+def deeds(hunt: Hunt, rows: Iterable[int], *allowed: str) -> Play[None]:
+    """Offer each figure whichever of "escape", "collect" and "board" it is placed to do."""
+    for row in tuple(rows):
+        if hunt.over or not hunt.on_table(row) or hunt.pinned(row) or row in hunt.sprinted:
+            continue
+        offers = [offer for offer in _possible(hunt, row) if offer.answer.action in allowed]
+        if offers:
+            offers.append(Option(Answer("pass"), "Wait"))
+            prompt = f"What does {hunt.name(row)} do?"
+            answer = yield Decision(HIDER, "deed", "MR-17", prompt, row, offers=offers)
+            if answer.action == "escape":
+                _escape(hunt, row)
+            elif answer.action == "collect":
+                _collect(hunt, row)
+            elif answer.target is not None:
+                _board(hunt, row, int(answer.target))
+            judge(hunt)
+
+
+def _possible(hunt: Hunt, row: int) -> list[Option]:
+    layout, secrets, radius, offers = hunt.layout, hunt.secrets, hunt.settings.site_radius, []
+    is_car = hunt.game.figures.kind[row] == CAR
+    if any(hunt.within(row, s.at, radius) for s in (layout.car_exits if is_car else layout.exits)):
+        offers.append(Option(Answer("escape"), "Escape through the exit"))
+    if is_car:
+        return offers
+    unclaimed = layout.drop_sites and secrets.carrier is None
+    if unclaimed and hunt.within(row, layout.drop_sites[secrets.drop].at, radius):
+        offers.append(Option(Answer("collect"), "Empty the dead drop"))
+    return offers + [
+        Option(Answer("board", target=car), f"Get into {hunt.name(car)}")
+        for car in secrets.flight_cars
+        if layout.car_exits and hunt.on_table(car) and hunt.touching(row, car)
+    ]
+
+
+def _escape(hunt: Hunt, row: int) -> None:
+    """MR-8: a declared escape, alone or with a car's passengers."""
+    passengers = [hider for hider, car in hunt.aboard.items() if car == row]
+    if row in hunt.secrets.disguised:
+        hunt.unmask(row)
+    marks = [Mark("ripple", hunt.at(row), radius=3 * hunt.inch, tone=HIDER)]
+    for hider in passengers or [row]:
+        way = f"is driven off in {hunt.name(row)}" if passengers else "slips out through the exit"
+        text = f"{hunt.name(hider)} {way}."
+        hunt.game.log("MR-8", text, hider, at=hunt.at(row), moment="Escape", marks=marks)
+        hunt.remove(hider, "escaped")
+    hunt.game.motion.beat()
+    hunt.game.figures.state[row] = STATE["escaped"]
+
+
+def _collect(hunt: Hunt, row: int) -> None:
+    """MR-17. Only a pursuer who notices, or an unmasked collector, lets the Pursuer know."""
+    hunt.secrets = hunt.secrets._replace(carrier=row)
+    notice(hunt, row)
+    seen_by = (HIDER,) if row in hunt.secrets.disguised else None
+    text = f"{hunt.name(row)} empties the dead drop."
+    hunt.game.log("MR-17", text, row, seen_by=seen_by, moment="The drop", collected=True)
+
+
+def _board(hunt: Hunt, row: int, car: int) -> None:
+    """MR-3: boarding unmasks the figure and the car."""
+    figures = hunt.game.figures
+    if row in hunt.secrets.disguised:
+        hunt.tally["revealed by choice"] += 1
+        reveal(hunt, "MR-3", f"{hunt.name(row)} reaches for a car door: a hider!", row)
+    hunt.aboard[row] = car
+    figures.state[row], figures.state[car], figures.side[car] = STATE["aboard"], STATE["active"], 0
+    text = f"{hunt.name(row)} jumps into {hunt.name(car)}, a flight car."
+    hunt.game.log("MR-3", text, row, car, moment="Flight car")
+
+
+def judge(hunt: Hunt, time_is_up: bool = False) -> None:
+    """End the game if the mission is done, or can no longer be."""
+    verdict = None if hunt.over else _verdict(hunt)
+    if verdict is None and time_is_up and not hunt.over:
+        verdict = PURSUER, "MR-B7", "Time is up with the mission undone"
+    if verdict:
+        winner, rule, why = verdict
+        hunt.over = True
+        hunt.game.log(rule, f"{why}. The {winner.capitalize()} wins.", moment="The end")
+        hunt.game.end(winner)
+
+
+def _verdict(hunt: Hunt) -> tuple[str, str, str] | None:
+    settings, carrier, escaped = hunt.settings, hunt.secrets.carrier, hunt.tally["escaped"]
+    if settings.mission == "escape":
+        if 2 * escaped > settings.hiders:
+            return HIDER, "MR-17", f"{escaped} of {settings.hiders} hiders are away"
+        if 2 * (escaped + hunt.in_play) <= settings.hiders:
+            return PURSUER, "MR-17", "Too few hiders are left to get most of them out"
+    elif hunt.layout.target is not None and not hunt.on_table(hunt.layout.target):
+        return HIDER, "MR-17", "The target is down"
+    elif carrier is not None and carrier not in (*hunt.secrets.disguised, *hunt.revealed):
+        if hunt.game.figures.state[carrier] == STATE["escaped"]:
+            return HIDER, "MR-17", "The drop has been carried off"
+        return PURSUER, "MR-17", "The drop is found on its carrier"
+    return None if hunt.in_play else (PURSUER, "MR-17", "No hider is left")

@@ -1,0 +1,92 @@
+"""The Pursuer's probability that each civilian is a hider."""
+
+import numpy as np
+
+from hueandcry.model import Event, Floats
+
+from ..facts import CIVILIAN
+from ..odds import at_most
+from ..reading import Table
+
+_HIDER_DOES = np.array([0.14, 0.10, 0.76])
+"""How often a hider is taken to be left alone, moved aimlessly, and moved towards an objective."""
+
+_TRUST = 0.7
+"""Under 1 because a Hider who keeps the same decoys makes one turn's evidence repeat the last."""
+
+_LINGERING = 0.15
+"""How much less likely a hider is to stand in an exit and not take it."""
+
+
+class Suspicion:
+    """Bayes' rule over the events that the Pursuer has seen, one weight a civilian.
+
+    The weights are scaled so that the probabilities add up to the number of hiders in disguise.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self._weight = np.ones(table.layout.eligible)
+        self._read = 0
+        self._known: tuple[int, int] | None = None
+        self.of: Floats = np.zeros(len(table.xy))
+
+    def update(self, table: Table) -> None:
+        """Take in whatever has happened since the last call."""
+        events, changed = table.view.events, False
+        for event in events[self._read :]:
+            if weigh := _EVIDENCE.get(event.rule):
+                weigh(self._weight, event, table)
+                changed = True
+        self._read = len(events)
+        known = (table.facts.hidden, len(table.facts.cleared))
+        if changed or known != self._known:
+            self._known = known
+            self._scale(table)
+
+    def _scale(self, table: Table) -> None:
+        weight, hidden = self._weight, table.facts.hidden
+        weight[table.view.kind[: len(weight)] != CIVILIAN] = 0.0
+        weight[[row for row in table.facts.cleared if row < len(weight)]] = 0.0
+        chance = np.zeros(len(weight))
+        if hidden and (total := weight.sum()) > 0:
+            weight *= hidden / total
+            for _ in range(6):
+                chance = weight / (1 + weight)
+                weight *= hidden / chance.sum()
+        self.of[: len(weight)] = chance
+
+
+def _moves(weight: Floats, event: Event, table: Table) -> None:
+    """MR-6: hiders are moved more often than others, and to more purpose."""
+    rows = np.array(event.data["rows"], np.int64)
+    paths = np.array(event.data["moves"]).reshape(-1, 2, 2)[rows < len(weight)]
+    rows = rows[rows < len(weight)]
+    if not len(rows):
+        return
+    walk = table.walk_to(table.objectives(), paths.reshape(-1, 2))
+    before, after = walk[:, 0::2], walk[:, 1::2]
+    purposeful = ((before - after > 1) | (after < 2 * table.settings.site_radius)).any(axis=0)
+    did = np.zeros(len(weight), np.int64)
+    did[rows] = 1 + purposeful
+    others_do = (np.bincount(did, minlength=3) + 0.5) / (len(did) + 1.5)
+    weight *= ((_HIDER_DOES / others_do) ** _TRUST)[did]
+    if table.settings.mission == "escape":
+        ends = paths[:, 0 if table.settings.motion == "flowing" else 1]
+        for site in table.layout.exits:
+            there = np.hypot(*(ends - site.at).T) <= table.settings.site_radius * table.inch
+            weight[rows[there]] *= _LINGERING
+
+
+def _scan(weight: Floats, event: Event, table: Table) -> None:
+    """MR-11: a scan that finds one hider would have found them all."""
+    inside = [row for row in event.data["inside"] if row < len(weight)]
+    weight[inside] *= 0.0 if event.data["found"] else 1 - at_most(event.data["needs"])
+
+
+def _tell(weight: Floats, event: Event, table: Table) -> None:
+    """MR-15: only a hider heads for gunfire."""
+    if event.data.get("tell") and event.actor is not None and event.actor < len(weight):
+        weight[event.actor] = 1000 * weight.max()
+
+
+_EVIDENCE = {"MR-6": _moves, "MR-11": _scan, "MR-15": _tell}

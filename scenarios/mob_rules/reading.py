@@ -1,0 +1,83 @@
+"""Reads the table from one side's view: who is where, and how far from what."""
+
+from collections.abc import Sequence
+from math import dist
+
+import numpy as np
+
+from hueandcry.model import Floats, Ints, Network, Point, View, as_points
+
+from .facts import CIVILIAN, Facts, Site, name_of
+from .settings import MobSettings
+
+
+class Table:
+    """A View with Mob Rules' names on it, for policies and for listing options."""
+
+    def __init__(self, view: View) -> None:
+        assert view.terrain.streets
+        self.view, self.xy, self.streets = view, view.xy, view.terrain.streets
+        self.facts: Facts = view.facts
+        self.settings: MobSettings = view.settings
+        self.layout, self.inch = self.facts.layout, self.facts.layout.inch
+
+    def at(self, row: int) -> Point:
+        """Where a figure is; a passenger is where his car is."""
+        x, y = self.xy[self.facts.aboard.get(row, row)].tolist()
+        return x, y
+
+    def name(self, row: int) -> str:
+        """What a figure is called."""
+        return name_of(row, self.view.kind.item(row), self.layout)
+
+    def inches(self, row: int, point: Point) -> float:
+        """How far a figure is from a point, as the crow flies."""
+        return dist(self.at(row), point) / self.inch
+
+    def civilians(self) -> Ints:
+        """Everyone on the table who looks like a civilian."""
+        return np.flatnonzero((self.view.kind == CIVILIAN) & self.view.seen)
+
+    def pursuers(self) -> list[int]:
+        """The pursuers who are still standing."""
+        return [row for row in self.layout.pursuers if self.view.seen[row]]
+
+    def between(self, eyes: Point | Floats, points: Point | Floats, beyond: float = 0.0) -> Ints:
+        """The civilians on each line, or -1 where a building is."""
+        crowd = self.xy[self.civilians()]
+        return self.view.terrain.sight.between(eyes, points, crowd, self.layout.base, beyond)
+
+    def nodes(self, points: Point | Floats) -> Ints:
+        """The sidewalk node nearest each point."""
+        return self.streets.on_foot.nearest(as_points(points), self.view.terrain.sight.walls)
+
+    def site_at(self, row: int) -> Site:
+        """A figure's place as a site."""
+        return Site(self.at(row), self.nodes(self.at(row)).item())
+
+    def walk_to(self, sites: Sequence[Site], points: Floats) -> Floats:
+        """The inches on foot to each site (rows) from each point (columns)."""
+        posts = self.streets.on_foot.signposts([[site.node] for site in sites])
+        return posts.cost[:, self.nodes(points)].astype(float) / self.inch
+
+    def towards(
+        self, sites: Sequence[Site], which: Ints, starts: Floats, inches: float, keep: Floats
+    ) -> Floats:
+        """Where each start gets to in so many inches on foot to its site, keeping `keep` right."""
+        network: Network = self.streets.on_foot
+        posts, reach = network.signposts([[site.node] for site in sites]), inches * self.inch
+        routes = network.follow(starts, self.nodes(starts), posts, which, reach, keep)
+        return routes.after(np.full(len(starts), reach))
+
+    def objectives(self) -> tuple[Site, ...]:
+        """Every place that a hider might be making for, as far as both sides know."""
+        if self.layout.target is not None:
+            return (self.site_at(self.layout.target),)
+        return self.layout.drop_sites + self.layout.exits
+
+    def next_objectives(self) -> tuple[Site, ...]:
+        """The places that the Hider knows he must reach next."""
+        secrets = self.facts.secrets
+        if secrets and self.layout.drop_sites and secrets.carrier is None:
+            return (self.layout.drop_sites[secrets.drop],)
+        return self.layout.exits or self.objectives()

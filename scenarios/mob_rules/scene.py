@@ -1,0 +1,105 @@
+"""What is shown of a game of Mob Rules, besides the figures."""
+
+from math import dist
+
+from hueandcry.model import Line, Mark, Panel, Scene
+
+from .facts import HIDER, PURSUER, STATE
+from .hunt import Hunt
+
+_MISSIONS = {
+    "escape": "Get most hiders to an exit",
+    "dead-drop": "Empty the drop and carry it out",
+    "ambush": "Bring down the target",
+}
+
+
+def scene(hunt: Hunt, viewer: str) -> Scene:
+    """The Pursuer is shown nothing from `hunt.secrets` but how many are in disguise."""
+    figures, tally = hunt.game.figures, hunt.tally
+    gauges = {
+        "In disguise": len(hunt.secrets.disguised),
+        "Unmasked": len(hunt.revealed),
+        "Escaped": tally["escaped"],
+        "Stopped": tally["captured"] + tally["down"],
+        "Panicking": int((figures.state == STATE["panicking"]).sum()),
+    }
+    marks, details = _public_marks(hunt), _details(hunt)
+    if viewer != PURSUER:
+        marks += _secret_marks(hunt)
+        for row in hunt.secrets.disguised:
+            details[row] = {"Secretly": "a hider"}
+        for car in hunt.secrets.flight_cars:
+            details[car] = {"Secretly": "a flight car"}
+    return Scene(hunt.phase, marks, _panels(hunt, gauges), gauges, details)
+
+
+def _public_marks(hunt: Hunt) -> list[Mark]:
+    layout, radius, marks = hunt.layout, hunt.settings.site_radius * hunt.inch, []
+    named = [(site, "Exit", "good") for site in layout.exits]
+    named += [(site, f"Site {k + 1}", "warning") for k, site in enumerate(layout.drop_sites)]
+    for site, text, tone in named:
+        marks += [
+            Mark("disc", site.at, radius=radius, tone=tone),
+            Mark("badge", site.at, tone=tone, text=text),
+        ]
+    if hunt.phase in ("Crowd", "Command"):
+        marks += [Mark("arrow", a, b) for a, b in hunt.hider_moved if dist(a, b) > hunt.inch / 2]
+    marks += [Mark("clash", a, b, tone="danger") for a, b in hunt.scuffles.items()]
+    for car in set(hunt.aboard.values()):
+        count = sum(other == car for other in hunt.aboard.values())
+        marks.append(Mark("badge", car, tone=HIDER, text=f"{count} aboard"))
+    figures = hunt.game.figures
+    for state in ("captured", "down"):
+        for row in (figures.state == STATE[state]).nonzero()[0].tolist():
+            marks.append(
+                Mark("badge", hunt.at(row), tone=hunt.side_of(row), text=state.capitalize())
+            )
+    return marks
+
+
+def _secret_marks(hunt: Hunt) -> list[Mark]:
+    secrets, layout = hunt.secrets, hunt.layout
+    rows = [row for row in secrets.disguised if hunt.on_table(row)]
+    marks = [Mark("ring", row, radius=0.85 * hunt.inch, tone=HIDER) for row in rows]
+    marks += [
+        Mark("badge", car, tone=HIDER, text="Flight car")
+        for car in secrets.flight_cars
+        if hunt.on_table(car) and car not in hunt.aboard.values()
+    ]
+    if secrets.carrier is not None and hunt.on_table(secrets.carrier):
+        marks.append(Mark("badge", secrets.carrier, tone=HIDER, text="Has the drop"))
+    elif layout.drop_sites and secrets.carrier is None:
+        radius = (hunt.settings.site_radius + 0.3) * hunt.inch
+        marks.append(Mark("ring", layout.drop_sites[secrets.drop].at, radius=radius, tone=HIDER))
+    return marks
+
+
+def _details(hunt: Hunt) -> dict[int, dict[str, str]]:
+    details = {row: {"Known": "a bystander"} for row in hunt.cleared}
+    for row in (*hunt.layout.pursuers, *hunt.revealed, hunt.layout.target):
+        if row is not None:
+            profile = {key.capitalize(): str(value) for key, value in hunt.profile(row)}
+            details[row] = {"Name": hunt.name(row), "Wounds": str(hunt.wounds[row]), **profile}
+    return details
+
+
+def _panels(hunt: Hunt, counts: dict[str, int]) -> list[Panel]:
+    settings, tally = hunt.settings, hunt.tally
+    mission = [
+        Line(_MISSIONS[settings.mission], tone=HIDER),
+        Line("Turn", f"{hunt.game.turn} of {settings.turns}"),
+    ]
+    mission += [
+        Line(label, str(count), PURSUER if label == "Stopped" else HIDER, min(count, 12))
+        for label, count in counts.items()
+        if label != "Panicking"
+    ]
+    mood = "Panic" if hunt.panic or counts["Panicking"] else "Uproar" if hunt.scares else "Calm"
+    search = [
+        Line("Crowd", mood, "neutral" if mood == "Calm" else "warning"),
+        Line("Pursuers", "Alert" if hunt.alert else "On patrol", PURSUER),
+        Line("Scans", str(tally["scans"])),
+        Line("False arrests", str(tally["false arrests"])),
+    ]
+    return [Panel("Mission", mission), Panel("Search", search)]

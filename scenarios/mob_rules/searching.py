@@ -1,0 +1,110 @@
+"""How a hider comes to light: by choice (MR-9), by a Scan (MR-11) or in the act (MR-16)."""
+
+import numpy as np
+
+from hueandcry.model import Answer, Decision, IllegalAnswer, Mark, Option, Play
+
+from .facts import HIDER, PURSUER
+from .hunt import Hunt
+from .odds import scan_needs
+
+_WAIT = (
+    Option(Answer("pass"), "Not now"),
+    Option(Answer("hold", value="phase"), "Not in this phase"),
+    Option(Answer("hold", value="turn"), "Not in this turn"),
+)
+
+
+def offer_reveal(hunt: Hunt, moment: str) -> Play[list[int]]:
+    """MR-9: let the Hider unmask figures. `moment` is "first", "between" or "attacked"."""
+    unmasked: list[int] = []
+    while not hunt.over and (moment == "attacked" or not hunt.holding):
+        rows = [row for row in hunt.secrets.disguised if hunt.on_table(row)]
+        if not rows:
+            break
+        offers = [Option(Answer("reveal", target=row), f"Unmask {hunt.name(row)}") for row in rows]
+        limits = {"phase": hunt.phase, "moment": moment}
+        answer = yield Decision(
+            HIDER, "reveal", "MR-9", "Unmask anyone?", limits=limits, offers=(*_WAIT, *offers)
+        )
+        if answer.target is None:
+            hunt.holding = answer.value or hunt.holding
+            break
+        unmasked.append(row := int(answer.target))
+        hunt.tally["revealed by choice"] += 1
+        reveal(hunt, "MR-9", f"{hunt.name(row)} drops the disguise: a hider!", row)
+    return unmasked
+
+
+def reveal(hunt: Hunt, rule: str, text: str, row: int) -> None:
+    """Unmask a figure and tell everyone."""
+    hunt.unmask(row)
+    marks = [Mark("ripple", row, radius=3 * hunt.inch, tone=HIDER)]
+    hunt.game.log(rule, text, row, moment="Unmasked", marks=marks, unmasked=True)
+
+
+def scan(hunt: Hunt, pursuer: int) -> Play[None]:
+    """MR-11 and MR-B4: a pursuer may scan a circle."""
+    game, name = hunt.game, hunt.name(pursuer)
+    answer = yield Decision(PURSUER, "scan", "MR-11", f"Does {name} scan?", pursuer)
+    if answer.action != "scan" or (centre := answer.point) is None:
+        return
+    radius, people = hunt.settings.scan_circle / 2 * hunt.inch, hunt.civilians()
+    inside = people[np.hypot(*(game.figures.xy[people] - centre).T) <= radius].tolist()
+    (between,) = hunt.between(pursuer, centre, beyond=radius)
+    needs, die = scan_needs(hunt.settings, between), game.dice.d(6)
+    found = [row for row in hunt.secrets.disguised if row in inside and die <= needs]
+    hunt.scanned.add(pursuer)
+    hunt.tally["scans"] += 1
+    past = f" past {between} other{'s' * (between > 1)}" if between else ""
+    outcome = f"rolls {die}" if found else "picks out nobody"
+    game.log(
+        "MR-11",
+        f"{name} scans {len(inside)} in the crowd{past}, needing {needs} or less, and {outcome}.",
+        pursuer,
+        dice=[die] if found else [],
+        at=centre,
+        marks=[
+            Mark("line", pursuer, centre, tone=PURSUER),
+            Mark("disc", centre, radius=radius, tone=PURSUER),
+        ],
+        inside=tuple(inside),
+        needs=needs,
+        found=tuple(found),
+    )
+    if not found and any(row in inside for row in hunt.secrets.disguised):
+        text = f"A close call: the hidden die was {die}, with a hider in the circle."
+        game.log("MR-B4", text, pursuer, dice=[die], at=centre, seen_by=(HIDER,))
+    for row in found:
+        hunt.tally["revealed by scan"] += 1
+        reveal(hunt, "MR-B4", f"The scan shows that {hunt.name(row)} is a hider!", row)
+    game.motion.beat(0.8)
+
+
+def check_scan(hunt: Hunt, decision: Decision, answer: Answer) -> None:
+    """The middle of the circle must be in sight."""
+    if answer.action == "pass":
+        return
+    if answer.action != "scan" or answer.point is None:
+        raise IllegalAnswer("MR-11", "answer 'scan' with a point, or 'pass'")
+    if not hunt.game.terrain.sight.clear(hunt.at(decision.actor or 0), answer.point).item():
+        raise IllegalAnswer("MR-B4", "the middle of the circle is out of sight")
+
+
+def notice(hunt: Hunt, hider: int) -> None:
+    """MR-16: each Alert pursuer near enough to see a disguised figure's deed tests Command."""
+    game, settings = hunt.game, hunt.settings
+    for pursuer in hunt.layout.pursuers:
+        if not (hunt.alert and hunt.on_table(pursuer) and hider in hunt.secrets.disguised):
+            continue
+        near = hunt.within(pursuer, hunt.at(hider), settings.notice_range)
+        if not near or (between := hunt.between(pursuer, hunt.at(hider))[0]) < 0:
+            continue
+        needs, die = scan_needs(settings, between), game.dice.d(6)
+        test = f"{hunt.name(pursuer)}, needing {needs} or less, rolls {die} and"
+        if die > needs:
+            game.log("MR-16", f"{test} notices nothing.", pursuer, hider, [die], seen_by=(HIDER,))
+            continue
+        game.log("MR-16", f"{test} sees what is going on.", pursuer, hider, [die])
+        hunt.tally["revealed in the act"] += 1
+        reveal(hunt, "MR-16", f"{hunt.name(hider)} is caught in the act: a hider!", hider)

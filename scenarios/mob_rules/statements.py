@@ -1,0 +1,181 @@
+"""The rules in this project's words. The published text is "Mob rules 2.0" (2020)."""
+
+from hueandcry.model import Rule
+
+RULES = (
+    Rule(
+        "MR-1",
+        "text",
+        "The crowd is terrain that walks: it conceals and it gets in the way. A table wants at "
+        "least 30 civilians.",
+        "The count includes the disguised. A smaller crowd plays, with a warning. Every civilian "
+        "that a shot passes adds cover.",
+    ),
+    Rule("MR-2", "text", "Before play the Hider notes in secret which civilians are his figures."),
+    Rule(
+        "MR-3",
+        "text",
+        "He can also note flight cars, which come with a driver and may be parked or under way.",
+        "A hider who touches one can get in, which unmasks them both; the car is then the Hider's "
+        "to drive. Its driver is no hider.",
+    ),
+    Rule(
+        "MR-4",
+        "text",
+        "The Pursuer spreads the crowd evenly: people where people walk, cars where cars go.",
+        "He does so blind. The spots are dealt evenly, and he may choose who stands on which.",
+    ),
+    Rule(
+        "MR-5",
+        "text",
+        "A turn opens with the Pursuer moving as many civilians and cars as he likes, 4 inches "
+        "each.",
+        "He moves disguised hiders without knowing it. Those he leaves alone can run their "
+        "errands.",
+    ),
+    Rule(
+        "MR-6",
+        "text",
+        "Next the Hider moves civilians and cars 4 inches each: five for every hider, and no fewer "
+        "than ten.",
+        "Ten is a floor under his allowance, which he need not use. His moves are made in the "
+        "open, and are the only ones that he gives a disguised figure.",
+    ),
+    Rule(
+        "MR-7",
+        "text",
+        "In those moves people use sidewalks and crossings, and cars the street.",
+        "The inches are counted along the way taken.",
+    ),
+    Rule(
+        "MR-8",
+        "text",
+        "A figure that goes off the table is back at the same place next turn, facing about.",
+        "A car comes back by the nearest lane that leads in. Getting away for good takes a mission "
+        "exit, a move of the Hider's own and his say-so.",
+    ),
+    Rule(
+        "MR-9",
+        "text",
+        "In any phase the Hider can unmask figures, which play normally from then on.",
+        "He gets the chance between actions and right after a grab fails.",
+    ),
+    Rule(
+        "MR-10",
+        "text",
+        "The disguised always act first. When a figure is unmasked, the action is finished and "
+        "then initiative is rolled; that figure follows the roll afterwards.",
+        "Each phase runs: the disguised, the side that won the roll, the side that lost it.",
+    ),
+    Rule(
+        "MR-11",
+        "text",
+        "A pursuer can Scan for hiders. Civilians between him and the area take 1 off his Command.",
+        "It is 1 apiece, counting the disguised and not those in the area. The Pursuer does not "
+        "see the die, so he cannot tell a miss from an empty area.",
+    ),
+    Rule(
+        "MR-12",
+        "text",
+        "A pursuer can seize any civilian, and if he succeeds he learns whom he has.",
+        "A figure still in disguise resists as a civilian. A bystander is let go and marked "
+        "cleared, and counts as a false arrest.",
+    ),
+    Rule(
+        "MR-13",
+        "text",
+        "A grab that fails unmasks nobody against the Hider's will, and the two go on scuffling.",
+        "Neither can move. They roll again in each combat phase until the attacker wins or lets "
+        "go.",
+    ),
+    Rule(
+        "MR-14",
+        "text",
+        "Won or lost, a grab starts a panic: in the next turn the Hider can send 15 civilians 6 "
+        "inches any way he likes.",
+        "The runners count towards his allowance, which rises to 15 if it was less. They may leave "
+        "the sidewalk. Several causes make one panic of one turn.",
+    ),
+    Rule(
+        "MR-15",
+        "text",
+        "Shots start a panic as well. A true civilian will not run towards them, but a hider can.",
+        "In the turn after, a civilian's move stops where it would bring him nearer a shooter. A "
+        "hider who carries on is noticed, though not unmasked.",
+    ),
+    Rule(
+        "MR-16",
+        "text",
+        "Everyone is Alert unless a scenario says not, and being detected unmasks a hider.",
+        "An Alert pursuer who can see a mission deed from 6 inches tests Command as for a Scan. "
+        "Pursuers who are not Alert just walk until someone is unmasked or there is a panic.",
+    ),
+    Rule(
+        "MR-17",
+        "text",
+        "The Hider has a mission: to get away, to strike a target in the Pursuer's care, or to do "
+        "a deed such as emptying a dead drop.",
+    ),
+    Rule(
+        "MR-B1",
+        "stand-in",
+        "When the crowd has moved come initiative (D6 + Command, rolling again on a tie), then the "
+        "command, movement and combat phases.",
+    ),
+    Rule("MR-B2", "stand-in", "A figure's grade gives its five characteristics."),
+    Rule(
+        "MR-B3",
+        "stand-in",
+        "Pursuers and unmasked hiders go 6 inches over any open ground. A sprint adds Agility and "
+        "is all that the figure does in the turn.",
+    ),
+    Rule(
+        "MR-B4",
+        "stand-in",
+        "Each pursuer has one Scan a turn, of a circle 4 inches wide whose middle he can see. A D6 "
+        "no higher than his Command unmasks all hiders inside.",
+    ),
+    Rule(
+        "MR-B5",
+        "stand-in",
+        "A shot hits if D6 + Shooting, less 1 a full 8 inches, beats D6 + Defence + cover. A 5 or "
+        "6 then kills; anything else wounds, and two wounds put a figure out. Nobody fires on a "
+        "civilian.",
+    ),
+    Rule(
+        "MR-B6",
+        "stand-in",
+        "In close combat the attacker must beat the defender on D6 + Melee. A pursuer who does has "
+        "his prisoner; a hider who does has scored a hit.",
+    ),
+    Rule(
+        "MR-B7",
+        "stand-in",
+        "The forces and the time. The Hider wins if the mission is done by the last turn, and "
+        "otherwise loses.",
+    ),
+    Rule(
+        "MR-B8",
+        "stand-in",
+        "Both sides know the exits and the drop sites. An escape needs more than half of the "
+        "hiders out. A dead drop lies at one site, known to the Hider alone, and must be carried "
+        "out through an exit. An ambush must put the target out, who walks as a civilian does.",
+    ),
+    Rule(
+        "MR-C1",
+        "stand-in",
+        "A town is the table at 1:56, so an inch is 1.42 m. With flowing motion a turn's moves all "
+        "happen together over 4 seconds, and a move's inches become a top speed.",
+    ),
+    Rule(
+        "MR-C2",
+        "stand-in",
+        "In a large place the hunt has a cordon. Hiders start inside it and the exits lie on it.",
+    ),
+    Rule(
+        "MR-C3",
+        "stand-in",
+        "In a town a grab or a shot also frightens those nearby, who run and frighten others. Each "
+        "catches only what is left of the fright, so it spreads and fades.",
+    ),
+)

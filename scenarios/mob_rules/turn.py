@@ -1,0 +1,116 @@
+"""A turn of Mob Rules, in the order of the text."""
+
+from collections.abc import Callable
+
+from hueandcry.model import Play
+
+from . import crowd
+from .facts import HIDER, PURSUER
+from .fighting import fight
+from .hunt import Hunt
+from .mission import deeds, judge
+from .moving import move
+from .searching import offer_reveal, scan
+
+Action = Callable[[Hunt, int], Play[None]]
+
+
+def play_turn(hunt: Hunt) -> Play[None]:
+    """MR-B1: the crowd moves, then come initiative, command, movement and combat."""
+    _clear_the_turn(hunt)
+    for phase in (_crowd, _command, _movement, _combat):
+        if not hunt.over:
+            yield from phase(hunt)
+    judge(hunt, time_is_up=hunt.game.turn >= hunt.settings.turns)
+
+
+def _clear_the_turn(hunt: Hunt) -> None:
+    hunt.panic, hunt.gunfire, hunt.scares, hunt.shots = hunt.scares, tuple(hunt.shots), [], []
+    hunt.initiative, hunt.holding, hunt.scanned, hunt.sprinted = None, "", set(), set()
+    hunt.leaving, hunt.daring, hunt.hider_moved = [], {}, []
+
+
+def _crowd(hunt: Hunt) -> Play[None]:
+    hunt.phase = "Crowd"
+    crowd.come_back(hunt)
+    yield from crowd.pursuer_moves(hunt)
+    crowd.after_moving(hunt)
+    moved = (yield from crowd.hider_moves(hunt)).tolist()
+    yield from deeds(hunt, [row for row in hunt.secrets.disguised if row in moved], "escape")
+    crowd.after_moving(hunt)
+
+
+def _command(hunt: Hunt) -> Play[None]:
+    yield from _phase(hunt, "Command", scan)
+
+
+def _movement(hunt: Hunt) -> Play[None]:
+    hunt.phase = "Movement"
+    yield from deeds(hunt, hunt.secrets.disguised, "collect", "board")
+    yield from _phase(hunt, "Movement", move)
+    hunt.game.motion.settle(hunt.settings.turn_seconds)
+    crowd.after_moving(hunt)
+    yield from deeds(hunt, hunt.revealed, "escape", "collect", "board")
+    yield from deeds(hunt, _flight_cars(hunt), "escape")
+
+
+def _combat(hunt: Hunt) -> Play[None]:
+    yield from _phase(hunt, "Combat", fight)
+
+
+def _phase(hunt: Hunt, name: str, act: Action) -> Play[None]:
+    """MR-10: first whoever unmasks to act, then the initiative's winner, then its loser."""
+    hunt.phase, hunt.holding = name, "" if hunt.holding == "phase" else hunt.holding
+    if not hunt.over:
+        _roll_initiative(hunt)
+    acted = yield from offer_reveal(hunt, "first")
+    for row in acted:
+        if _able(hunt, row):
+            yield from act(hunt, row)
+            judge(hunt)
+    _roll_initiative(hunt)
+    for side in (HIDER, PURSUER) if hunt.initiative == HIDER else (PURSUER, HIDER):
+        while waiting := [r for r in _figures(hunt, side) if r not in acted and _able(hunt, r)]:
+            acted.append(waiting[0])
+            yield from act(hunt, waiting[0])
+            judge(hunt)
+            _roll_initiative(hunt)
+            yield from offer_reveal(hunt, "between")
+            _roll_initiative(hunt)
+
+
+def _figures(hunt: Hunt, side: str) -> list[int]:
+    if side == HIDER:
+        return hunt.revealed + (_flight_cars(hunt) if hunt.phase == "Movement" else [])
+    escorted = hunt.layout.target is not None and hunt.phase == "Movement"
+    return [hunt.layout.target or 0] * escorted + list(hunt.layout.pursuers)
+
+
+def _flight_cars(hunt: Hunt) -> list[int]:
+    return sorted(set(hunt.aboard.values()))
+
+
+def _able(hunt: Hunt, row: int) -> bool:
+    """Whether a figure can act in this phase."""
+    if hunt.over or not hunt.on_table(row):
+        return False
+    is_pursuer = row in hunt.layout.pursuers
+    if hunt.phase == "Combat":
+        return row not in hunt.sprinted and (hunt.alert or not is_pursuer)
+    return not hunt.pinned(row) and (hunt.phase == "Movement" or (is_pursuer and hunt.alert))
+
+
+def _roll_initiative(hunt: Hunt) -> None:
+    """MR-10 and MR-B1: once a turn, as soon as an unmasked hider is in play."""
+    if hunt.initiative or hunt.over or not hunt.revealed:
+        return
+    settings, dice = hunt.settings, list[int]()
+    commands = [settings.profile(g).command for g in (settings.hider_grade, settings.pursuer_grade)]
+    hider = pursuer = 0
+    while hider == pursuer:
+        dice += hunt.game.dice.roll(2)
+        hider, pursuer = dice[-2] + commands[0], dice[-1] + commands[1]
+    hunt.initiative = HIDER if hider > pursuer else PURSUER
+    scores = f"{max(hider, pursuer)} to {min(hider, pursuer)}"
+    text = f"The {hunt.initiative.capitalize()} wins the initiative, {scores}."
+    hunt.game.log("MR-10", text, dice=dice, winner=hunt.initiative)
