@@ -1,74 +1,78 @@
-"""The built-in street corner."""
+"""The built-in table: a crossroads beside a market square."""
 
 from functools import cache
-from itertools import pairwise, product
+from typing import Any
 
-import networkx as nx
-import numpy as np
 import shapely
-from shapely import Point, box
+from shapely import LineString, Point, Polygon, box
 
-from ..streets import Streets
-from ..terrain import Feature, Terrain
+from ..terrain import INCH, Feature, Terrain
+from .build import build
+from .plan import TABLE, Path, Plan, Street, building, hall, tree
 
 
 @cache
 def street_table() -> Terrain:
     """The built-in table, 36 inches square."""
-    road = box(0, 12, 36, 16.5) | box(22, 16, 25, 36) | Point(23.5, 16).buffer(3.2)
-    bays = box(2, 10.5, 19, 12)
-    crossings = [box(17, 12, 19.5, 16.5), box(29, 12, 31.5, 16.5), box(22, 21, 25, 23.5)]
-    hall = box(28, 20, 36, 29)
-    walls = hall - hall.buffer(-0.3) - box(27, 23, 29, 26) - box(31, 19, 34, 21)
-    houses = [box(0, 0, 10, 7.5), box(13, 0, 24, 7.5), box(27, 0, 36, 9), box(28, 31.5, 36, 36)]
-    houses += [box(0, 30, 8, 36), box(11, 30, 19, 36), walls]
-    square = box(0, 19.5, 19, 30)
-    features = (
-        Feature("sidewalk", box(0, 0, 36, 36) - road - bays),
-        Feature("public", square),
-        Feature("public", hall),
-        Feature("road", road),
-        Feature("parking", bays),
-        *(Feature("crossing", shape) for shape in crossings),
-        *(Feature("building", shape, True, True) for shape in houses),
-        Feature("fountain", Point(9, 24.5).buffer(1.3, 4), True),
+    junction = (25, 10.5)
+    plan = Plan(
+        _metres(box(0, 0, 36, 36)),
+        streets=[
+            Street(_line((-30, 10.5), junction, (66, 10.5)), parking=True, name="High Street"),
+            Street(
+                _line((25, -30), junction, (25, 66)),
+                width=3.4,
+                one_way=True,
+                parking=True,
+                name="Bell Lane",
+            ),
+        ],
+        paths=[
+            Path(_line((8, 8), (8, -5)), 3.6),
+            Path(_line((14.4, 28), (14.4, 40)), 3.6),
+            Path(_line((25, 29.7), (40, 29.7)), 3.8),
+        ],
+        places=[*_square(), *_houses(), *_halls()],
     )
-    ground = Terrain(box(0, 0, 36, 36), features).ground(0.5).area
-    zebra = shapely.union_all(crossings)
-    foot = ground - ((road | bays) - zebra).buffer(0.45, join_style="mitre")
-    walks = nx.Graph()
-    for x, y in product(np.arange(0.51, 36, 0.9995).tolist(), repeat=2):
-        if foot.contains(p := Point(x, y)):
-            public = (square | hall).contains(p)
-            kind = "crossing" if zebra.contains(p) else "public" if public else "sidewalk"
-            node = {"x": x, "y": y, "kind": kind, "room": 0.5 * p.distance(foot.boundary)}
-            if min(x, y, 36 - x, 36 - y) < 0.6:
-                node["role"] = "edge"
-            elif kind != "crossing" and (int(x) + 3 * int(y)) % 13 == 0:
-                node["role"] = "errand"
-            walks.add_node(len(walks), **node)
-    xy = np.array([(n["x"], n["y"]) for n in walks.nodes.values()])
-    for a, b in np.argwhere(np.hypot(*(xy[:, None] - xy).T) < 1.5).tolist():
-        if a < b and foot.contains(shapely.LineString(xy[[a, b]])):
-            walks.add_edge(a, b)
-    walks = nx.convert_node_labels_to_integers(
-        walks.subgraph(max(nx.connected_components(walks), key=len))
-    )
-    roads = nx.DiGraph()
-    for kind, cost, stops in (
-        ("lane", 1, [(0.1, 13.1), (3, 13.1), (17, 13.1), (20, 13.1), (35.9, 13.1)]),
-        ("lane", 1, [(35.9, 15.4), (27, 15.4), (0.1, 15.4)]),
-        ("junction", 1, [(27, 15.4), (25, 15.8), (23.9, 17), (23.5, 19)]),
-        ("junction", 1, [(20, 13.1), (22, 13.8), (23.2, 16), (23.5, 19)]),
-        ("lane", 1, [(23.5, 19), (23.5, 35.9)]),
-        ("parking", 20, [(3, 13.1), (7, 11.3), (10, 11.3), (13, 11.3), (17, 13.1)]),
-    ):
-        line = list(shapely.segmentize(shapely.LineString(stops), 0.75).coords)
-        roads.add_nodes_from((p, {"x": p[0], "y": p[1], "kind": kind}) for p in line if p not in roads)
-        roads.add_edges_from(pairwise(line), cost=cost)
-    for p, node in roads.nodes.items():
-        if not roads.in_degree(p) or not roads.out_degree(p):
-            node["role"] = "exit" if roads.in_degree(p) else "entry"
-    roads.nodes[10, 11.3]["role"] = "bay"
-    streets = Streets(walks, nx.convert_node_labels_to_integers(roads))
-    return Terrain(box(0, 0, 36, 36), features, streets=streets)
+    return build(plan, TABLE)[0]
+
+
+def _square() -> list[Feature]:
+    stalls = [(3.0, 18.6), (7.8, 18.6), (3.0, 22.8), (7.8, 22.8)]
+    return [
+        Feature("public", _metres(box(0, 16.6, 21.2, 27.5)), name="Market Square"),
+        Feature("fountain", _metres(Point(15.2, 21.8).buffer(1.5, quad_segs=5)), solid=True),
+        *(Feature("stall", _metres(box(x, y, x + 2.1, y + 1.3)), solid=True) for x, y in stalls),
+        *(tree(x * INCH, y * INCH, 1.6) for x, y in ((19.6, 18.2), (19.6, 25.6), (11.8, 25.6))),
+    ]
+
+
+def _houses() -> list[Feature]:
+    shapes = {
+        "Bakery": box(-2, -2, 6.7, 4.1),
+        "Chemist": box(9.3, -2, 16.5, 4.1),
+        "The Bell": Polygon([(16.5, -2), (21, -2), (21, 3.6), (19.8, 4.8), (16.5, 4.8)]),
+        "Bank": Polygon([(29, -2), (38, -2), (38, 5.2), (30.6, 5.2), (29, 3.6)]),
+        "Bookshop": box(15.7, 27.5, 21.2, 38),
+        "Post Office": box(29, 31, 38, 38),
+    }
+    return [building(_metres(shape), name) for name, shape in shapes.items()]
+
+
+def _halls() -> list[Feature]:
+    rooms = {
+        "Town Hall": (box(1.5, 27.5, 13.1, 36), [(6, 27.5), (13.1, 32)]),
+        "Library": (box(30.3, 15.6, 36, 28.4), [(33.1, 15.6), (33.1, 28.4)]),
+    }
+    features = [building(_metres(box(-2, 27.5, 1.5, 38)))]
+    for name, (floor, doors) in rooms.items():
+        features += hall(_metres(floor), [(x * INCH, y * INCH) for x, y in doors], 2.6 * INCH, name)
+    return features
+
+
+def _line(*inches: tuple[float, float]) -> Any:
+    return _metres(LineString(inches))
+
+
+def _metres(inches: Any) -> Any:
+    return shapely.transform(inches, lambda xy: xy * INCH)

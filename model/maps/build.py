@@ -1,0 +1,109 @@
+"""From a plan to a terrain with features and street graphs."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from math import floor
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import shapely
+
+from ..streets import Streets
+from ..terrain import Feature, Terrain
+from .crossings import Crossing, crossings_of
+from .footways import footways
+from .paving import Paving, closed
+from .plan import Plan, Scale, polygons
+from .roadway import Roadway
+from .stretches import Stretch, stretches_of
+
+_DRAWING_ORDER = ("park", "water", "lot", "sidewalk", "public", "road", "parking", "crossing")
+_DRAWING_ORDER_ABOVE = ("tree", "building", "stall", "fountain")
+
+
+def build(plan: Plan, scale: Scale) -> tuple[Terrain, Counter[str]]:
+    """The terrain, in the scale's unit with its lower left corner at the origin, and a tally of
+    what had to be added, trimmed or left out."""
+    stretches = stretches_of(plan.streets)
+    solids = shapely.STRtree([place.shape for place in plan.places if place.solid])
+    roadway = Roadway(plan, stretches, solids, scale)
+    road = closed(shapely.union_all(roadway.surfaces), 1.5).simplify(0.03)
+    shapely.prepare(road)
+    crossings = crossings_of(plan, stretches, road, scale)
+    roadway.add_bays(road, [crossing.shape for crossing in crossings])
+    lay_bys = shapely.union_all(roadway.lay_bys)
+    paving = Paving(plan, road | lay_bys, roadway.surfaces + roadway.lay_bys, scale)
+    sidewalks, connected = footways(paving, crossings, plan.outline, scale)
+
+    features = _features(paving, road, lay_bys, stretches, crossings)
+    corner = np.array(plan.outline.bounds[:2])
+    size = ((plan.outline.bounds[2:] - corner) / scale.metres).round(6)
+    outline = shapely.box(0, 0, *size)
+    streets = Streets(*(_placed(graph, corner, scale) for graph in (sidewalks, roadway.graph)))
+    tally = Counter(
+        {
+            "crossings added": sum(not crossing.mapped for crossing in crossings),
+            "paths added to join separate parts": paving.links,
+            "buildings trimmed to clear a street": paving.trimmed,
+            "streets closed to cars, which could not both enter and leave": sum(
+                plan.outline.contains(stretch.line) for stretch in roadway.unused
+            ),
+            "per cent of the foot-ground cut off from the rest": round(100 * (1 - connected)),
+        }
+    )
+    placed = tuple(_clipped(features, corner, outline, scale))
+    return Terrain(outline, placed, scale.unit, streets=streets), +tally
+
+
+def _features(
+    paving: Paving, road: Any, lay_bys: Any, stretches: list[Stretch], crossings: list[Crossing]
+) -> list[Feature]:
+    """Everything to be drawn, in order. Named streets lie under the unbroken carriageway."""
+    features = [
+        *paving.places,
+        *(Feature("sidewalk", part) for part in polygons(paving.foot)),
+        *(
+            Feature("road", s.line.buffer(1.4, cap_style="flat"), name=s.street.name)
+            for s in stretches
+            if s.street.name and s.has_lanes
+        ),
+        *(Feature("road", part) for part in polygons(road)),
+        *(
+            Feature("parking", part)
+            for part in polygons(lay_bys - road.buffer(-0.05, 1))
+            if part.area > 4
+        ),
+        *(Feature("crossing", crossing.shape) for crossing in crossings),
+    ]
+    order = _DRAWING_ORDER + _DRAWING_ORDER_ABOVE
+    features.sort(key=lambda feature: order.index(feature.kind))
+    return [replace(each, kind="parking") if each.kind == "lot" else each for each in features]
+
+
+def _clipped(features: list[Feature], corner: Any, outline: Any, scale: Scale) -> Iterator[Feature]:
+    """The features in the terrain's own coordinates, to a thousandth of its unit."""
+    for feature in features:
+        shape = shapely.transform(feature.shape, lambda xy: (xy - corner) / scale.metres)
+        if not shape.is_valid:
+            shape = shapely.make_valid(shape, method="structure", keep_collapsed=False)
+        if not outline.contains(shape):
+            shape = shape & outline
+        parts = polygons(shapely.set_precision(polygons(shape), 0.001))
+        if len(parts):
+            shape = parts[0] if len(parts) == 1 else shapely.union_all(parts)
+            yield replace(feature, shape=shapely.set_precision(shape, 0))
+
+
+def _placed(graph: nx.Graph, corner: Any, scale: Scale) -> nx.Graph:
+    """The graph in the terrain's own coordinates, numbered from 0. The original is emptied."""
+    x0, y0 = corner.tolist()
+    for node in graph.nodes.values():
+        node["x"] = round((node["x"] - x0) / scale.metres, 3)
+        node["y"] = round((node["y"] - y0) / scale.metres, 3)
+        if "room" in node:
+            node["room"] = floor(node["room"] / scale.metres * 1000) / 1000
+    numbered = nx.convert_node_labels_to_integers(graph)
+    graph.clear()
+    return numbered

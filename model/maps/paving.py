@@ -1,0 +1,105 @@
+"""The ground that people walk on: sidewalks beside every street, paths and public spaces."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import shapely
+
+from ..terrain import Feature
+from .plan import Plan, Scale, polygons
+
+MARGIN = 0.02
+"""The metres by which nodes keep further from walls than a base needs, to allow for rounding."""
+
+_LONGEST_LINK = 15.0
+
+
+class Paving:
+    """Paves a plan round its `carriageway`, which is the union of `surfaces`.
+
+    `places` are the plan's, with streets and passages cut out of the solid ones; `trimmed` counts
+    the buildings that a street cut into, and `links` the paths added to reach stranded paving.
+    """
+
+    def __init__(self, plan: Plan, carriageway: Any, surfaces: list[Any], scale: Scale) -> None:
+        self._base = scale.base + MARGIN
+        paths = [
+            path.line.buffer(max(path.width, scale.narrowest + 0.5) / 2, quad_segs=2)
+            for path in plan.paths
+        ]
+        self.trimmed = 0
+        self.places = self._make_way(plan, surfaces, paths, scale)
+        self._solid = shapely.union_all([place.shape for place in self.places if place.solid])
+        self._walls = self._solid.buffer(self._base, join_style="mitre", mitre_limit=1.0)
+        self.public = shapely.union_all([p.shape for p in self.places if p.kind == "public"])
+        shapely.prepare(self.public)
+        beside = carriageway.simplify(0.1).buffer(scale.sidewalk, quad_segs=3)
+        paved = shapely.union_all([beside, self.public, *paths])
+        frontage = closed(paved | self._solid, 2.0) & beside.buffer(4.0, quad_segs=2)
+        blocked = carriageway | self._solid
+        foot = _area((closed(paved, 0.8) | frontage).simplify(0.05) - blocked)
+        links = _links(foot, carriageway, blocked, scale.narrowest + 0.5)
+        self.links = len(links)
+        if links:
+            foot = foot | (shapely.union_all(links) - blocked)
+        self.foot = _area(foot & plan.outline)
+
+    def centres(self, crossings: list[Any]) -> Any:
+        """Where the centre of a base may be, on the paving and those crossings."""
+        foot = self.foot | shapely.union_all(crossings) if crossings else self.foot
+        return _area(foot.buffer(-self._base, join_style="mitre", mitre_limit=1.0) - self._walls)
+
+    def _make_way(
+        self, plan: Plan, surfaces: list[Any], paths: list[Any], scale: Scale
+    ) -> list[Feature]:
+        streets = shapely.STRtree(shapely.buffer(np.array(surfaces, object), scale.narrowest, 2))
+        bridges = shapely.STRtree(paths)
+        passages = shapely.STRtree(
+            [p for p, of in zip(paths, plan.paths, strict=True) if of.passage]
+        )
+        places = []
+        for place in plan.places:
+            shape = place.shape
+            if place.solid:
+                shape = _without(shape, streets)
+                self.trimmed += place.kind == "building" and shape.area < place.shape.area - 1
+                shape = _without(shape, bridges if place.kind == "water" else passages)
+            if not shape.is_empty:
+                places.append(replace(place, shape=shape))
+        return places
+
+
+def closed(shape: Any, radius: float) -> Any:
+    """The shape with its gaps and notches filled, where they are under twice `radius` wide."""
+    return shape.buffer(radius, quad_segs=3).buffer(-radius, quad_segs=3)
+
+
+def _area(shape: Any) -> Any:
+    return shapely.multipolygons(polygons(shape)) or shapely.MultiPolygon()
+
+
+def _without(shape: Any, tree: Any) -> Any:
+    """What is left of a shape beside those in a tree, less crumbs."""
+    cutters = tree.geometries[np.sort(tree.query(shape, "intersects"))]
+    if not len(cutters):
+        return shape
+    parts = polygons(shape - shapely.union_all(cutters))
+    return _area(parts[shapely.area(parts) > min(1.0, shape.area / 2)])
+
+
+def _links(foot: Any, carriageway: Any, blocked: Any, width: float) -> list[Any]:
+    """Short paths over open ground from each stranded piece of paving to its neighbours."""
+    parts = polygons(foot)
+    parts = parts[shapely.area(parts) > 20]
+    shapely.prepare([carriageway, blocked, *parts])
+    stranded = ~shapely.dwithin(carriageway, parts, 0.1)
+    a, b = shapely.STRtree(parts).query(parts, "dwithin", _LONGEST_LINK)
+    wanted = stranded[a] & (a != b) & (~stranded[b] | (a < b))
+    lines = shapely.shortest_line(parts[b[wanted]], parts[a[wanted]])
+    middles = shapely.line_interpolate_point(lines[:, None], [0.02, 0.98], normalized=True)
+    return [
+        line.buffer(width / 2, quad_segs=2)
+        for line, ends in zip(lines, middles, strict=True)
+        if not blocked.intersects(shapely.LineString(ends))
+    ]

@@ -1,0 +1,93 @@
+"""What every source of streets hands to the builder. All lengths here are in metres."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import shapely
+
+from ..arrays import Point
+from ..terrain import INCH, Feature
+
+LANE = 3.0
+"""The width of a lane, for cars 1.8 m wide."""
+
+SURROUNDS = 40.0
+"""How far past the outline a plan should reach, so that junctions on its edge come out whole."""
+
+
+class Street(NamedTuple):
+    """A carriageway's middle line. Streets meet where they share a vertex."""
+
+    line: Any
+    width: float = 2 * LANE
+    one_way: bool = False
+    parking: bool = False
+    name: str = ""
+
+
+class Path(NamedTuple):
+    """A way for people only. A `passage` is cut through any building in its way."""
+
+    line: Any
+    width: float
+    passage: bool = False
+
+
+@dataclass
+class Plan:
+    """A place before it is paved: a rectangular `outline` and what lies in and round it.
+
+    `places` are buildings, public spaces and scenery. `crossings` are points on streets where
+    a crossing is known to be; the builder adds any others that are needed.
+    """
+
+    outline: Any
+    streets: list[Street] = field(default_factory=list)
+    paths: list[Path] = field(default_factory=list)
+    places: list[Feature] = field(default_factory=list)
+    crossings: list[Point] = field(default_factory=list)
+    keep_left: bool = False
+
+
+class Scale(NamedTuple):
+    """How finely a place is built, and for whom: a miniature's base is far wider than a person."""
+
+    unit: Literal["inch", "metre"]
+    metres: float
+    base: float
+    foot_step: float
+    car_step: float
+    sidewalk: float
+    crossing: float
+
+    @property
+    def narrowest(self) -> float:
+        """The least width of a sidewalk. Buildings are trimmed to leave it."""
+        return 2 * self.base + 1.0
+
+
+TABLE = Scale("inch", INCH, INCH / 2, foot_step=INCH, car_step=1.0, sidewalk=4.0, crossing=3.6)
+TOWN = Scale("metre", 1.0, 0.25, foot_step=3.0, car_step=1.75, sidewalk=3.0, crossing=3.6)
+
+
+def polygons(shape: Any) -> Any:
+    """The polygons in a geometry or an array of them, without any stray lines and points."""
+    parts = shapely.get_parts(shapely.get_parts(shape))
+    return parts[shapely.area(parts) > 0]
+
+
+def building(shape: Any, name: str = "") -> Feature:
+    """A building that nobody enters or sees through."""
+    return Feature("building", shape, solid=True, opaque=True, name=name)
+
+
+def tree(x: float, y: float, radius: float) -> Feature:
+    """A crown that people walk and see under."""
+    return Feature("tree", shapely.Point(x, y).buffer(radius, quad_segs=3))
+
+
+def hall(floor: Any, doors: list[Point], width: float, name: str) -> list[Feature]:
+    """A public building: a floor inside thin walls, with a door of that `width` at each point."""
+    gaps = shapely.MultiPoint(doors).buffer(width / 2, cap_style="square")
+    walls = floor - floor.buffer(-0.45, join_style="mitre") - gaps
+    return [Feature("public", floor, name=name), building(walls)]
