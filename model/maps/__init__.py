@@ -2,5 +2,6 @@
 
 from .corner import street_table
 from .districts import district
+from .importing import read_map
 
-__all__ = ["district", "street_table"]
+__all__ = ["district", "read_map", "street_table"]

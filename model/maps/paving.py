@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from ..terrain import Feature
-from .plan import Plan, Scale, polygons
+from .plan import Plan, Scale, joined, polygons
 
 MARGIN = 0.02
 """The metres by which nodes keep further from walls than a base needs, to allow for rounding."""
@@ -38,17 +38,17 @@ class Paving:
         paved = shapely.union_all([beside, self.public, *paths])
         frontage = closed(paved | self._solid, 2.0) & beside.buffer(4.0, quad_segs=2)
         blocked = carriageway | self._solid
-        foot = _area((closed(paved, 0.8) | frontage).simplify(0.05) - blocked)
+        foot = joined((closed(paved, 0.8) | frontage).simplify(0.05) - blocked)
         links = _links(foot, carriageway, blocked, scale.narrowest + 0.5)
         self.links = len(links)
         if links:
             foot = foot | (shapely.union_all(links) - blocked)
-        self.foot = _area(foot & plan.outline)
+        self.foot = joined(foot & plan.outline)
 
     def centres(self, crossings: list[Any]) -> Any:
         """Where the centre of a base may be, on the paving and those crossings."""
         foot = self.foot | shapely.union_all(crossings) if crossings else self.foot
-        return _area(foot.buffer(-self._base, join_style="mitre", mitre_limit=1.0) - self._walls)
+        return joined(foot.buffer(-self._base, join_style="mitre", mitre_limit=1.0) - self._walls)
 
     def _make_way(
         self, plan: Plan, surfaces: list[Any], paths: list[Any], scale: Scale
@@ -75,17 +75,13 @@ def closed(shape: Any, radius: float) -> Any:
     return shape.buffer(radius, quad_segs=3).buffer(-radius, quad_segs=3)
 
 
-def _area(shape: Any) -> Any:
-    return shapely.multipolygons(polygons(shape)) or shapely.MultiPolygon()
-
-
 def _without(shape: Any, tree: Any) -> Any:
     """What is left of a shape beside those in a tree, less crumbs."""
     cutters = tree.geometries[np.sort(tree.query(shape, "intersects"))]
     if not len(cutters):
         return shape
     parts = polygons(shape - shapely.union_all(cutters))
-    return _area(parts[shapely.area(parts) > min(1.0, shape.area / 2)])
+    return joined(parts[shapely.area(parts) > min(1.0, shape.area / 2)])
 
 
 def _links(foot: Any, carriageway: Any, blocked: Any, width: float) -> list[Any]:

@@ -76,6 +76,11 @@ def polygons(shape: Any) -> Any:
     return parts[shapely.area(parts) > 0]
 
 
+def joined(shape: Any) -> Any:
+    """The polygons in a geometry as one multipolygon."""
+    return shapely.multipolygons(polygons(shape)) or shapely.MultiPolygon()
+
+
 def building(shape: Any, name: str = "") -> Feature:
     """A building that nobody enters or sees through."""
     return Feature("building", shape, solid=True, opaque=True, name=name)

@@ -1,0 +1,140 @@
+"""A table or a town from an OpenStreetMap file."""
+
+import os
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
+from hashlib import file_digest
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import shapely
+
+from ..arrays import Point
+from ..errors import InputError
+from ..limits import MOST_MAP_BYTES, MOST_VERTICES
+from ..terrain import INCH, Terrain
+from .build import build
+from .cache import cached
+from .framing import affordable, built_up_area, busy_corners
+from .osm import format_of, read_osm
+from .plan import TABLE, TOWN, Scale
+from .survey import Survey
+
+CREDIT = "© OpenStreetMap contributors"
+SMALLEST_TABLE, LARGEST_TABLE = 18, 480
+
+
+def read_map(path: str | Path, table: float | None = None, centre: Point | None = None) -> Terrain:
+    """The built-up area of a map in metres, or a square of it `table` inches across in inches.
+
+    A table is cut round `centre` (latitude, longitude), or else round a busy junction. Without
+    `table`, `centre` chooses among the towns of a file and the part of a town too large to take
+    whole. The result is kept on disk, so only the first import is slow.
+    """
+    try:
+        if table is not None and not SMALLEST_TABLE <= table <= LARGEST_TABLE:
+            raise InputError(
+                f"a table is {SMALLEST_TABLE} to {LARGEST_TABLE} inches, not {table:g}."
+            )
+        if centre is not None and not (abs(centre[0]) <= 90 and abs(centre[1]) <= 180):
+            raise InputError(f"the centre {_spelt(centre)} is not a latitude and a longitude.")
+        place = None if centre is None else (float(centre[0]), float(centre[1]))
+        return _remembered(Path(path), _digest(Path(path)), table and float(table), place)
+    except InputError as error:
+        raise InputError(f"map {path}: {error}") from None
+
+
+def _digest(path: Path) -> str:
+    """A hash of the file, once it has passed the checks that need no reading."""
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            raise InputError("it is not a file.")
+        packing = 1 if format_of(path) == "osm" else 10
+        if not size:
+            raise InputError("it is empty.")
+        if size * packing > MOST_MAP_BYTES:
+            most = MOST_MAP_BYTES // packing // 2**20
+            raise InputError(f"it is over {most:,} MB. Export one town, not a region.")
+        with path.open("rb") as file:
+            return file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{os.strerror(error.errno or 0)}.") from None
+
+
+@lru_cache(maxsize=2)
+def _remembered(path: Path, digest: str, table: float | None, centre: Point | None) -> Terrain:
+    return cached((digest, format_of(path), table, centre), lambda: _import(path, table, centre))
+
+
+def _import(path: Path, table: float | None, centre: Point | None) -> Terrain:
+    extract = read_osm(path, centre)
+    survey, projection, declared = Survey(extract), extract.projection, extract.bounds
+    del extract
+    lines = [way.line for ways in (survey.streets, survey.paths) for way in ways]
+    if centre and not shapely.dwithin(shapely.Point(0, 0), lines, 200).any():
+        raise InputError(
+            f"the centre {_spelt(centre)} is off the map, or far from its streets. "
+            "Give the latitude first."
+        )
+    if not lines:
+        raise InputError("it holds no streets or paths at ground level.")
+    if table:
+        terrain, outline = _table(survey, table * INCH, centre)
+    else:
+        terrain, outline = _town(survey, declared, centre)
+    longitude, latitude = projection(*outline.centroid.coords[0], inverse=True)
+    where = f"Centred on {_spelt((latitude, longitude))}."
+    return replace(terrain, credit=CREDIT, notes=(where, *terrain.notes))
+
+
+def _table(survey: Survey, side: float, centre: Point | None) -> tuple[Terrain, Any]:
+    if not survey.streets:
+        raise InputError("it has no street for cars to cut a table round.")
+    round_centre = [shapely.box(-side / 2, -side / 2, side / 2, side / 2)]
+    for outline in round_centre if centre else islice(busy_corners(survey, side), 12):
+        terrain = _built(survey, outline, TABLE)
+        if terrain.streets and terrain.streets.roads and _has_way_off(terrain):
+            return terrain, outline
+    where = f"at the centre {_spelt(centre)}" if centre else "anywhere"
+    raise InputError(f"no street that cars and people can use crosses a table {where}.")
+
+
+def _town(survey: Survey, declared: Any, centre: Point | None) -> tuple[Terrain, Any]:
+    whole = built_up_area(survey, declared, at_origin=bool(centre))
+    outline = affordable(survey, whole, at_origin=bool(centre))
+    notes = []
+    if outline is not whole:
+        share = outline.area / whole.area
+        notes.append(f"Too large to take whole: this is {share:.0%} of it. A centre moves it.")
+    terrain = _built(survey, outline, TOWN)
+    if terrain.streets and terrain.streets.sidewalks and not _has_way_off(terrain):
+        xy = terrain.streets.on_foot.xy + outline.bounds[:2]
+        outline = shapely.box(*xy.min(axis=0).round() - 1, *xy.max(axis=0).round() + 1)
+        terrain = _built(survey, shapely.buffer(outline, -1, join_style="mitre") or outline, TOWN)
+    if not _has_way_off(terrain):
+        raise InputError("it has too little ground to walk on.")
+    return replace(terrain, notes=(*notes, *terrain.notes)), outline
+
+
+def _built(survey: Survey, outline: Any, scale: Scale) -> Terrain:
+    plan, mended = survey.plan(outline)
+    if shapely.get_num_coordinates([place.shape for place in plan.places]).sum() > MOST_VERTICES:
+        raise InputError(f"it has over {MOST_VERTICES:,} vertices. Export a smaller area.")
+    terrain, added = build(plan, scale)
+    return replace(terrain, notes=_notes(mended + added))
+
+
+def _has_way_off(terrain: Terrain) -> bool:
+    roles = terrain.streets.sidewalks.nodes(data="role") if terrain.streets else ()
+    return {"edge", "errand"} <= {role for _, role in roles}
+
+
+def _notes(tally: Counter[str]) -> tuple[str, ...]:
+    return tuple(f"{what[0].upper()}{what[1:]}: {count:,}." for what, count in tally.items())
+
+
+def _spelt(centre: Point) -> str:
+    return f"{centre[0]:.5f}, {centre[1]:.5f}"

@@ -1,0 +1,175 @@
+"""Reads an OpenStreetMap file into tagged lines and points, in metres."""
+
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from sys import intern
+from typing import Any, NamedTuple
+
+import numpy as np
+import osmium
+from osmium.filter import IdFilter, KeyFilter
+from pyproj import Proj
+
+from ..arrays import Floats, Point
+from ..errors import InputError
+from ..limits import MOST_SPAN
+from .tags import KEYS, SUBJECTS, Tags
+
+MOST_MAP_NODES = 25_000_000
+
+_FORMATS = {
+    **{".osm": "osm", ".xml": "osm", ".pbf": "pbf"},
+    **{".osm.bz2": "osm.bz2", ".osm.gz": "osm.gz"},
+}
+
+
+class Element(NamedTuple):
+    """A node (one line of one point), a way (one line) or a multipolygon (a line a member).
+
+    A point that the file does not hold is NaN, and so is a member that it does not hold.
+    """
+
+    tags: Tags
+    lines: list[Floats]
+
+
+@dataclass
+class Extract:
+    """What a file holds, in a projection of its own. `bounds` are those that the file declares."""
+
+    projection: Proj
+    bounds: Floats | None
+    nodes: list[Element]
+    ways: list[Element]
+    multipolygons: list[Element]
+
+
+def format_of(path: Path) -> str:
+    """The format that a file's name stands for, in any letter case."""
+    for suffix, name in _FORMATS.items():
+        if path.name.lower().endswith(suffix):
+            return name
+    raise InputError("its name should end in .osm, .osm.pbf, .osm.bz2 or .osm.gz.")
+
+
+def read_osm(path: Path, centre: Point | None) -> Extract:
+    """Read a file in any order and with any ids, projected about `centre` or its own middle."""
+    file = osmium.io.File(str(path.resolve()), format_of(path))
+    try:
+        return _extract(file, centre)
+    except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(
+            f"it is damaged, or not OpenStreetMap data ({str(error)[:120]})."
+        ) from None
+
+
+def _extract(file: Any, centre: Point | None) -> Extract:
+    nodes = _Nodes()
+    tagged_nodes = nodes.read(file)
+    members = [
+        (_tags(relation), [member.ref for member in relation.members if member.type == "w"])
+        for relation in _each(file, osmium.osm.RELATION, KeyFilter(*SUBJECTS))
+        if relation.tags.get("type") == "multipolygon"
+    ]
+    tagged_ways = [
+        (_tags(way), nodes.note(way)) for way in _each(file, osmium.osm.WAY, KeyFilter(*SUBJECTS))
+    ]
+    wanted = {ref for _, refs in members for ref in refs}
+    only = [IdFilter(wanted)] if all(ref >= 0 for ref in wanted) else []
+    rings = {w.id: nodes.note(w) for w in _each(file, osmium.osm.WAY, *only) if w.id in wanted}
+    if not tagged_ways and not rings:
+        raise InputError("it holds no streets or buildings.")
+
+    latitude, longitude = centre or nodes.middle()
+    projection = Proj(proj="aeqd", lat_0=latitude, lon_0=longitude, ellps="WGS84")
+    xy, missing = nodes.located(projection), np.full((1, 2), np.nan)
+    return Extract(
+        projection,
+        _declared_bounds(file, projection),
+        [Element(tags, [xy[span]]) for tags, span in tagged_nodes],
+        [Element(tags, [xy[span]]) for tags, span in tagged_ways],
+        [
+            Element(tags, [xy[rings[ref]] if ref in rings else missing for ref in refs])
+            for tags, refs in members
+        ],
+    )
+
+
+class _Nodes:
+    """Where every node is, and the references to them, in flat arrays."""
+
+    def __init__(self) -> None:
+        self._ids, self._places, self._refs = array("q"), array("i"), array("q")
+
+    def read(self, file: Any) -> list[tuple[Tags, slice]]:
+        """Learn the nodes' places. Returns those that are something in themselves."""
+        for node in _each(file, osmium.osm.NODE):
+            self._place(node.id, node.location)
+        marked = _each(file, osmium.osm.NODE, KeyFilter("highway", "natural", "amenity"))
+        return [(_tags(node), self._refer([node.id])) for node in marked]
+
+    def note(self, way: Any) -> slice:
+        """Where a way's points will be in `located`. Some files put the places on the ways."""
+        nodes = list(way.nodes)
+        if nodes and nodes[0].location.valid():
+            for node in nodes:
+                self._place(node.ref, node.location)
+        return self._refer([node.ref for node in nodes])
+
+    def middle(self) -> Point:
+        """The median latitude and longitude."""
+        longitude, latitude = np.quantile(self._degrees(), 0.5, axis=0, method="lower").tolist()
+        return latitude, longitude
+
+    def located(self, projection: Proj) -> Floats:
+        """The point of each reference; NaN if its node is missing or a stray from far away."""
+        ids, refs = np.frombuffer(self._ids, np.int64), np.frombuffer(self._refs, np.int64)
+        degrees, order = self._degrees(), np.argsort(ids, kind="stable")
+        rows = order[np.searchsorted(ids, refs, "right", order) - 1]
+        xy = np.column_stack(projection(*degrees[rows].T))
+        xy[(ids[rows] != refs) | ~(np.abs(xy).max(axis=1) < MOST_SPAN)] = np.nan
+        return xy
+
+    def _degrees(self) -> Floats:
+        if not self._ids:
+            raise InputError("it holds ways but not their nodes. Export it with the nodes.")
+        return np.frombuffer(self._places, np.int32).reshape(-1, 2) / 1e7
+
+    def _place(self, node: int, location: Any) -> None:
+        if location.valid():
+            self._ids.append(node)
+            self._places.extend((location.x, location.y))
+            _within_limit(len(self._ids))
+
+    def _refer(self, nodes: list[int]) -> slice:
+        self._refs.extend(nodes)
+        _within_limit(len(self._refs) // 2)
+        return slice(len(self._refs) - len(nodes), len(self._refs))
+
+
+def _within_limit(nodes: int) -> None:
+    if nodes > MOST_MAP_NODES:
+        raise InputError(f"it has over {MOST_MAP_NODES:,} nodes. Export one town, not a region.")
+
+
+def _each(file: Any, entities: Any, *filters: Any) -> Iterator[Any]:
+    processor = osmium.FileProcessor(file, entities)
+    for each in filters:
+        processor.with_filter(each)
+    return iter(processor)
+
+
+def _tags(element: Any) -> Tags:
+    return {intern(key): intern(value) for key, value in element.tags if key in KEYS}
+
+
+def _declared_bounds(file: Any, projection: Proj) -> Floats | None:
+    with osmium.io.Reader(file, osmium.osm.NOTHING) as reader:
+        box = reader.header().box()
+    if not box.valid():
+        return None
+    return np.ravel([projection(at.lon, at.lat) for at in (box.bottom_left, box.top_right)])
