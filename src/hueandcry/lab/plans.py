@@ -80,7 +80,8 @@ class Baseline:
         first, *rest = str(key).split(".")
         known = [*settings, *sides, "policy", "agent"]
         first = match_name(first, known, "setting or side to vary")
-        if first in settings:
+        names_side = first in sides and not rest and isinstance(settings.get(first, {}), dict)
+        if first in settings and not names_side:
             path = [first]
             for part in rest:
                 table = value_at(settings, ".".join(path))

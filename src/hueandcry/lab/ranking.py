@@ -46,7 +46,7 @@ def readings(
     trials = [
         (info, origin, value)
         for info, origin in open_settings
-        for value in _alternatives(info)
+        for value in alternatives(info)
         if baseline.allows({info.key: value}, seed)
     ]
     if not trials:
@@ -81,7 +81,8 @@ def _open_settings(scenario: Scenario, only: Iterable[str]) -> list[tuple[Settin
     return [each for each in found if not wanted or wanted & names(*each)]
 
 
-def _alternatives(info: SettingInfo) -> list[Json]:
+def alternatives(info: SettingInfo) -> list[Json]:
+    """A choice's other values, or a number's step down and step up."""
     values = list(info.choices)
     if not values and is_number(info.value):
         nudge = NUDGE * abs(info.value) or 1

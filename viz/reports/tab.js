@@ -1,0 +1,141 @@
+// The Lab tab. It follows report.js in one module, and draws in a shadow root to keep its styles.
+
+const POLL_MS = 300;
+
+/** A function that sends a request to tab.py and promises its answer. */
+function asker(model) {
+  const waiting = new Map();
+  model.on("msg:custom", (answer) => {
+    waiting.get(answer.ticket)?.(answer);
+    waiting.delete(answer.ticket);
+  });
+  return (request) => new Promise((resolve) => {
+    const ticket = String(Math.random());
+    waiting.set(ticket, resolve);
+    model.send({ ...request, ticket });
+  });
+}
+
+/** A row for choosing a key and typing its values. */
+function axisRow(name) {
+  const key = make("select"), values = make("input"), doc = make("small");
+  let keys = [];
+  key.onchange = () => {
+    const chosen = keys.find((each) => each.key === key.value);
+    values.value = chosen?.values ?? "";
+    values.disabled = !chosen;
+    doc.textContent = chosen?.doc ?? "";
+  };
+  return {
+    element: make("div", { className: "axis" },
+      make("label", {}, name, key), make("label", {}, "Values", values), doc),
+    chosen: () => (key.value ? [[key.value, values.value]] : []),
+    offer(offered, preferred = "") {
+      const names = (list) => list.map((each) => each.key).join();
+      const same = names(keys) === names(offered);
+      keys = offered;
+      if (same) return;
+      const groups = [...new Set(keys.map((each) => each.group))].map((label) =>
+        make("optgroup", { label },
+          ...keys.filter((each) => each.group === label).map((each) => new Option(each.key))));
+      key.replaceChildren(new Option("nothing", ""), ...groups);
+      key.value = preferred;
+      key.onchange();
+    },
+  };
+}
+
+function render({ model, el }) {
+  const ask = asker(model), axes = [axisRow("Vary"), axisRow("And")];
+  const button = (text, onclick, more) => make("button", { onclick, ...more }, text);
+  const title = make("h2"), report = make("div");
+  const runs = make("input", { type: "number", value: 100, min: 1 });
+  const starters = [
+    button("Play the sweep", () => start("sweep"), { className: "primary" }),
+    button("Find an even game", () => start("balance"),
+      { title: "Search for the value of the first setting at which both sides win as often" }),
+    button("Rank the readings", () => start("readings"),
+      { title: "Change each reading and stand-in alone, and rank them by their effect" }),
+  ];
+  const bar = make("progress"), count = make("small");
+  const working = make("p", { className: "working", hidden: true },
+    bar, count, button("Stop", () => ask({ do: "stop" })));
+  const problem = make("p", { className: "warning", hidden: true, role: "alert" });
+  const answer = make("p", { className: "lead", hidden: true });
+  const files = make("p", { className: "actions", hidden: true },
+    ...["runs.csv", "report.html"].map((name) => button(`Save ${name}`, () => download(name))),
+    make("small", {}, "These results last only as long as this tab."));
+  let closed = false;
+
+  function say(element, text = "") {
+    element.textContent = text;
+    element.hidden = !text;
+  }
+
+  function showForm() {
+    const { keys, sides, title: scenario } = model.get("form");
+    title.textContent = `Change a rule, and see what it does to ${scenario}`;
+    const first = keys.find((each) => /^\d/.test(each.values)) ?? keys[0];
+    axes[0].offer(keys, first?.key);
+    axes[1].offer(keys);
+    starters[1].hidden = sides.length !== 2;
+  }
+
+  async function start(kind) {
+    const vary = axes.flatMap((axis) => axis.chosen());
+    await follow(await ask({ do: "start", kind, vary, runs: Number(runs.value) }));
+  }
+
+  function showWorking({ running = false, done, total }) {
+    working.hidden = !running;
+    for (const starter of starters) starter.disabled = running;
+    if (total) bar.value = done / total;
+    else bar.removeAttribute("value");
+    count.textContent = total ? `${done} of ${total} games` : "Checking every cell";
+  }
+
+  async function follow(status) {
+    for (; status.running && !closed; status = await ask({ do: "look" })) {
+      showWorking(status);
+      files.hidden = problem.hidden = answer.hidden = true;
+      report.replaceChildren();
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+    showWorking({});
+    say(problem, status.error);
+    if (!status.report) return;
+    say(answer, status.answer);
+    files.hidden = false;
+    report.innerHTML = status.report; // made and escaped by the server's template
+    wireReport(report, async (cell, seed) => {
+      say(problem, (await ask({ do: "replay", cell, seed })).error);
+    });
+  }
+
+  async function download(name) {
+    const { text, error } = await ask({ do: "download", name });
+    if (error) return say(problem, error);
+    const href = URL.createObjectURL(new Blob([text]));
+    make("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  const host = el.appendChild(make("div"));
+  host.attachShadow({ mode: "open" }).append(
+    make("style", {}, model.get("sheet")),
+    make("div", { className: "lab" },
+      make("section", { className: "form" },
+        make("p", { className: "eyebrow" }, "The rule lab"), title,
+        make("p", { className: "note" },
+          "Every combination is played with the same seeds, starting from the settings on the table."),
+        ...axes.map((axis) => axis.element),
+        make("p", { className: "actions" }, make("label", {}, "Games for each", runs), ...starters),
+        working, problem, answer, files),
+      report));
+  model.on("change:form", showForm);
+  showForm();
+  ask({ do: "look" }).then(follow);
+  return () => { closed = true; };
+}
+
+export default { render };
