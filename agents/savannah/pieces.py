@@ -1,0 +1,113 @@
+"""A savannah table as its people see it: the pen, the huts, the thickets and the ways off."""
+
+from functools import cache, lru_cache
+from math import dist, sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from hueandcry.model import Bools, Floats, Point, Sight, Terrain, as_points
+
+from .measuring import to_sides
+
+_FIRST = np.zeros(1, np.int64)
+
+
+class Piece(NamedTuple):
+    """Something to walk up to. It lies within `radius` of `centre`; `sides` are (x0, y0, x1, y1)."""
+
+    name: str
+    shape: Any
+    centre: Point
+    radius: float
+    sides: Floats
+
+    @classmethod
+    def of(cls, name: str, shape: Any) -> "Piece":
+        """The piece for a line, or a polygon without holes."""
+        xy = shapely.get_coordinates(shape)
+        x, y = shapely.get_coordinates(shapely.centroid(shape))[0].tolist()
+        radius = max([dist(corner, (x, y)) for corner in xy.tolist()])
+        return cls(name, shape, (x, y), radius, np.concatenate([xy[:-1], xy[1:]], axis=1))
+
+    def holds(self, point: Point) -> bool:
+        """Whether a point is inside."""
+        return dist(point, self.centre) <= self.radius and bool(
+            shapely.intersects_xy(self.shape, *point)
+        )
+
+    def face(self, point: ArrayLike) -> Point:
+        """The nearest point of the outline."""
+        return to_sides(as_points(point), _FIRST, self.sides)[2:]
+
+
+class Country:
+    """The pieces of one Terrain, which everyone knows. Get it from .pieces(terrain)`.
+
+    Once the hedge is down, `pen` is the ground where it stood. `edges` are the short edges A and B.
+    """
+
+    def __init__(self, terrain: Terrain) -> None:
+        self.terrain = terrain
+        (pen,) = terrain.of_kind("pen", "pen-footprint")
+        self.pen, self.pen_open = Piece.of(pen.name, pen.shape), not pen.solid
+        self.huts = {hut.name: Piece.of(hut.name, hut.shape) for hut in terrain.of_kind("hut")}
+        self.areas = [Piece.of(area.name, area.shape) for area in terrain.of_kind("dangerous")]
+        x0, y0, x1, y1 = terrain.bounds
+        self.centre = ((x0 + x1) / 2, (y0 + y1) / 2)
+        self.corners = a, b, c, d = (x0, y0), (x1, y0), (x1, y1), (x0, y1)
+        ends = shapely.linestrings([(a, d), (b, c)] if x1 - x0 >= y1 - y0 else [(a, b), (d, c)])
+        self.edges = {name: Piece.of(name, end) for name, end in zip("AB", ends, strict=True)}
+        self._sights: dict[tuple[str | None, str | None], Sight] = {(None, None): terrain.sight}
+
+    def __deepcopy__(self, memo: object) -> "Country":
+        return self
+
+    def on_table(self, point: Point) -> bool:
+        """Whether a point is within the table's edges."""
+        x0, y0, x1, y1 = self.terrain.bounds
+        return x0 <= point[0] <= x1 and y0 <= point[1] <= y1
+
+    def clamp(self, point: Point) -> Point:
+        """The nearest point of the table."""
+        x0, y0, x1, y1 = self.terrain.bounds
+        return min(max(point[0], x0), x1), min(max(point[1], y0), y1)
+
+    def area_at(self, point: Point) -> str | None:
+        """The name of the dangerous area that a point is in."""
+        for area in self.areas:
+            if area.holds(point):
+                return area.name
+        return None
+
+    def in_sight(self, eye: Point, target: Point, others: Floats) -> bool:
+        """CR-B8: whether `eye` sees any of `others`, a group whose leader stands at `target`.
+
+        One sees into and out of a high area, but never through it.
+        """
+        ends = (self.area_at(eye), self.area_at(target))
+        if ends not in self._sights:
+            screens = [f.shape for f in self.terrain.features if f.opaque and f.name not in ends]
+            self._sights[ends] = Sight(screens or shapely.Polygon())
+        seen: Bools = self._sights[ends].clear(eye, others)
+        return True in seen.tolist()
+
+
+@lru_cache(maxsize=16)
+def country(terrain: Terrain) -> Country:
+    """The Country of a terrain, worked out once."""
+    return Country(terrain)
+
+
+@cache
+def lattice(count: int) -> Floats:
+    """The `count` points nearest the origin, nearest first, of a honeycomb with a spacing of 1."""
+    steps = np.arange(-int(sqrt(count)) - 1, int(sqrt(count)) + 2)
+    i, j = (grid.ravel() for grid in np.meshgrid(steps, steps))
+    points = np.column_stack([i + j / 2, j * sqrt(3) / 2])
+    order = np.lexsort((np.arctan2(points[:, 1], points[:, 0]), i * i + i * j + j * j))
+    nearest: Floats = points[order[:count]]
+    nearest.flags.writeable = False
+    return nearest

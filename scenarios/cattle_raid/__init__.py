@@ -1,0 +1,5 @@
+"""Cattle Raid: rustlers creep up on a sleeping village."""
+
+from .raid import CattleRaid
+
+__all__ = ["CattleRaid"]

@@ -1,0 +1,117 @@
+"""Action cards and Totem cards (CR-B1, CR-B2), and confusion (CR-B9)."""
+
+from functools import lru_cache
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from hueandcry.model import Answer, Decision, Option, Play
+
+from .columns import TOTEMS, Column
+from .settings import SIDES, Cards
+
+if TYPE_CHECKING:
+    from .raid import CattleRaid
+
+DECK = (1, 2, 3, 4, 5, 6, 7)
+HAND = 3
+
+
+def actions_on(card: int, cards: Cards) -> dict[str, int]:
+    """How many actions of each sort a card gives."""
+    index = card - 1
+    return {
+        "move": cards.moves[index],
+        "shoot": cards.shots[index],
+        "influence": cards.influence[index],
+    }
+
+
+def describe(card: int, cards: Cards) -> str:
+    """A card in words: "2 (2 move, 1 shoot)"."""
+    return _deck(cards)[0][card].label
+
+
+@lru_cache(maxsize=16)
+def _deck(cards: Cards) -> tuple[dict[int, Option], tuple[Option, ...]]:
+    """The option of showing each card, and of taking each hand."""
+    singles = {}
+    for card in DECK:
+        gives = ", ".join(f"{n} {sort}" for sort, n in actions_on(card, cards).items() if n)
+        singles[card] = Option(Answer("card", value=card), f"{card} ({gives or 'nothing'})")
+    hands = tuple(
+        Option(Answer("hand", value=hand), " + ".join(singles[card].label for card in hand))
+        for hand in combinations(DECK, HAND)
+    )
+    return singles, hands
+
+
+def draw(raid: "CattleRaid", side: str, rule: str, count: int) -> None:
+    """CR-B2: Totem cards, which only their owner sees."""
+    if dice := raid.game.dice.roll(count, len(TOTEMS)):
+        drawn = [TOTEMS[face - 1] for face in dice]
+        raid.columns[side].totems += drawn
+        cards = "a Totem card" if count == 1 else f"{count} Totem cards"
+        text = f"The {side.title()} draw {cards}: {', '.join(drawn)}."
+        raid.game.log(rule, text, dice=dice, seen_by=(side,))
+
+
+def draw_for_the_turn(raid: "CattleRaid") -> None:
+    """CR-B1. The draw for turn 1 comes before the table is set (CR-1)."""
+    for side in SIDES:
+        draw(raid, side, "CR-B1", raid.settings.totems.each_turn)
+
+
+def play_totem(raid: "CattleRaid", column: Column, totem: str) -> None:
+    """CR-B2."""
+    column.totems.remove(totem)
+    if totem == "initiative":
+        raid.initiative = column.side
+    elif totem == "action":
+        column.actions["any"] += 1
+    else:
+        column.boosts.append(totem)
+    raid.game.log("CR-B2", f"The {column.side.title()} play a Totem card: {totem}.", totem=totem)
+
+
+def take_hands(raid: "CattleRaid") -> Play[None]:
+    """CR-B1: three cards each, chosen in secret, or by lot in a confused turn (CR-27, CR-B9)."""
+    game = raid.game
+    for side, column in raid.columns.items():
+        if raid.confused:
+            deck = list(DECK)
+            column.hand = sorted(deck.pop(game.dice.d(len(deck)) - 1) for _ in range(HAND))
+            text = "The confused {} are dealt cards {}, {} and {}."
+            game.log("CR-B9", text.format(side.title(), *column.hand), seen_by=(side,))
+        else:
+            hands = _deck(raid.settings.cards)[1]
+            prompt = "Take three action cards for this turn."
+            answer = yield Decision(side, "hand", "CR-B1", prompt, offers=hands)
+            column.hand = sorted(map(int, answer.value))
+
+
+def show(raid: "CattleRaid") -> Play[list[Column]]:
+    """CR-B1: both sides pick a card and reveal them together. Returns who acts first and second."""
+    singles, picked = _deck(raid.settings.cards)[0], {}
+    for side, column in raid.columns.items():
+        picked[side] = column.hand[0]
+        if len(column.hand) > 1:
+            prompt = f"Which card for phase {raid.phase}? The higher one acts first."
+            offers = [singles[card] for card in column.hand]
+            answer = yield Decision(side, "card", "CR-B1", prompt, offers=offers)
+            picked[side] = int(answer.value)
+    for side, column in raid.columns.items():
+        column.card = picked[side]
+        column.hand.remove(picked[side])
+        for group in column.groups:
+            group.acted = False
+    order = sorted(SIDES, key=lambda side: (picked[side], side == raid.initiative), reverse=True)
+    first, second = (f"{side.title()} {singles[picked[side]].label}" for side in order)
+    raid.game.log("CR-B1", f"Phase {raid.phase}: {first}, then {second}.", cards=picked)
+    return [raid.columns[side] for side in order]
+
+
+def put_away(raid: "CattleRaid") -> None:
+    """CR-27: no action card outlasts its turn."""
+    raid.phase = 0
+    for column in raid.columns.values():
+        column.hand, column.card = [], None

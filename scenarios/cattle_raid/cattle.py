@@ -1,0 +1,152 @@
+"""The pen and the cows (CR-17 to CR-21), and leaving the table with them (CR-8)."""
+
+from dataclasses import replace
+from itertools import compress
+from math import dist
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hueandcry.agents import Cow
+from hueandcry.agents.cattle import Herd, in_bunches
+from hueandcry.agents.savannah import Group
+from hueandcry.model import Ints, Mark, Point, as_points, as_rows
+
+from .combat import strike
+from .watch import hear_mooing, raise_alarm
+from .words import counted, faces
+
+if TYPE_CHECKING:
+    from .raid import CattleRaid
+
+
+def dismantle(raid: "CattleRaid", group: Group) -> None:
+    """CR-17."""
+    cost = raid.settings.pen.totems
+    del raid.columns[group.side].totems[:cost]
+    text = f"{group.does('take')} the hedge apart, for {counted(cost, 'Totem card')}."
+    raid.tell("CR-17", text, group, moment="Pen open")
+    _remove_hedge(raid, "dismantled")
+
+
+def break_in(raid: "CattleRaid", group: Group) -> None:
+    """CR-18, CR-26e."""
+    group.detected = True
+    dice, needed = strike(raid, group, group.melee_dice()), raid.settings.pen.successes
+    successes = raid.settings.successes(dice)
+    through = successes >= needed
+    raid.tell(
+        "CR-18",
+        f"{group.does('break' if through else 'fail to break')} into the pen: {faces(dice)}, "
+        f"{counted(successes, 'success')}, {needed} needed.",
+        group,
+        dice=dice,
+        moment="Pen open" * through,
+        marks=[Mark("dice", group.unique_id, tone=group.side, text=faces(dice))],
+        through=through,
+    )
+    if through:
+        _remove_hedge(raid, "broken")
+    raise_alarm(raid, "CR-26e", "The startled cows bellow.", group)
+
+
+def _remove_hedge(raid: "CattleRaid", how: str) -> None:
+    game = raid.game
+    game.terrain = game.terrain.with_features(
+        replace(piece, kind="pen-footprint", solid=False) if piece.kind == "pen" else piece
+        for piece in game.terrain.features
+    )
+    game.figures.state[: len(raid.cows)] = game.figures.state_code["loose"]
+    raid.opened = (game.turn, how)
+    game.motion.beat()
+
+
+def bunches(raid: "CattleRaid") -> list[Ints]:
+    """The ids of the loose cows, in bunches that stand together, the largest first."""
+    figures, settings = raid.game.figures, raid.settings
+    loose = (figures.state[: len(raid.cows)] == figures.state_code["loose"]).nonzero()[0]
+    return in_bunches(figures.xy, loose, settings.cattle.bunch + 2 * settings.base_radius)
+
+
+def catch(raid: "CattleRaid", group: Group, bunch: Ints, wanted: int) -> None:
+    """CR-19: a melee for the nearest `wanted` cows of a bunch. The Herdsmen roll, so they know."""
+    game, settings = raid.game, raid.settings
+    group.detected = True
+    ours = strike(raid, group, group.melee_dice())
+    theirs = game.dice.roll(wanted * settings.cattle.dice, settings.cattle.die)
+    score = settings.successes(ours), settings.successes(theirs)
+    caught = score[0] > score[1]
+    cows = sorted(bunch.tolist(), key=lambda cow: group.nearest(as_rows(cow))[0])[:wanted]
+    if caught:
+        group.cows += tuple(cows)
+        game.figures.state[cows] = game.figures.state_code["led"]
+        game.figures.side[cows] = game.sides.index(group.side)
+    raid.tell(
+        "CR-19",
+        f"{group.does('catch' if caught else 'fail to catch')} {counted(wanted, 'cow')}: "
+        f"{faces(ours)} against {faces(theirs)}, {counted(score[0], 'success')} to {score[1]}.",
+        group,
+        cows[0],
+        ours + theirs,
+        moment="Cows caught" * caught,
+        marks=[Mark("dice", group.unique_id, tone=group.side, text=faces(ours))],
+        caught=caught,
+    )
+    game.motion.beat()
+
+
+def leave(raid: "CattleRaid", group: Group) -> None:
+    """CR-8: off the table by the chosen edge, with all that the group has."""
+    figures = raid.game.figures
+    figures.state[list(group.cows)] = figures.state_code["stolen"]
+    haul = f"{counted(len(group.cows), 'cow')} and {counted(group.plunder, 'plunder token')}"
+    text = f"{group.does('slip')} away by edge {raid.exit} with {haul}."
+    raid.tell("CR-8", text, group, moment="Cows stolen" if group.cows else "")
+    group.put("escaped")
+    raid.game.motion.beat()
+
+
+def roam(raid: "CattleRaid") -> None:
+    """CR-20: each loose cow makes up her mind, and then they all walk. CR-21; CR-26f."""
+    game, cows = raid.game, _on_the_move(raid)
+    if not cows:
+        return
+    rows, strides = [cow.unique_id for cow in cows], np.array([cow.stride() for cow in cows])
+    starts, goals = game.figures.xy[rows], as_points([cow.goal for cow in cows])
+    steps = strides / (np.hypot(*(goals - starts).T) + 1e-9)
+    ends = starts + (goals - starts) * np.minimum(steps, 1.0)[:, None]
+    leaving = np.array([not raid.land.on_table(end) for end in ends.tolist()])
+    if leaving.any():
+        goals[leaving] = ends[leaving]
+        ground = game.terrain.ground(raid.settings.base_radius)
+        leaving &= ground.routes(starts, goals).lengths() <= strides
+    game.motion.walk(rows, goals, strides)
+    hear_mooing(raid, rows)
+    if lost := list(compress(rows, leaving)):
+        game.figures.state[lost] = game.figures.state_code["lost to lions"]
+        marks = [Mark("ripple", raid.cows[lost[0]].xy, radius=raid.settings.short, tone="danger")]
+        text = f"Lions take {counted(len(lost), 'cow')} beyond the table's edge."
+        game.log("CR-21", text, lost[0], moment="Lions", marks=marks, cows=lost)
+        game.motion.beat()
+
+
+def _on_the_move(raid: "CattleRaid") -> list[Cow]:
+    """The loose cows that have chosen a goal. Those in front come first, to make room."""
+    people = [group for group in (*raid.herdsmen, *raid.rustlers) if group.place == "on table"]
+    movers: list[tuple[float, int]] = []
+    company: Point | None = None
+    for bunch in bunches(raid):
+        cows = [raid.cows[row] for row in bunch.tolist()]
+        herd = Herd(cows, people, company)
+        company = herd.company
+        for cow in cows:
+            cow.herd, cow.goal = herd, None
+            cow.step()
+        movers += [(dist(cow.xy, cow.goal), cow.unique_id) for cow in cows if cow.goal is not None]
+        if herd.flight is not None or herd.way_out is not None:
+            why = "away from the people in sight" if herd.flight is not None else "out of the pen"
+            text = (
+                f"{counted(len(cows), 'loose cow')} {'moves' if len(cows) == 1 else 'move'} {why}."
+            )
+            raid.game.log("CR-20", text, cows[0].unique_id)
+    return [raid.cows[row] for _, row in sorted(movers)]

@@ -1,0 +1,181 @@
+"""Getting about: formation, pace (CR-B4), coming on (CR-7, CR-25) and dangerous ground (CR-B8)."""
+
+from collections.abc import Callable
+from math import dist
+from typing import TYPE_CHECKING
+
+import numpy as np
+import shapely
+
+from hueandcry.agents import Sentry
+from hueandcry.agents.savannah import Group, Piece, lattice
+from hueandcry.model import Bools, Floats, InputError, Ints, Point, as_rows, each
+
+from . import watch
+from .cards import draw
+from .losses import lose_men, take_stress
+
+if TYPE_CHECKING:
+    from .raid import CattleRaid
+
+_SPACING = 2.4  # radii between the centres of men in formation
+_CORNERS = ("south-west", "south-east", "north-east", "north-west")
+
+
+def free_spots(
+    raid: "CattleRaid", group: Group, near: Point, allowed: Callable[[Floats], Bools] | None = None
+) -> Floats:
+    """A place for each man, on open ground and as close to a point as there is room."""
+    game, radius, men = raid.game, raid.settings.base_radius, len(group.men)
+    ground = game.terrain.ground(radius)
+    for tried in (37, 600, 40_000):
+        spots = lattice(tried) * (_SPACING * radius) + ground.snap(near)
+        spots = spots[ground.contains(spots) & game.figures.has_room(group.unique_id, spots)]
+        if allowed:
+            spots = spots[allowed(spots)]
+        if len(spots) >= men:
+            return spots[:men]
+    raise InputError(f"table: there is no room left on it for {group.called}.")
+
+
+def stand(raid: "CattleRaid", group: Group, spots: Floats, state: str | None = None) -> None:
+    """Put a group on the table."""
+    raid.game.motion.place(group.men, spots)
+    group.put("on table", state)
+
+
+def come_out(raid: "CattleRaid", group: Group, towards: Point) -> Point:
+    """CR-25: leave the hut by the face nearest a point, which is returned."""
+    assert group.hut
+    hut = raid.land.huts[group.hut]
+    door = hut.face(towards)
+    stand(raid, group, free_spots(raid, group, door))
+    raid.vacated += (hut.name,)
+    raid.tell("CR-25", f"{group.does('come')} out of {hut.name}.", group, hut=hut.name)
+    return door
+
+
+def _arrive(raid: "CattleRaid", group: Group) -> Point:
+    """CR-7: come on at a random corner, which is returned, and test for exhaustion (CR-B9)."""
+    dice, rolls = raid.game.dice, raid.settings.rolls
+    face = dice.d(len(_CORNERS))
+    corner = raid.land.corners[face - 1]
+    stand(raid, group, free_spots(raid, group, corner))
+    text = f"{group.does('arrive')} at the {_CORNERS[face - 1]} corner: {face}."
+    raid.tell("CR-7", text, group, dice=[face])
+    face = dice.d(6)
+    collapse, winded = face <= rolls.collapse, face <= rolls.winded
+    outcome = "a man drops out" if collapse else "they are winded" if winded else "they are fresh"
+    raid.tell(
+        "CR-B9", f"{group.does('test')} for exhaustion: {face}, {outcome}.", group, dice=[face]
+    )
+    if collapse:
+        lose_men(raid, group, 1, "CR-B9")
+    elif winded:
+        take_stress(raid, group, 1)
+    return corner
+
+
+def _set_out(raid: "CattleRaid", group: Group, goal: Point, reach: float) -> Floats:
+    """Bring a group on if need be. Returns the inches that each man has left."""
+    if group.place == "on table":
+        return each(reach, len(group.men))
+    start = come_out(raid, group, goal) if group.hut else _arrive(raid, group)
+    raid.game.motion.beat(0.5)
+    used = np.hypot(*(raid.game.figures.xy[group.men] - start).T)
+    left: Floats = np.maximum(reach - used, 0.0)
+    return left
+
+
+def march(raid: "CattleRaid", group: Group, goal: Point, reach: float) -> None:
+    """Head for a point by the shortest way, forming up round the leader, with any cows behind."""
+    left = _set_out(raid, group, goal, reach)
+    if group.place != "on table":
+        return
+    radius, men = raid.settings.base_radius, len(group.men)
+    route = raid.game.terrain.ground(radius).routes(start := group.xy, goal)
+    end = route.after(left[:1])
+    goals = end + lattice(men) * (_SPACING * radius)
+    if group.cows:
+        back = (start - end) / (dist(start, end[0]) + 1e-9)
+        drove = lattice(len(group.cows)) + back * (2 + len(group.cows) ** 0.5 / 2)
+        goals = np.concatenate([goals, end + drove * (_SPACING * radius)])
+    _walk(raid, group, group.men, goals, left)
+
+
+def close_with(raid: "CattleRaid", group: Group, rows: Ints, reach: float) -> bool:
+    """Every man makes for the nearest of some figures. Returns whether any of them touches."""
+    gap, nearest = group.nearest(rows)
+    if gap > raid.touch or group.hut:
+        xy = raid.game.figures.xy
+        left = _set_out(raid, group, raid.game.figures[nearest].xy, reach)
+        apart = ((xy[group.men, None] - xy[rows]) ** 2).sum(axis=2)
+        order, quarry = apart.min(axis=1).argsort(), rows[apart.argmin(axis=1)]
+        _walk(raid, group, group.men[order], xy[quarry[order]], left[order], quarry[order])
+    return group.place == "on table" and group.nearest(rows)[0] <= raid.touch
+
+
+def walk_up_to(raid: "CattleRaid", group: Group, piece: Piece, reach: float) -> bool:
+    """Every man makes for the nearest part of a piece. Returns whether any of them touches."""
+    if group.gap_to_piece(piece) > raid.touch:
+        starts = raid.game.figures.xy[group.men]
+        goals = np.array([piece.face(start) for start in starts])
+        order = ((goals - starts) ** 2).sum(axis=1).argsort()
+        _walk(raid, group, group.men[order], goals[order], each(reach, len(order)))
+    return group.place == "on table" and group.gap_to_piece(piece) <= raid.touch
+
+
+def fall_back(raid: "CattleRaid", group: Group, enemy: Point, inches: float) -> None:
+    """CR-B6: straight away from the enemy."""
+    (x, y), scale = group.xy, inches / (dist(group.xy, enemy) + 1e-9)
+    march(raid, group, (x + (x - enemy[0]) * scale, y + (y - enemy[1]) * scale), inches)
+
+
+def _walk(
+    raid: "CattleRaid",
+    group: Group,
+    men: Ints,
+    goals: Floats,
+    left: Floats,
+    quarry: Ints | None = None,
+) -> None:
+    """Make a move and all that follows from ending one. Led cows with no goal follow the men."""
+    game, start, rows = raid.game, group.xy, men
+    if cows := len(group.cows):
+        rows = np.concatenate([men, as_rows(group.cows)])
+        goals = np.concatenate([goals, *[goals[:1]] * (len(rows) - len(goals))])
+        left = np.append(left, each(left.max() + raid.settings.short, cows))  # they keep up
+        quarry = None if quarry is None else np.append(quarry, [-1] * cows)
+    game.motion.walk(rows, goals, left, quarry)
+    _brave_dangers(raid, group, start)
+    if group.place == "on table":
+        watch.notice(raid, group)
+        if isinstance(group, Sentry) and not raid.alarm:
+            watch.touch_huts(raid, group)
+    if cows:
+        watch.hear_mooing(raid, rows[-cows:].tolist())
+
+
+def _brave_dangers(raid: "CattleRaid", group: Group, start: Point) -> None:
+    """CR-B8: a roll for each dangerous area that the leader has just gone into."""
+    if group.troop == "scouts":
+        return
+    game, rolls, end = raid.game, raid.settings.rolls, group.xy
+    for area in raid.land.areas:
+        near = dist(end, area.centre) <= area.radius + dist(start, end)
+        if not near or group.place != "on table" or area.holds(start):
+            continue
+        way = game.terrain.ground(raid.settings.base_radius).routes(start, end).points
+        if not shapely.intersects(area.shape, shapely.linestrings(way)):
+            continue
+        face = game.dice.d(6)
+        found = "a beast" if face <= rolls.beast else "a scare" if face <= rolls.scare else None
+        found = found or ("loot" if face >= rolls.loot else "nothing")
+        text = f"{group.does('push')} into {area.name}: {face}, {found}."
+        raid.tell("CR-B8", text, group, dice=[face])
+        if found == "a beast":
+            lose_men(raid, group, 1, "CR-B8")
+        elif found == "a scare":
+            take_stress(raid, group, 1)
+        elif found == "loot":
+            draw(raid, group.side, "CR-B8", 1)

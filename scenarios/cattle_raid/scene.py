@@ -1,0 +1,150 @@
+"""What each viewer is shown. It is drawn from that viewer's facts, so it keeps the same secrets."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from hueandcry.model import EVERYONE, Line, Mark, Panel, Scene
+
+from .cards import describe
+from .facts import Facts, Report, known_to, victory_points
+from .settings import HERDSMEN, RUSTLERS, SIDES, RaidSettings
+from .watch import CAUSES
+from .words import counted
+
+if TYPE_CHECKING:
+    from .raid import CattleRaid
+
+_NIGHT, _DAWN = 0.7, 0.2
+_ITEMS = {"groups": "groups", "cows": "cows", "stolen": "cows off", "held": "cows held"}
+
+
+def draw(raid: "CattleRaid", viewer: str) -> Scene:
+    """The scene for a side, or for EVERYONE."""
+    facts, settings, turn = known_to(raid, viewer), raid.settings, raid.game.turn
+    points = victory_points(facts, settings)
+    dawn = settings.night_turns and turn == settings.night_turns + 1
+    light = "Night" if facts.night else "Dawn" if dawn else "Day"
+    stage = f"phase {facts.phase}" if facts.phase else "" if turn else "setting up"
+    gauges: dict[str, float] = {
+        f"{side.title()} score": sum(points[side].values()) for side in SIDES
+    }
+    return Scene(
+        phase=", ".join(filter(None, (light, stage, "confusion" * raid.confused))),
+        marks=[*_table_marks(facts, settings, turn), *_group_marks(facts, settings)],
+        panels=[
+            Panel("The raid", [*_score(points), *_situation(facts, viewer)]),
+            Panel("Cards", list(_cards(raid, viewer))),
+            *[Panel(side.title(), list(_roster(raid, facts, side))) for side in SIDES],
+        ],
+        gauges=gauges | {"Loose cows": len(facts.loose)},
+        details=_details(raid, facts),
+        darkness=_NIGHT if facts.night else _DAWN if dawn else 0.0,
+    )
+
+
+def _table_marks(facts: Facts, settings: RaidSettings, turn: int) -> Iterator[Mark]:
+    land = facts.land
+    if not turn:
+        keep_out = land.pen.shape.buffer(settings.long, quad_segs=4).intersection(
+            land.terrain.outline
+        )
+        yield Mark("zone", points=tuple(keep_out.convex_hull.exterior.coords), tone="warning")
+    if facts.exit:
+        edge = land.edges[facts.exit]
+        x0, y0, x1, y1 = edge.sides[0].tolist()
+        (x, y), (middle_x, middle_y) = edge.centre, land.centre
+        inside = (x + (middle_x - x) * 0.15, y + (middle_y - y) * 0.15)
+        yield Mark("line", (x0, y0), (x1, y1), tone=RUSTLERS)
+        yield Mark("arrow", inside, edge.centre, tone=RUSTLERS)
+        yield Mark("badge", inside, tone=RUSTLERS, text="Way home")
+    for hut in facts.plundered:
+        yield Mark("badge", land.huts[hut].centre, text="plundered")
+
+
+def _group_marks(facts: Facts, settings: RaidSettings) -> Iterator[Mark]:
+    for group in facts.groups.values():
+        if group.hut:
+            yield Mark("badge", group.at, tone=HERDSMEN, text=f"{group.men} inside")
+        if group.place != "on table":
+            continue
+        if group.sentry and facts.night and not facts.alarm:
+            for inches in (settings.short, settings.medium, settings.long):
+                yield Mark("ring", group.id, radius=inches, tone=HERDSMEN)
+        if group.stress:
+            share = min(len(group.stress) / max(settings.stress.most, 1), 1.0)
+            yield Mark("bar", group.id, tone="danger", value=share)
+        if haul := _haul(group):
+            yield Mark("badge", group.id, tone=group.side, text=", ".join(haul))
+        for cow in group.cows:
+            yield Mark("line", group.id, cow, tone=group.side)
+
+
+def _haul(group: Report) -> list[str]:
+    return [counted(len(group.cows), "cow")] * bool(group.cows) + [
+        f"{group.plunder} plunder"
+    ] * bool(group.plunder)
+
+
+def _score(points: dict[str, dict[str, int]]) -> Iterator[Line]:
+    for side, items in points.items():
+        parts = ", ".join(f"{_ITEMS.get(item, item)} {n}" for item, n in items.items() if n)
+        yield Line(
+            side.title(), f"{sum(items.values())} points" + f" ({parts})" * bool(parts), side
+        )
+
+
+def _situation(facts: Facts, viewer: str) -> Iterator[Line]:
+    if facts.alarm:
+        turn, rule = facts.alarm
+        yield Line("Alarm", f"turn {turn}: {CAUSES[rule]} ({rule})", "danger")
+    else:
+        yield Line("Alarm", "not raised", "good")
+    if facts.penned:
+        yield Line("Pen", f"closed, {counted(facts.penned, 'cow')}")
+    else:
+        yield Line("Pen", f"open, {counted(len(facts.loose), 'cow')} loose", "warning")
+
+
+def _cards(raid: "CattleRaid", viewer: str) -> Iterator[Line]:
+    for side, column in raid.columns.items():
+        shown = describe(column.card, raid.settings.cards) if column.card else "no card shown"
+        yield Line(side.title(), shown + ", initiative" * (side == raid.initiative), side)
+        if viewer in (side, EVERYONE):
+            yield Line("In hand", ", ".join(map(str, column.hand)) or "none")
+            yield Line("Totems", ", ".join(column.totems) or "none", pips=len(column.totems))
+
+
+def _roster(raid: "CattleRaid", facts: Facts, side: str) -> Iterator[Line]:
+    """A line for each group, with a pip for each stress token."""
+    for row in [group.unique_id for group in raid.columns[side].groups]:
+        if row in facts.hidden:
+            yield Line(facts.hidden[row], "not seen")
+            continue
+        group = facts.groups[row]
+        if group.place == "eliminated":
+            yield Line(group.name, group.place, "danger")
+            continue
+        where = f"in {group.hut}" if group.hut else group.place * (group.place != "on table")
+        if facts.night and side == RUSTLERS and not where:
+            where = "detected" if group.detected else "unseen"
+        words = [where or "", *_haul(group), "stress" * bool(group.stress)]
+        text = ", ".join(filter(None, [group.sentry or counted(group.men, "man"), *words]))
+        yield Line(group.name, text, side, len(group.stress))
+
+
+def _details(raid: "CattleRaid", facts: Facts) -> dict[int, dict[str, str]]:
+    details = {}
+    for report in facts.groups.values():
+        if report.place == "on table":
+            group = raid.game.figures[report.id]
+            about = {
+                "Group": report.name,
+                "Men": f"{report.men} of {len(group.rows)}",
+                "Melee dice": f"{report.dice}d{group.profile.die}",
+                "Weapon": group.profile.weapon + ", empty" * (not group.loaded),
+                "Stress": ", ".join(report.stress) or "none",
+                "Has": ", ".join(_haul(report)) or "nothing",
+            }
+            details |= dict.fromkeys(group.men.tolist(), about)
+            details |= {cow: {"Led by": report.name} for cow in report.cows}
+    return details

@@ -1,0 +1,89 @@
+"""The end of the game (CR-28 to CR-30), and the measures of a run."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from hueandcry.model import EVERYONE, Answer, Decision, Json, Option, Play
+
+from .cards import draw
+from .columns import ENEMY
+from .facts import known_to, victory_points
+from .settings import HERDSMEN, RUSTLERS
+from .watch import CAUSES
+
+if TYPE_CHECKING:
+    from .raid import CattleRaid
+
+_HELP = (
+    Option(Answer("end"), "End the game now"),
+    Option(Answer("play-on"), "Play on, and let the enemy draw a Totem card"),
+)
+_FATES = ("penned", "loose", "with_herdsmen", "with_rustlers", "stolen", "lost_to_lions")
+_COWS_NAMED = 4  # the herd of the text; any further cows are only counted
+
+
+def help_from_afar(raid: "CattleRaid") -> Play[None]:
+    """CR-28."""
+    game, settings, side = raid.game, raid.settings, raid.initiative
+    dice = game.dice.roll(1, settings.help_die)
+    rolled = f"The {side.title()} roll {dice[0]} for help from afar"
+    if not settings.successes(dice):
+        raid.initiative = ENEMY[side]
+        game.log("CR-28", f"{rolled} and lose the initiative.", dice=dice)
+        return
+    answer = yield Decision(side, "help", "CR-28", "Help is at hand. End the game?", offers=_HELP)
+    if answer.action == "end":
+        game.log("CR-28", f"{rolled} and end the game.", dice=dice, moment="Help from afar")
+        raid.turn_over = raid.ended_early = True
+    else:
+        game.log("CR-28", f"{rolled}, and choose to play on.", dice=dice)
+        draw(raid, ENEMY[side], "CR-28", settings.totems.for_playing_on)
+
+
+def scores(raid: "CattleRaid") -> dict[str, float]:
+    """CR-29."""
+    points = victory_points(known_to(raid, EVERYONE), raid.settings)
+    return {side: sum(items.values()) for side, items in points.items()}
+
+
+def finish(raid: "CattleRaid") -> None:
+    """CR-29, CR-30: the higher score wins."""
+    total = scores(raid)
+    herdsmen, rustlers = total[HERDSMEN], total[RUSTLERS]
+    winner = None if herdsmen == rustlers else HERDSMEN if herdsmen > rustlers else RUSTLERS
+    outcome = f"the {winner.title()} win" if winner else "a draw"
+    raid.game.log(
+        "CR-29", f"Herdsmen {herdsmen}, Rustlers {rustlers}: {outcome}.", moment="The end"
+    )
+    raid.game.end(winner)
+
+
+def metrics(raid: "CattleRaid") -> dict[str, Json]:
+    """The same keys in every game."""
+    keepers = {cow: g.side for g in (*raid.herdsmen, *raid.rustlers) for cow in g.cows}
+    fates = [
+        f"with {keepers[cow.unique_id]}" if cow.state == "led" else cow.state for cow in raid.cows
+    ]
+    counts = Counter(fate.replace(" ", "_") for fate in fates)
+    named = [*fates, *[None] * _COWS_NAMED][:_COWS_NAMED]
+    points = victory_points(known_to(raid, EVERYONE), raid.settings)
+    return {
+        "alarm_turn": raid.alarm and raid.alarm[0],
+        "alarm_cause": raid.alarm and CAUSES[raid.alarm[1]],
+        "sentries_lost": sum(sentry.place == "eliminated" for sentry in raid.sentries),
+        "pen_turn": raid.opened and raid.opened[0],
+        "pen_opened": raid.opened and raid.opened[1],
+        **{f"cows_{fate}": counts[fate] for fate in _FATES},
+        **{f"cow_{number}": fate for number, fate in enumerate(named, 1)},
+        "huts_plundered": len(raid.plundered),
+        "plunder": sum(group.plunder for group in raid.rustlers),
+        **{
+            f"{side}_fallen": sum(len(group.rows) - len(group.men) for group in column.groups)
+            for side, column in raid.columns.items()
+        },
+        **{
+            f"{side}_points_{item}": value
+            for side, items in points.items()
+            for item, value in items.items()
+        },
+    }

@@ -1,0 +1,165 @@
+"""Laying out the table (CR-1 to CR-3)."""
+
+from collections.abc import Iterable, Iterator
+from math import cos, dist, hypot, pi, sin, sqrt, tau
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from hueandcry.agents.savannah import lattice
+from hueandcry.model import Feature, Floats, InputError, Point, Terrain
+
+from .settings import RaidSettings
+
+NAMES = {"hut": "Hut", "dangerous": "Thicket", "blocking": "Rocks"}
+COUNT_KEYS = {"hut": "huts", "dangerous": "areas", "blocking": "blocking"}
+_CORNERS = {"pen": 12, "hut": 8, "dangerous": 9, "blocking": 6}
+_LANE = 1.2  # inches left between any two pieces and along the edges, so that men can pass
+_ATTEMPTS, _SPOTS = 40, 500
+_PACKING = 2.02  # radii between the centres of penned cows
+
+
+class _Disc(NamedTuple):
+    """The circle that a piece is drawn inside."""
+
+    kind: str
+    x: float
+    y: float
+    radius: float
+
+
+def feature(kind: str, shape: object, name: str) -> Feature:
+    """CR-B8: a piece, with what it does to movement and sight."""
+    return Feature(kind, shape, solid=kind != "dangerous", opaque=kind != "pen", name=name)
+
+
+def fewest(kind: str, settings: RaidSettings) -> int:
+    """CR-1: the number of pieces that the lowest roll gives."""
+    return int(getattr(settings.table, COUNT_KEYS[kind])) + 1
+
+
+def least_gap(kind: str, other: str, settings: RaidSettings) -> float:
+    """CR-2, CR-3: the inches that two pieces must be more than apart."""
+    if kind == other == "dangerous":
+        return settings.medium
+    return settings.short if kind == other == "hut" or "blocking" in (kind, other) else 0.0
+
+
+def breaches(
+    piece: Feature, others: Iterable[Feature], middle: Point, settings: RaidSettings
+) -> Iterator[str]:
+    """CR-2, CR-3: each way in which a piece is wrongly placed."""
+    furthest = {"pen": settings.medium, "hut": settings.long}.get(piece.kind)
+    if furthest and dist(piece.shape.centroid.coords[0], middle) > furthest:
+        yield f"{piece.name} is more than {furthest:g} inches from the middle of the table"
+    for other in others:
+        gap = least_gap(piece.kind, other.kind, settings)
+        if piece.shape.distance(other.shape) <= gap:
+            where = f"is within {gap:g} inches of" if gap else "touches"
+            yield f"{piece.name} {where} {other.name}"
+
+
+def lay_out(settings: RaidSettings, rng: np.random.Generator) -> Terrain:
+    """CR-1: roll for the pieces and place them. Each failed attempt makes the scenery smaller."""
+    table = settings.table
+    counts = {
+        kind: fewest(kind, settings) + int(rng.integers(getattr(table, f"{key}_die")))
+        for kind, key in COUNT_KEYS.items()
+    }
+    for attempt in range(_ATTEMPTS):
+        discs, scale = [_pen(settings, rng)], max(0.88**attempt, 0.35)
+        for kind, count in counts.items():
+            if not _scatter(kind, count, scale, discs, settings, rng):
+                break
+        else:
+            outline = shapely.box(0, 0, table.width, table.depth)
+            return Terrain(outline, _features(discs, rng), style="savannah")
+    raise InputError(
+        f"table.{COUNT_KEYS[kind]}: found no room for {counts[kind]} such pieces under CR-2 and "
+        "CR-3. Ask for fewer pieces or cows, or a larger table.width, table.depth or long."
+    )
+
+
+def stalls(pen: Feature, settings: RaidSettings) -> Floats:
+    """CR-2: where the cows stand, shoulder to shoulder in the middle of the pen."""
+    cows, radius = settings.cows, settings.base_radius
+    fence = pen.shape.boundary
+    for tried in (cows, 20 * cows + 200):
+        points = lattice(tried) * (_PACKING * radius) + pen.shape.centroid.coords[0]
+        spots = shapely.points(points)
+        fit = shapely.contains(pen.shape, spots) & (shapely.distance(fence, spots) >= radius)
+        if fit.sum() >= cows:
+            chosen: Floats = points[fit][:cows]
+            return chosen
+    raise InputError(f"cows: the pen holds {fit.sum()}, not {cows}. Draw a larger pen.")
+
+
+def _pen(settings: RaidSettings, rng: np.random.Generator) -> _Disc:
+    table = settings.table
+    herd = (hypot(*lattice(settings.cows)[-1]) * _PACKING + 1.5) * settings.base_radius
+    radius = max(table.pen_radius, herd / cos(pi / _CORNERS["pen"]))
+    room = min(table.width, table.depth) / 2 - radius - _LANE
+    if room < 0:
+        key = "table.pen_radius" if radius == table.pen_radius else "cows"
+        raise InputError(
+            f"{key}: a pen {2 * radius:.0f} inches across does not fit on the table. "
+            "Raise table.width and table.depth."
+        )
+    away, bearing = min(settings.medium, room) * sqrt(rng.random()), tau * rng.random()
+    x, y = table.width / 2 + away * cos(bearing), table.depth / 2 + away * sin(bearing)
+    return _Disc("pen", x, y, radius)
+
+
+def _scatter(
+    kind: str,
+    count: int,
+    scale: float,
+    discs: list[_Disc],
+    settings: RaidSettings,
+    rng: np.random.Generator,
+) -> bool:
+    """Add `count` discs, each at the first of some random spots that has room for it."""
+    table = settings.table
+    u, v = rng.random((2, _SPOTS + 20 * count))
+    if kind == "hut":
+        away = settings.long * np.sqrt(u)
+        x, y = table.width / 2 + away * np.cos(tau * v), table.depth / 2 + away * np.sin(tau * v)
+        radii = [table.hut_radius] * count
+    else:
+        x, y = u * table.width, v * table.depth
+        largest = table.area_radius if kind == "dangerous" else table.blocking_radius
+        radii = sorted(rng.uniform(0.7, 1, count) * largest * scale, reverse=True)
+
+    def room_beside(disc: _Disc) -> Floats:
+        gap = max(least_gap(kind, disc.kind, settings), _LANE)
+        beside: Floats = np.sqrt((x - disc.x) ** 2 + (y - disc.y) ** 2) - (disc.radius + gap)
+        return beside
+
+    room = np.minimum.reduce([x, y, table.width - x, table.depth - y]) - _LANE
+    for disc in discs:
+        np.minimum(room, room_beside(disc), out=room)
+    for radius in radii:
+        spot = (room > radius).argmax()
+        if room[spot] <= radius:
+            return False
+        discs.append(_Disc(kind, x[spot], y[spot], radius))
+        np.minimum(room, room_beside(discs[-1]), out=room)
+    return True
+
+
+def _features(discs: list[_Disc], rng: np.random.Generator) -> tuple[Feature, ...]:
+    """Convex polygons with their corners on the discs: regular if built, uneven if wild."""
+    features = []
+    for kind in ("dangerous", "blocking", "hut", "pen"):
+        x, y, radius = np.array([disc[1:] for disc in discs if disc.kind == kind]).T[:, :, None]
+        corners = _CORNERS[kind]
+        steps = np.arange(corners) + corners * rng.random(x.shape)
+        if kind in ("dangerous", "blocking"):
+            steps += rng.uniform(-0.3, 0.3, steps.shape)
+        angles = steps * (tau / corners)
+        rings = np.stack([x + radius * np.cos(angles), y + radius * np.sin(angles)], axis=-1)
+        for number, shape in enumerate(shapely.polygons(rings), 1):
+            name = "the pen" if kind == "pen" else f"{NAMES[kind]} {number}"
+            features.append(feature(kind, shape, name))
+    return tuple(features)
