@@ -17,10 +17,10 @@ class Landscape:
     unit: Literal["inch", "metre"] = "inch"
     style: Literal["town", "rome", "savannah", "floor"] = "town"
     kinds: tuple[str, ...] = (
-        *("public", "sidewalk", "road", "parking", "crossing"),
-        *("water", "fence", "wall", "building"),
+        *("park", "water", "sidewalk", "public", "road", "parking", "crossing"),
+        *("tree", "fence", "wall", "stall", "fountain", "building"),
     )
-    solid: tuple[str, ...] = ("water", "fence", "wall", "building")
+    solid: tuple[str, ...] = ("water", "fence", "wall", "stall", "fountain", "building")
     opaque: tuple[str, ...] = ("wall", "building")
     size: tuple[float, float] | None = None
     streets: bool = False

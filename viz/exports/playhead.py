@@ -11,10 +11,12 @@ from hueandcry.model import Bools, Codes, Event, Floats, Frame, Recording, Scene
 _FASTEST = 50.0
 """Metres a second. A figure that went faster between two frames was put there."""
 _EVENTS_AT_ONCE = 5000
+_LATEST = 300
+_INSTANT = 1e-6
 
 
 class Moment(NamedTuple):
-    """The figures at `time`, which is at or after `frame`'s and before the next frame's."""
+    """The figures at `time`, in `frame` or on their way to it."""
 
     time: float
     frame: Frame
@@ -32,6 +34,7 @@ class Playhead:
         self.recording, self.viewer, self.header = recording, viewer, recording.header
         self.legend = self.header["legend"]
         self.frame = lru_cache(3)(recording.frame)
+        self._latest = lru_cache(1)(self._read_latest)
         self.count = len(recording)
         self.end = self.frame(self.count - 1).time
         self._present = np.array([state["present"] for state in self.legend["states"]], bool)
@@ -43,36 +46,60 @@ class Playhead:
             batch = self.recording.events(start, min(start + _EVENTS_AT_ONCE, stop))
             yield from (event for event in batch if event.known_to(self.viewer))
 
+    def recent(self, moment: Moment) -> list[Event]:
+        """The latest events that the viewer knows of at `moment`, oldest first."""
+        return [e for e in self._latest(moment.frame.events) if e.time <= moment.time + _INSTANT]
+
     def still(self, index: int) -> Moment:
         """One stored frame."""
         frame = self.frame(index)
-        scene, shown = frame.scenes[self.viewer], self._present[frame.state]
-        if scene.visible is not None:
-            known = scene.visible[: len(shown)]
-            shown &= np.pad(known, (0, len(shown) - len(known)))
+        shown = self._known(frame) & self._present[frame.state]
+        scene = frame.scenes[self.viewer]
         return Moment(frame.time, frame, scene, shown, frame.xy, frame.heading, frame.state)
 
     def at(self, time: float) -> Moment:
-        """The figures on their way from one frame to the next."""
-        index = self.recording.index_at(time + 1e-6)
+        """The figures on their way to the next frame, or in the frame that was taken at `time`."""
+        index = self.recording.index_at(time + _INSTANT)
         before = self.still(index)
-        if index + 1 >= self.count or time < before.time + 1e-6:
+        if index + 1 >= self.count or time < before.time + _INSTANT:
             return before._replace(time=max(time, before.time))
         after, count = self.still(index + 1), len(before.xy)
         seconds = after.time - before.time
         share = (time - before.time) / seconds
-        xy, heading = before.xy.copy(), before.heading.copy()
-        both = before.shown & after.shown[:count]
+        shown, xy, heading, state = (column.copy() for column in after[3:])
         if self.header["motion"] == "flowing":
-            step = after.xy[:count] - xy
-            both &= np.hypot(*step.T) * before.frame.terrain.metres <= _FASTEST * seconds
-            turned = (after.heading[:count] - heading + np.pi) % (2 * np.pi) - np.pi
-            xy[both] += share * step[both]
-            heading[both] += share * turned[both]
-        for row, path, _ in after.frame.moves:
-            if row < count and both[row] and len(path) > 1:
+            step = xy[:count] - before.xy
+            walked = np.hypot(*step.T) * after.frame.terrain.metres <= _FASTEST * seconds
+            rows = np.flatnonzero(before.shown & shown[:count] & walked)
+            turned = (heading[:count] - before.heading + np.pi) % (2 * np.pi) - np.pi
+            xy[rows] -= (1 - share) * step[rows]
+            heading[rows] -= (1 - share) * turned[rows]
+        # The path of a figure that is hidden at either end would show its hiding place.
+        known = self._known(after.frame) & self._known(before.frame, len(xy))
+        for row, path in _paths(after.frame).items():
+            if known[row] and len(path) > 1:
                 xy[row], heading[row] = _along(path, share)
-        return before._replace(time=time, xy=xy, heading=heading)
+                if row < count and before.shown[row] and not shown[row]:
+                    shown[row], state[row] = True, before.state[row]
+        return Moment(time, after.frame, after.scene, shown, xy, heading, state)
+
+    def _known(self, frame: Frame, count: int = 0) -> Bools:
+        count, visible = count or len(frame.xy), frame.scenes[self.viewer].visible
+        if visible is None:
+            return np.ones(count, bool)
+        return np.pad(visible, (0, max(count - len(visible), 0)))[:count]
+
+    def _read_latest(self, stop: int) -> list[Event]:
+        events = self.recording.events(stop - _LATEST, stop)
+        return [event for event in events if event.known_to(self.viewer)]
+
+
+def _paths(frame: Frame) -> dict[int, Floats]:
+    """Each mover's path to a frame, several moves joined into one."""
+    paths: dict[int, Floats] = {}
+    for row, path, _ in frame.moves:
+        paths[row] = np.vstack([paths[row], path[1:]]) if row in paths and len(path) > 1 else path
+    return paths
 
 
 def _along(path: Floats, share: float) -> tuple[Floats, float]:

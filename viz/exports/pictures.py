@@ -1,0 +1,173 @@
+"""A moment of a recording as a picture."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.path import Path as Outline
+from matplotlib.transforms import Affine2D, Bbox, TransformedPath
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image
+
+from hueandcry.model import EVERYONE, Floats, Terrain
+
+from . import sidebar
+from .glyphs import draw_figures, sizes_of
+from .marks import Marks
+from .playhead import Moment, Playhead
+from .scenery import terrain_sheet
+from .sheet import PALETTE, Sheet, faded, mix, outlines, oval, polygon, text_width, wrapped
+
+_MARGIN, _STRIP = 18, 30
+"""In points: round the table, and above and below it for the turn and the credit."""
+
+
+def write_png(playhead: Playhead, out: Path, time: float, width: int | None) -> None:
+    """The table at `time`."""
+    Image.fromarray(Picture(playhead, width or 1600).at(time)).convert("RGB").save(out, "PNG")
+
+
+class Picture:
+    """Paints moments of one recording. The terrain and sidebar are kept until they change."""
+
+    def __init__(self, playhead: Playhead, width: int) -> None:
+        self._playhead, self._legend = playhead, playhead.legend
+        x0, y0, x1, y1 = playhead.frame(0).terrain.bounds
+        self._scale = min(940 / (x1 - x0), 660 / (y1 - y0))
+        table = np.array([x1 - x0, y1 - y0]) * self._scale
+        self._room = np.maximum(table, (480, 460)) + 2 * np.array([_MARGIN, _STRIP])
+        self._offset = (self._room - table) / 2 - np.array([x0, y0]) * self._scale
+        zoom = width // 2 * 2 / (self._room[0] + sidebar.WIDTH)
+        self.size = (width // 2 * 2, round(self._room[1] * zoom / 2) * 2)
+        self._canvas = RendererAgg(*self.size, 72 * zoom)
+        self._to_pixels = Affine2D().scale(zoom)
+        edge = round(self._room[0] * zoom)
+        self._table = Bbox.from_extents(0, 0, edge, self.size[1])
+        self._beside = Bbox.from_extents(edge, 0, *self.size)
+        self._kept: dict[Bbox, tuple[Any, Any]] = {}
+        self._fielded: set[tuple[int, int]] = set()
+        for index in (0, playhead.count // 2, playhead.count - 1):
+            self._notice(playhead.still(index))
+
+    def at(self, time: float) -> NDArray[np.uint8]:
+        """The picture as RGBA rows, valid until the next call."""
+        moment = self._playhead.at(time)
+        frame, scene, events = moment.frame, moment.scene, self._playhead.recent(moment)
+        if not self._restore(self._table, frame.terrain):
+            self._paint_terrain(frame.terrain)
+            self._keep(self._table, frame.terrain)
+        self._notice(moment)
+        contents = (len(self._fielded), scene.panels, events[-12:])
+        if not self._restore(self._beside, contents):
+            self._paint_sidebar(*contents[1:])
+            self._keep(self._beside, contents)
+        xy, sizes, figures = self._place(moment.xy), sizes_of(moment, self._scale), Sheet()
+        draw_figures(figures, moment, xy, self._scale, self._legend)
+        room = (self._room[0], self._room[1] - _STRIP + 4)
+        marks = Marks(moment, self._legend["sides"], sizes, self._place, self._scale, room)
+        marks.draw(scene.marks)
+        for event in events:
+            if event.marks:
+                marks.draw(event.marks, moment.time - event.time)
+        for sheet in (self._shading(moment, xy, sizes), marks.under, figures, marks.over):
+            self._paint(sheet, self._table)
+        self._paint(self._turn_strip(moment), self._table)
+        return np.asarray(self._canvas.buffer_rgba())
+
+    def _place(self, points: ArrayLike) -> Floats:
+        placed: Floats = np.asarray(points, float) * self._scale + self._offset
+        return placed
+
+    def _notice(self, moment: Moment) -> None:
+        """Add to the legend whoever has come into view."""
+        frame = moment.frame
+        codes = frame.kind[moment.shown].astype(int) * 256 + frame.side[moment.shown] + 1
+        self._fielded |= {(code // 256, code % 256 - 1) for code in np.unique(codes).tolist()}
+
+    def _restore(self, box: Bbox, contents: object) -> bool:
+        if box in self._kept and self._kept[box][0] == contents:
+            self._canvas.restore_region(self._kept[box][1])
+            return True
+        x0, y0, x1, y1 = self._to_pixels.inverted().transform(box.padded(2)).ravel()
+        backdrop = Sheet()
+        backdrop.add(polygon([(x0, y0), (x1, y0), (x1, y1), (x0, y1)]), PALETTE["backdrop"])
+        self._paint(backdrop, box)
+        return False
+
+    def _keep(self, box: Bbox, contents: object) -> None:
+        self._kept[box] = (contents, self._canvas.copy_from_bbox(box))
+
+    def _paint(self, sheet: Sheet, box: Bbox) -> None:
+        sheet.set_transform(self._to_pixels)
+        sheet.set_clip_box(box)
+        sheet.draw(self._canvas)
+
+    def _outline(self, terrain: Terrain) -> Outline:
+        path = Outline.make_compound_path(*outlines(terrain.outline))
+        return Outline(self._place(path.vertices), path.codes)
+
+    def _paint_terrain(self, terrain: Terrain) -> None:
+        sheet = terrain_sheet(terrain, self._scale)
+        sheet.set_transform(
+            Affine2D().scale(self._scale).translate(*self._offset) + self._to_pixels
+        )
+        sheet.set_clip_path(TransformedPath(self._outline(terrain), self._to_pixels))
+        sheet.draw(self._canvas)
+        strip, y = Sheet(), _STRIP / 2 - 4
+        power = 10 ** np.floor(np.log10(110 / self._scale))
+        length = next(n * power for n in (5, 2, 1) if n * power * self._scale <= 110.1)
+        right = _MARGIN + length * self._scale
+        ruler = [(_MARGIN, y + 7), (_MARGIN, y + 1), (right, y + 1), (right, y + 7)]
+        strip.add(Outline(ruler), None, sidebar.DIM, 1.2)
+        unit = "in" if terrain.unit == "inch" else "m"
+        strip.text(right + 7, y, f"{length:g} {unit}", sidebar.DIM, 11)
+        (credit,) = wrapped(terrain.credit, self._room[0] - right - 90, 11)
+        strip.text(self._room[0] - _MARGIN - text_width(credit, 11), y, credit, sidebar.BRIGHT, 11)
+        self._paint(strip, self._table)
+
+    def _paint_sidebar(self, panels: Any, events: Any) -> None:
+        header, viewer = self._playhead.header, self._playhead.viewer
+        scenario, view = header["scenario"], "" if viewer == EVERYONE else f" · {viewer}’s view"
+        column = sidebar.Sidebar(self._room[0] + 4, self._room[1] - 2, self._legend)
+        column.title(scenario["title"], f"{scenario['name']} · seed {header['seed']}{view}")
+        column.legend(self._fielded)
+        column.panels(panels)
+        column.events(events)
+        self._paint(column.sheet, self._beside)
+
+    def _shading(self, moment: Moment, xy: Floats, sizes: Floats) -> Sheet:
+        """The night, and in a side's own view its suspicion of each figure."""
+        sheet, scene = Sheet(), moment.scene
+        if scene.darkness > 0:
+            sky = mix(PALETTE["dawn"], PALETTE["night"], min(scene.darkness, 1))
+            sheet.add(self._outline(moment.frame.terrain), faded(sky, 0.72 * scene.darkness))
+        if scene.beliefs is None or self._playhead.viewer == EVERYONE:
+            return sheet
+        beliefs = np.nan_to_num(scene.beliefs[: len(xy)])
+        rows = np.flatnonzero(
+            (beliefs > 0) & (moment.shown & (moment.frame.side < 0))[: len(beliefs)]
+        )
+        usual = np.median(beliefs[rows]) if len(rows) > 8 else 0.0
+        most = min(max(beliefs.max(initial=0), 4 * usual), 1)
+        for row in rows[np.argsort(beliefs[rows])][-200:] if most > usual else ():
+            if (heat := min((beliefs[row] - usual) / (most - usual), 1)) > 0.08:
+                glow = mix(PALETTE["tones"]["warning"], PALETTE["tones"]["danger"], heat)
+                for share in (1, 0.85, 0.7):
+                    halo = oval(*xy[row], share * (1.5 * sizes[row] + 4 + 7 * heat))
+                    sheet.add(halo, faded(glow, 0.12 + 0.15 * heat))
+        return sheet
+
+    def _turn_strip(self, moment: Moment) -> Sheet:
+        sheet, y, playhead = Sheet(), self._room[1] - _STRIP / 2 - 5, self._playhead
+        turn = f"Turn {moment.frame.turn}" if moment.frame.turn else "Set-up"
+        phase, result = moment.scene.phase, playhead.header.get("result")
+        if result and moment.time >= playhead.end and self._legend["sides"]:
+            phase = f"Won by {result['winner']}" if result["winner"] else "A draw"
+        clock = f"{int(moment.time) // 60}:{int(moment.time) % 60:02}"
+        left = _MARGIN + text_width(turn, 13, True) + 12
+        sheet.text(_MARGIN, y, turn, sidebar.BRIGHT, 13, True)
+        (phase,) = wrapped(phase, self._room[0] - left - 80, 12)
+        sheet.text(left, y, sidebar.capital(phase), sidebar.DIM, 12)
+        sheet.text(self._room[0] - _MARGIN - 7.2 * len(clock), y, clock, sidebar.DIM, 12)
+        return sheet

@@ -1,0 +1,123 @@
+"""The column beside a picture's table: title, legend, panels and the latest events."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from hueandcry.model import Event, Json, Panel
+
+from .glyphs import Look, draw_glyph, look_of
+from .sheet import PALETTE, Sheet, mix, oval, slab, text_width, tone_colour, wrapped
+
+WIDTH = 310
+BRIGHT, DIM = "#eef1f6", "#98a2b3"
+_PAPER = PALETTE["terrain"]["any"]["ground"]
+_DARK_SHAPES = ("person", "cow", "mob", "car")
+"""These need a pale ground to be seen."""
+_LINE = 18
+_KEPT_FOR_EVENTS = 125
+
+
+class Sidebar:
+    """Fills a column from the top down. What does not fit is left out."""
+
+    def __init__(self, left: float, top: float, legend: Mapping[str, Json]) -> None:
+        self.sheet, self._left, self._y, self._legend = Sheet(), left, top, legend
+        self._room = WIDTH - 22
+
+    def title(self, title: str, subtitle: str) -> None:
+        """What is being played."""
+        self._paragraph(title, BRIGHT, 16, 3, bold=True)
+        self._paragraph(subtitle, DIM, 11.5, 2)
+
+    def legend(self, fielded: Iterable[tuple[int, int]]) -> None:
+        """Each kind and side that is `fielded`, and the states that stand out."""
+        legend, entries = self._legend, []
+        pairs = sorted(fielded, key=lambda pair: (pair[1] < 0, pair[1], pair[0]))
+        for kind, side in pairs:
+            label = legend["kinds"][kind]["label"]
+            if side >= 0 and sum(other == kind for other, _ in pairs) > 1:
+                label = f"{label}, {legend['sides'][side]}"
+            look = look_of(legend, kind, side, "", 5.5)
+            if look.shape in _DARK_SHAPES:
+                is_car = look.shape == "car"
+                look = look._replace(size=4 if is_car else 8, stretch=1.1 * is_car)
+            entries.append((label, look))
+        by_tone: dict[str, list[str]] = {}
+        for state in legend["states"]:
+            if state["tone"] and state["present"]:
+                by_tone.setdefault(state["tone"], []).append(state["name"])
+        for tone, names in by_tone.items():
+            entries.append((", ".join(names), Look("disc", 3, DIM, self._ink(tone))))
+        self._y -= 8
+        x = np.inf
+        for label, look in entries:
+            (text,) = wrapped(capital(label), self._room - 26, 11.5)
+            width = 26 + text_width(text, 11.5)
+            if x + width > self._room:
+                x, self._y = 0, self._y - 22
+            if look.shape in _DARK_SHAPES:
+                self.sheet.add(slab(self._left + x + 9, self._y + 4, 21, 19, 5), _PAPER)
+            draw_glyph(
+                self.sheet, self._left + x + 9, self._y + 4, 0 if look.stretch else 1.57, look
+            )
+            self.sheet.text(self._left + x + 24, self._y, text, BRIGHT, 11.5)
+            x += width + 12
+
+    def panels(self, panels: Sequence[Panel]) -> None:
+        """The rulebook's panels, as far as they leave room for the events."""
+        for title, lines in panels:
+            if self._y - 34 - _LINE * min(len(lines), 2) < _KEPT_FOR_EVENTS:
+                return
+            self._heading(title)
+            for number, (label, text, tone, pips) in enumerate(lines):
+                self._y -= _LINE
+                if self._y - _LINE < _KEPT_FOR_EVENTS and number + 1 < len(lines):
+                    self.sheet.text(self._left, self._y, f"and {len(lines) - number} more", DIM, 11)
+                    return
+                (label,) = wrapped(label, self._room * (0.6 if text or pips else 1), 11.5)
+                self.sheet.text(self._left, self._y, label, DIM, 11.5)
+                right = self._left + self._room
+                for _ in range(min(pips, 12)):
+                    self.sheet.add(oval(right - 3, self._y + 4, 3), self._ink(tone))
+                    right -= 8
+                right -= 3 * bool(pips)
+                (text,) = wrapped(text, right - self._left - text_width(label, 11.5) - 10, 11.5)
+                self.sheet.text(
+                    right - text_width(text, 11.5), self._y, text, self._ink(tone), 11.5
+                )
+
+    def events(self, events: Sequence[Event]) -> None:
+        """The latest event, then those before it."""
+        if events:
+            self._heading("Latest")
+        for age, event in enumerate(reversed(events)):
+            if age and self._y - 24 - 16 * len(wrapped(event.text, self._room, 11.5, 5)) < 14:
+                return
+            self._y -= 5
+            label = " · ".join(filter(None, (event.rule, capital(event.moment))))
+            self._paragraph(label, self._ink("warning") if event.moment else DIM, 9.5, 1, True)
+            self._paragraph(event.text, DIM if age else BRIGHT, 11.5, 5)
+
+    def _heading(self, text: str) -> None:
+        self._y -= 16
+        self.sheet.add(slab(self._left + self._room / 2, self._y, self._room, 1, 0), "#2c3442")
+        self._y -= 4
+        self._paragraph(text.upper(), DIM, 9.5, 1, True)
+
+    def _paragraph(
+        self, text: str, colour: str, size: float, most: int, bold: bool = False
+    ) -> None:
+        for line in wrapped(text, self._room, size, most, bold):
+            self._y -= size * 1.4
+            self.sheet.text(self._left, self._y, line, colour, size, bold)
+
+    def _ink(self, tone: str) -> str:
+        if tone == "neutral":
+            return BRIGHT
+        return mix(tone_colour(tone, self._legend["sides"]), "#ffffff", 0.3)
+
+
+def capital(text: str) -> str:
+    """`text` with its first letter in upper case."""
+    return text[:1].upper() + text[1:]
