@@ -4,14 +4,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Bools
+from ..arrays import Bools, Ints
 from ..motion import Orders
 from .traffic_claims import Cars, Crossings, claim, off_road, take_routes
-from .traffic_driving import GO, WAIT, Bodies, drive
+from .traffic_driving import Bodies, drive
 from .traffic_lanes import roads_of
 
 if TYPE_CHECKING:
     from ..game import Game
+
+PEOPLES_TURN = 12.0
+"""People then have the crossings for as long as they were held, up to so many seconds."""
 
 LONGEST_HOLD = 30.0
 """The most seconds for which people wait at a kerb, even for a car that cannot get across."""
@@ -42,14 +45,14 @@ class Traffic:
         whose = np.searchsorted(cars.row, orders.rows[which])
         which, whose = which[cars.on_road[whose]], whose[cars.on_road[whose]]
         taken = take_routes(self._roads.lanes, cars, orders.routes, which, whose)
-        length = np.where(taken, orders.routes.lengths()[which], np.inf)
-        cars.allowance[whose] = np.minimum(orders.allowance[which], length) * metres
+        cars.to_go[whose] = np.where(taken, orders.routes.lengths()[which] * metres, np.inf)
+        cars.allowance[whose] = orders.allowance[which] * metres
         own = figures.speed[cars.row[whose]]
         cars.free_speed[whose] = own if orders.speed is None else orders.speed[which]
 
     def settled(self) -> None:
         """Let what is left of the orders lapse. A car that gets no new one brakes and stands."""
-        self._cars.allowance[:] = 0.0
+        self._cars.to_go[:], self._cars.allowance[:] = 0.0, np.inf
 
     def step(self, seconds: float) -> Bools:
         """Move the cars, and return which figures must wait at a kerb meanwhile."""
@@ -65,32 +68,35 @@ class Traffic:
         crossings.wanted[bound_for] = True
         claim(lanes, cars, crossings, driving, seconds)
 
-        closed = crossings.shut & (crossings.clock >= 0)
-        waiting = closed[bound_for] & (self._stepped_on[people] != bound_for)
-        self._stepped_on[:] = -1
-        self._stepped_on[people[~waiting]] = bound_for[~waiting]
-        self._take_turns(np.bincount(bound_for[waiting], minlength=len(closed)) > 0, seconds)
+        waiting = crossings.shut[bound_for] & (self._stepped_on[people] != bound_for)
+        on_crossing, in_the_way = np.zeros((2, len(figures)), np.bool_)
+        on_crossing[people[~waiting]] = True
 
         xy, radius, half = (c * metres for c in (figures.xy, figures.radius, figures.half_length))
-        told = np.zeros(len(figures), np.int8)
-        told[people[waiting]] = WAIT
-        bodies = Bodies(xy, figures.heading, radius, half, solid, self._stepped_on >= 0, told)
+        bodies = Bodies(xy, figures.heading, radius, half, solid, on_crossing, in_the_way)
         drive(lanes, cars, bodies, driving, seconds)
-        in_the_way = told[people] == GO
-        self._stepped_on[people[in_the_way]] = bound_for[in_the_way]
         moved = driving[cars.speed[driving] > 0]
         rows = cars.row[moved]
         figures.xy[rows] = cars.left_at[moved] = xy[rows] / metres
         figures.node[rows] = lanes.pieces.node[cars.way[moved, cars.at[moved]]]
-        hold: Bools = told == WAIT
+
+        waiting &= ~in_the_way[people]
+        self._stepped_on[:] = -1
+        self._stepped_on[people[~waiting]] = bound_for[~waiting]
+        self._take_turns(bound_for[waiting], seconds)
+        hold = np.zeros(len(figures), np.bool_)
+        hold[people[waiting]] = True
         return hold
 
-    def _take_turns(self, holding: Bools, seconds: float) -> None:
-        """Run the crossings' clocks. People get the crossing for as long as they were held."""
-        clock = self._crossings.clock
-        over = (clock > 0) & (~self._crossings.shut | (clock >= LONGEST_HOLD))
-        clock[:] = np.where(clock < 0, np.minimum(clock + seconds, 0.0), clock + seconds * holding)
-        clock[over] *= -1
+    def _take_turns(self, holding: Ints, seconds: float) -> None:
+        """Run the junctions' clocks, given the crossings at which people are held."""
+        clock, junction = self._crossings.clock, self._roads.lanes.junction
+        shut, held = np.zeros((2, len(clock)), np.bool_)
+        shut[junction[self._crossings.shut]] = held[junction[holding]] = True
+        over = (clock > 0) & (~shut | (clock >= LONGEST_HOLD))
+        running = held | (clock > 0)
+        clock[:] = np.where(clock < 0, np.minimum(clock + seconds, 0), clock + seconds * running)
+        clock[over] = -np.minimum(clock[over], PEOPLES_TURN)
 
     def _notice_placed(self) -> Cars:
         """Start afresh, at rest, with the cars that the rules have put down since the last step."""
@@ -109,6 +115,6 @@ class Traffic:
                 xy[placed] * self.game.terrain.metres, figures.heading[rows], figures.node[rows]
             )
             cars.end[placed] = 1
-            for column in (cars.at, cars.berth, cars.speed, cars.allowance, cars.waited):
+            for column in (cars.at, cars.berth, cars.speed, cars.to_go, cars.waited):
                 column[placed] = 0
         return cars

@@ -21,7 +21,7 @@ BRAKING = 2.5
 PATIENCE = 8.0
 """The seconds for which a car gives way before it is its turn."""
 
-CARS_TURN = 12.0
+CARS_TURN = 15.0
 """The seconds for which further cars may follow over a crossing while people wait."""
 
 DETOUR = 20.0
@@ -38,7 +38,8 @@ _FREE, _GIVE_WAY, _NO_ROOM = range(3)
 class Cars(NamedTuple):
     """Car c is `offset` metres along piece `way[c, at]`, has claimed its way up to index `berth`
     and knows it up to `end`. It has `waited` that many seconds for its next claim, and been
-    `balked` by people for so many. `allowance` is the metres that it may yet go, 0 with no order.
+    `balked` by people for so many. It brakes so as to stop in `to_go` metres, which is 0 with no
+    order. Its `allowance` only cuts a move short, since the next order usually comes first.
     """
 
     row: Ints
@@ -51,6 +52,7 @@ class Cars(NamedTuple):
     offset: Floats
     speed: Floats
     free_speed: Floats
+    to_go: Floats
     allowance: Floats
     waited: Floats
     balked: Floats
@@ -64,12 +66,15 @@ def off_road(rows: Ints) -> Cars:
         np.zeros((count, 2)),
         np.zeros((count, LONGEST_WAY), np.int32),
     )
-    return Cars._make((rows, *where, *np.zeros((3, count), np.int64), *np.zeros((6, count))))
+    return Cars._make((rows, *where, *np.zeros((3, count), np.int64), *np.zeros((7, count))))
 
 
 class Crossings(NamedTuple):
-    """Which crossings are `wanted` by people and which `shut` by a car's claim. A positive `clock`
-    is how long people have been held; a negative one is what is left of their own turn."""
+    """Which crossings are `wanted` by people, and which are `shut` to them.
+
+    The crossings of a junction share a `clock`. When positive it is how long people have been
+    held there, and when negative what is left of their own turn.
+    """
 
     wanted: Bools
     shut: Bools
@@ -77,14 +82,14 @@ class Crossings(NamedTuple):
 
 
 class _Marks(NamedTuple):
-    """For each piece, how many cars claim it, berth on it and berth just beyond it; and the pieces
-    and crossings that a car whose turn it is has asked for."""
+    """For each piece: how many cars claim it, berth on it and berth just beyond it, and whether
+    a car whose turn it is has asked for it. Also the crossings that are to be shut."""
 
     claims: NDArray[np.int16]
     berths: NDArray[np.int16]
     queues: NDArray[np.int16]
     asked: Bools
-    asked_crossings: Bools
+    shutting: Bools
 
 
 @kernel
@@ -134,18 +139,14 @@ def claim(lanes: Lanes, cars: Cars, crossings: Crossings, order: Ints, seconds: 
     for c in order:
         _mark(lanes, marks, cars.way[c], cars.at[c], cars.berth[c], 1)
     for c in order:
-        if cars.allowance[c] > 0:
+        if cars.to_go[c] > 0:
             _mark(lanes, marks, cars.way[c], cars.at[c], cars.berth[c], -1)
             _extend(lanes, marks, cars, crossings, c, seconds)
             _mark(lanes, marks, cars.way[c], cars.at[c], cars.berth[c], 1)
+        if cars.to_go[c] > 0 or cars.speed[c] > 0:
+            _shut(lanes, marks, crossings, cars.way[c], cars.at[c], cars.berth[c], True)
     for crossing in range(len(crossings.shut)):
-        crossings.shut[crossing] = False
-    first, to = lanes.crossings
-    for c in order:
-        if cars.allowance[c] > 0 or cars.speed[c] > 0:
-            for k in range(cars.at[c], cars.berth[c] + 1):
-                for link in range(first[cars.way[c, k]], first[cars.way[c, k] + 1]):
-                    crossings.shut[to[link]] = True
+        crossings.shut[crossing] = marks.shutting[crossing]
 
 
 @kernel
@@ -165,7 +166,7 @@ def _extend(
 ) -> None:
     """Claim one stretch after another, each as far as the next standing piece."""
     way, speed, standing = cars.way[c], cars.speed[c], lanes.standing
-    horizon = min(speed**2 / (2 * BRAKING) + speed + 3.0, cars.allowance[c])
+    horizon = min(speed**2 / (2 * BRAKING) + speed + 3.0, cars.to_go[c])
     ahead, run_out = -cars.offset[c], 0.0
     for k in range(cars.at[c], cars.berth[c] + 1):
         ahead += lanes.pieces.length[way[k]]
@@ -185,8 +186,10 @@ def _extend(
             verdict = _verdict(lanes, marks, crossings, way, first, last, cars.waited[c])
         if verdict != _FREE:
             cars.waited[c] += 0.0 if standing[way[first]] else seconds
-            if verdict == _GIVE_WAY and cars.waited[c] > PATIENCE:
-                _ask(lanes, marks, way, first, last)
+            if verdict == _GIVE_WAY:
+                _shut(lanes, marks, crossings, way, first, last, False)
+                for k in range(first, last + 1):
+                    marks.asked[way[k]] |= cars.waited[c] > PATIENCE
             return
         for k in range(first, last + 1):
             ahead += lanes.pieces.length[way[k]]
@@ -226,22 +229,29 @@ def _verdict(
                 verdict = _GIVE_WAY
         for link in range(lanes.crossings.first[piece], lanes.crossings.first[piece + 1]):
             crossing = lanes.crossings.to[link]
-            if crossings.shut[crossing]:
-                cars_turn = 0 <= crossings.clock[crossing] < CARS_TURN
-            else:
-                cars_turn = crossings.clock[crossing] >= 0 and waited > PATIENCE
-            if crossings.wanted[crossing] and (marks.asked_crossings[crossing] or not cars_turn):
+            clock = crossings.clock[lanes.junction[crossing]]
+            begun = clock > 0 or crossings.shut[crossing] or waited > PATIENCE
+            if crossings.wanted[crossing] and not (begun and 0 <= clock < CARS_TURN):
                 verdict = _GIVE_WAY
     return verdict
 
 
 @kernel
-def _ask(lanes: Lanes, marks: _Marks, way: NDArray[np.int32], first: int, last: int) -> None:
-    """Keep cars that have waited less from claiming anything in the way of this stretch."""
+def _shut(
+    lanes: Lanes,
+    marks: _Marks,
+    crossings: Crossings,
+    way: NDArray[np.int32],
+    first: int,
+    last: int,
+    claimed: bool,
+) -> None:
+    """Shut the crossings on a stretch: if it is not yet `claimed`, only during the cars' turn."""
     for k in range(first, last + 1):
-        marks.asked[way[k]] = True
         for link in range(lanes.crossings.first[way[k]], lanes.crossings.first[way[k] + 1]):
-            marks.asked_crossings[lanes.crossings.to[link]] = True
+            crossing = lanes.crossings.to[link]
+            clock = crossings.clock[lanes.junction[crossing]]
+            marks.shutting[crossing] |= clock >= 0 if claimed else 0 < clock < CARS_TURN
 
 
 @kernel

@@ -4,12 +4,12 @@ Cars follow each other by the Intelligent Driver Model (Treiber, Hennecke and He
 go no faster than lets them brake comfortably for a bend, a stop or a person.
 """
 
-from math import cos, floor, inf, sin, sqrt
+from math import floor, inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Codes, Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..bases import spine_gap
 from ..kernels import kernel
 from .traffic_claims import BRAKING, Cars
@@ -18,13 +18,12 @@ from .traffic_lanes import STANDSTILL_GAP, Lanes, pose
 ACCELERATION = 1.5
 HEADWAY = 1.2
 HARD_BRAKING = 7.0
-WAIT, GO = 1, 2
 
 _PASSING = 0.2  # the clearance that a driver wants from a person beside the car
 _GIVING_WAY = 1.5  # and from one who is on a crossing
 _STOP_SHORT = 1.5
-_EDGING = 0.7  # the speed at which a car edges through people
-_EDGE_AFTER, _EDGE_CYCLE = 5.0, 20.0  # of each cycle that it is balked, it first lets them by
+_EDGING = 0.5  # the speed at which a car edges through people
+_EDGE_AFTER = 6.0
 _LOOKOUT = 60  # pieces
 _NEAREST = 0.03
 _CELL, _CELLS = 4.0, 256  # the grid wraps round, so its size is the same in any town
@@ -33,7 +32,7 @@ _CELL, _CELLS = 4.0, 256  # the grid wraps round, so its size is the same in any
 class Bodies(NamedTuple):
     """The columns of all figures. `crossing` says who has stepped on to a crossing.
 
-    Driving sets `told` to GO for people in a car's way, and to WAIT for some who soon would be.
+    Driving notes who is `in_the_way` of a car, since they must not be kept waiting there.
     """
 
     xy: Floats
@@ -42,7 +41,7 @@ class Bodies(NamedTuple):
     half_length: Floats
     solid: Bools
     crossing: Bools
-    told: Codes
+    in_the_way: Bools
 
 
 class _Grid(NamedTuple):
@@ -60,22 +59,19 @@ def drive(lanes: Lanes, cars: Cars, bodies: Bodies, order: Ints, seconds: float)
     grid, (lead, lead_speed) = _grid(bodies), _leaders(lanes, cars, order)
     for c in order:
         speed, row, way = cars.speed[c], cars.row[c], cars.way[c]
-        if speed == 0 and cars.allowance[c] <= 0:
+        if speed == 0 and cars.to_go[c] <= 0:
             continue
         wanted, room, gap = _following(lanes, cars, c, lead, lead_speed, seconds)
-        if cars.allowance[c] > 0:
-            room = min(room, cars.allowance[c])
+        if cars.to_go[c] > 0:
+            room = min(room, cars.to_go[c])
             wanted = min(wanted, _slowing(room, 0.0, seconds))
         else:
             wanted = min(wanted, speed - BRAKING * seconds)
         careful = _slowing(_clear_run(lanes, cars, c, bodies, grid) - _STOP_SHORT, 0.0, seconds)
         cars.balked[c] = cars.balked[c] + seconds if careful < _EDGING else 0.0
-        if cars.balked[c] % _EDGE_CYCLE > _EDGE_AFTER:
-            careful = _EDGING
-            _edge_in(bodies, grid, row)
-        wanted = min(wanted, careful)
+        wanted = min(wanted, _EDGING if cars.balked[c] > _EDGE_AFTER else careful)
         wanted = max(wanted, speed - HARD_BRAKING * seconds, 0.0)
-        move = min(wanted * seconds, room, gap / 2)
+        move = min(wanted * seconds, room, gap / 2, cars.allowance[c])
         at, offset = cars.at[c], cars.offset[c] + move
         while offset > lanes.pieces.length[way[at]] + 1e-9 and at < cars.berth[c]:
             at, offset = at + 1, offset - lanes.pieces.length[way[at]]
@@ -84,7 +80,8 @@ def drive(lanes: Lanes, cars: Cars, bodies: Bodies, order: Ints, seconds: float)
             cars.speed[c] = 0.0
             continue
         cars.at[c], cars.offset[c], cars.speed[c] = at, offset, move / seconds
-        cars.allowance[c] = max(cars.allowance[c] - move, 0.0)
+        cars.to_go[c] -= move
+        cars.allowance[c] -= move
         bodies.xy[row, 0], bodies.xy[row, 1], bodies.heading[row] = x, y, heading
 
 
@@ -166,7 +163,7 @@ def _gather(bodies: Bodies, grid: _Grid, x: float, y: float, reach: float) -> in
 
 @kernel
 def _clear_run(lanes: Lanes, cars: Cars, c: int, bodies: Bodies, grid: _Grid) -> float:
-    """How far the car can go before it comes too near people, who are then told to go on."""
+    """How far the car can go before it comes too near people."""
     me, ahead, blocked = cars.row[c], -cars.offset[c], False
     reach = lanes.half_length + lanes.radius + grid.widest + _GIVING_WAY
     concern = (cars.speed[c] + 1) ** 2 / (2 * BRAKING) + _STOP_SHORT + 1
@@ -179,26 +176,13 @@ def _clear_run(lanes: Lanes, cars: Cars, c: int, bodies: Bodies, grid: _Grid) ->
                 gap = _gap(bodies, me, x, y, heading, j)
                 near = gap < (_GIVING_WAY if bodies.crossing[j] else _PASSING)
                 if near and gap < _gap_now(bodies, me, j) - 0.01:
-                    blocked, bodies.told[j] = True, GO
+                    blocked, bodies.in_the_way[j] = True, True
         if blocked:
             return max(ahead, 0.0)
         ahead += lanes.pieces.length[piece]
         if ahead > concern:
             break
     return inf
-
-
-@kernel
-def _edge_in(bodies: Bodies, grid: _Grid, me: int) -> None:
-    """Tell those to wait who are about to step into the way of a car that is edging forward."""
-    x, y, heading = bodies.xy[me, 0], bodies.xy[me, 1], bodies.heading[me]
-    ux, uy, nose = cos(heading), sin(heading), bodies.half_length[me] + bodies.radius[me]
-    for n in range(_gather(bodies, grid, x + nose * ux, y + nose * uy, nose + 1.0)):
-        j = grid.found[n]
-        left = (bodies.xy[j, 1] - y) * ux - (bodies.xy[j, 0] - x) * uy
-        aside = abs(left) > bodies.radius[me] + bodies.radius[j] + _PASSING
-        if aside and left * sin(bodies.heading[j] - heading) < 0 and bodies.half_length[j] == 0:
-            bodies.told[j] = max(bodies.told[j], WAIT)
 
 
 @kernel

@@ -57,7 +57,8 @@ class Lanes(NamedTuple):
 
     `behind` lists the pieces within a queue's spacing upstream, each `behind_by` from end to end.
     Cars on `rivals` could touch, though neither follows the other. A car on a `standing` piece is
-    in the way only of those who follow it. `crossings` are those that a car on the piece covers.
+    in the way only of those who follow it. `crossings` are those that a car on the piece covers,
+    and crossings with no standing piece between them have the same number in `junction`.
     """
 
     pieces: Pieces
@@ -68,6 +69,7 @@ class Lanes(NamedTuple):
     behind_by: Floats
     rivals: Links
     crossings: Links
+    junction: Ints
     radius: float
     half_length: float
 
@@ -106,6 +108,7 @@ class Roads:
             by[queue][np.argsort(front[queue], kind="stable")],
             _links(p, q, count),
             _links(covering, covered, count),
+            _junctions(onward, ~standing, covering, covered, self.crossing_of.max(initial=-1) + 1),
             radius,
             half_length,
         )
@@ -247,6 +250,21 @@ def _crossings(on_foot: Network, in_lane: Bools) -> Ints:
     crossing_of = np.full(count, -1)
     crossing_of[nodes] = connected_components(steps[nodes][:, nodes], directed=False)[1]
     return crossing_of
+
+
+def _junctions(onward: Links, busy: Bools, covering: Ints, covered: Ints, crossings: int) -> Ints:
+    """A number for each crossing, shared by those that `busy` pieces join."""
+    p, q = _follow(onward, np.arange(len(busy)))
+    joined = busy[p] & busy[q]
+    p, q = np.append(p[joined] + crossings, covered), np.append(q[joined], covering) + crossings
+    return _groups(p, q, crossings + len(busy))[:crossings]
+
+
+def _groups(p: Ints, q: Ints, count: int) -> Ints:
+    """Numbers `count` items, in order of first appearance, so that each p shares its q's."""
+    links = csr_array((np.ones(len(p)), (p, q)), shape=(count, count))
+    groups: Ints = connected_components(links, directed=False)[1].astype(np.int64)
+    return groups
 
 
 @kernel
