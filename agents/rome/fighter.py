@@ -11,7 +11,7 @@ from .roman import SLACK, Roman
 class Fighter(Roman):
     """His state is "free", "blended", "carried", "caged", "down" or "sold".
 
-    `attack`, `defence` and `agility` are his unwounded pools; `pool` gives what he rolls now.
+    `attack`, `defence` and `agility` are his unwounded pools; `pools` gives what he rolls now.
     """
 
     gang = ""
@@ -63,14 +63,23 @@ class Fighter(Roman):
         """SM-2: whether slavers want him and can get at him."""
         return self.flesh <= self.prey_flesh and self.state == "free"
 
-    def pool(self, unwounded: int) -> int:
-        """SM-B3: what his wounds leave of a pool; never less than one die."""
+    @property
+    def pools(self) -> tuple[int, int, int]:
+        """SM-B3: the Attack, Defence and Agility dice that his wounds leave him; at least one."""
         lost: int = (self.starting_flesh - self.flesh) // self.model.settings.flesh_a_die
-        return max(unwounded - lost, 1)
+        if not lost:
+            return self.attack, self.defence, self.agility
+        return max(self.attack - lost, 1), max(self.defence - lost, 1), max(self.agility - lost, 1)
+
+    def roll_attack(self, extra: int = 0) -> Roll:
+        """SM-B3: strike, with more dice or fewer."""
+        dice, _, _ = self.pools
+        return roll_pool(self.model, max(dice + extra, 1))
 
     def roll_defence(self) -> Roll:
         """SM-B3: parry a blow."""
-        return roll_pool(self.model, self.pool(self.defence))
+        _, dice, _ = self.pools
+        return roll_pool(self.model, dice)
 
     def roll_agility(self) -> Roll:
         """SM-B4. SM-16: it spoils a turn at the cage, whatever the dice show."""
@@ -78,7 +87,8 @@ class Fighter(Roman):
             self.at_cage = False
             text = f"{self.name} has to roll Agility, so this turn at the cage is wasted."
             self.model.log("SM-16", text, self.unique_id)
-        return roll_pool(self.model, self.pool(self.agility))
+        _, _, dice = self.pools
+        return roll_pool(self.model, dice)
 
     def wound(self, hits: int) -> None:
         """SM-B3: lose that much Flesh, and go down at none."""

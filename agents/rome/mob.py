@@ -22,6 +22,8 @@ class Mob(Roman):
 
     rule = "SM-B5"
     """The rule that its ordinary moves and reactions cite."""
+    reactions = 0
+    """How many attacks have stirred it in this turn."""
 
     def muster(self) -> None:
         """Begin a game."""

@@ -83,7 +83,7 @@ class Roman(Figure):
         self.go(route, allowance, other)
 
     def walk_up_to(self, shape: Any, allowance: float) -> None:
-        """Head for base contact with a piece of terrain or the table's edge, where it is nearest."""
+        """Head for the nearest free place of contact with terrain or the table's edge."""
         if self.touches_shape(shape):
             return
         line = shore(self.model.terrain, self.radius, shape)

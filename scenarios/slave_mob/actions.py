@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from hueandcry.agents import Fighter, Mob
-from hueandcry.agents.rome.pools import roll_pool, spelled
+from hueandcry.agents.rome.pools import spelled
 from hueandcry.agents.rome.roman import SLACK
 from hueandcry.model import Answer, Json, Mark, Point, Terrain
 
@@ -44,12 +44,11 @@ def _strike(
     """SM-B3: a blow or a missile. SM-B5: the mobs nearby react. SM-B6: one that is hit flees."""
     game, row, at = fighter.model, fighter.unique_id, fighter.xy
     settings, other = game.settings, target.unique_id
-    dice = max(fighter.pool(fighter.attack) - thrown * settings.missile_penalty, 1)
     if paid:
         fighter.denarii -= 1
-        dice += settings.denarius_dice
-        game.log("SM-B2", f"{fighter.name} spends a denarius to roll {dice} dice.", row)
-    blows = roll_pool(game, dice)
+        text = f"{fighter.name} spends a denarius for {settings.denarius_dice} more dice."
+        game.log("SM-B2", text, row)
+    blows = fighter.roll_attack(paid * settings.denarius_dice - thrown * settings.missile_penalty)
     parry = target.roll_agility() if thrown else target.roll_defence()
     hits = blows.hits_against(parry)
     if isinstance(target, Mob):
@@ -72,7 +71,9 @@ def _strike(
         stirred.remove(target)
         target.panic(at, forced_by=fighter)
     for mob in stirred:
-        mob.react(at)
+        if mob.reactions < settings.reactions:
+            mob.reactions += 1
+            mob.react(at)
 
 
 def _passes_agility(fighter: Fighter, feat: str) -> bool:
@@ -127,7 +128,7 @@ def _step_out(fighter: Fighter) -> None:
 
 
 def far_side(fighter: Fighter) -> Point | None:
-    """SM-B4: where a climb straight over a wall within reach would end, no more than a move away."""
+    """SM-B4: where a climb straight over a wall within reach would end, within one move."""
     game, (x, y) = fighter.model, fighter.xy
     reach = fighter.radius + game.settings.climb_reach
     walls, others = _walls(game.terrain)

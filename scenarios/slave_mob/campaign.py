@@ -106,5 +106,5 @@ def _leader(points: dict[str, float]) -> str | None:
 
 
 def _verdict(points: dict[str, float]) -> str:
-    winner = _leader(points)
-    return f"red {points['red']:g}, blue {points['blue']:g}, {f'{winner} wins' if winner else 'a draw'}"
+    outcome = f"{winner} wins" if (winner := _leader(points)) else "a draw"
+    return f"red {points['red']:g}, blue {points['blue']:g}, {outcome}"

@@ -134,13 +134,13 @@ def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Optio
                 rival = facts.fighters[target]
                 against = rival.agility if action == "throw" else rival.defence
             answer, label = Answer(action, row, target), f"{verb} {names[target]}"
-            yield Option(answer, label, odds(dice, against, settings.success_on))
+            yield Option(answer, label, odds(max(dice, 1), against, settings.success_on))
             if me.denarii:
-                paid = odds(dice + settings.denarius_dice, against, settings.success_on)
+                paid = odds(max(dice + settings.denarius_dice, 1), against, settings.success_on)
                 yield Option(answer._replace(value="denarius"), f"{label}, with a denarius", paid)
 
     yield from strikes("attack", "Attack", me.attack)
-    yield from strikes("throw", "Throw at", max(me.attack - settings.missile_penalty, 1))
+    yield from strikes("throw", "Throw at", me.attack - settings.missile_penalty)
     if "step-out" in limits and me.exit is not None:
         yield Option(Answer("step-out", row), f"Step out of {names[me.exit]}")
     idle = "Work at the cage" if me.at_cage else "Stay hidden" if me.exit is not None else "Wait"

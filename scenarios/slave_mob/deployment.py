@@ -9,8 +9,7 @@ import numpy as np
 import shapely
 
 from hueandcry.agents.rome.roman import streets
-from hueandcry.model import Floats, InputError, Point, Terrain, match_name
-from hueandcry.model.shapes import read_wkt, tidy_polygons
+from hueandcry.model import Floats, InputError, Point, Terrain, match_name, read_wkt, tidy_polygons
 
 from .settings import SlaveMobSettings
 
@@ -104,6 +103,8 @@ def _spots(
 ) -> tuple[Floats, Floats]:
     """The spots that a force prefers, and all that it may use: a lattice over its open ground."""
     zone = streets(terrain, radius)
+    if not area and any(f.name.casefold() == force for f in terrain.of_kind("zone")):
+        area = force
     if area:
         zone = zone.intersection(_area(terrain, area))
     elif not zone.is_empty:

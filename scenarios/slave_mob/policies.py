@@ -41,11 +41,35 @@ class _Table:
         ]
         return min(near, key=lambda mob: self.apart(mob.id, row), default=None)
 
-    def among_nearest(self, me: FighterFacts, row: int, count: int) -> bool:
-        """Whether fewer than `count` sound gang-mates are nearer to that figure than he is."""
+    def likely_quarry(self, mob: MobFacts) -> int | None:
+        """Whom those slavers hunt, or would if they moved now."""
+        if mob.quarry is not None:
+            return mob.quarry
+        prey = [f.id for f in self.facts.fighters if f.flesh <= f.prey_flesh and f.state == "free"]
+        near = [row for row in prey if self.hunters_near(row) == mob]
+        return min(near, key=lambda row: self.apart(mob.id, row), default=None)
+
+    def mate_to_free(self, me: FighterFacts) -> FighterFacts | None:
+        """A caged gang-mate, if there is time to free him and this fighter is the one to go.
+
+        The sound go before the wounded, and those on the table before those who hide.
+        """
+        caged = [mate for mate in self.mates if mate.state == "caged"]
+        if not caged or self.facts.turns_left < self.settings.cage_turns:
+            return None
+
+        def unfitness(f: FighterFacts) -> tuple[bool, bool, float]:
+            far = self.apart(f.id if f.exit is None else f.exit, caged[0].id)
+            return f.flesh <= f.prey_flesh, f.exit is not None, far
+
+        able = [mate for mate in self.mates if mate.state in ("free", "blended")]
+        return caged[0] if min(able, key=unfitness) is me else None
+
+    def is_nearest(self, me: FighterFacts, row: int) -> bool:
+        """Whether no sound gang-mate is nearer to that figure than he is."""
         far = self.apart(me.id, row)
         sound = [f for f in self.mates if f.state == "free" and f.flesh > f.prey_flesh]
-        return sum(self.apart(f.id, row) < far for f in sound) < count
+        return all(self.apart(f.id, row) >= far for f in sound)
 
 
 class Brawler(Policy):
@@ -70,10 +94,10 @@ class Brawler(Policy):
     def _act(self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]) -> Answer:
         if "step-out" in limits:
             return Answer("step-out", reason="Back to the fight.")
-        if "move" not in limits or not table.rivals:
-            return Answer("wait", reason="Nobody to fight.")
-        within = [rival for rival in table.rivals if rival.id in limits.get("attack", ())]
-        appraised = [(*self._appraise(table, me, rival), rival) for rival in within or table.rivals]
+        if "move" not in limits or not (marks := self._marks(table)):
+            return Answer("wait", reason="Nobody is worth attacking.")
+        within = [rival for rival in marks if rival.id in limits.get("attack", ())]
+        appraised = [(*self._appraise(table, me, rival), rival) for rival in within or marks]
         _, reason, rival = min(appraised)
         if within:
             return Answer(
@@ -84,6 +108,9 @@ class Brawler(Policy):
         if rival.id in limits.get("throw", ()) and table.facts.actions_left == 1 and not arrives:
             return Answer("throw", target=rival.id, reason=reason)
         return Answer("approach", target=rival.id, reason=reason)
+
+    def _marks(self, table: _Table) -> list[FighterFacts]:
+        return table.rivals
 
     def _appraise(self, table: _Table, me: FighterFacts, rival: FighterFacts) -> tuple[float, str]:
         """A rival's cost as a target, in G of walking, and why he might be the one."""
@@ -103,22 +130,19 @@ class Streetwise(Brawler):
         return super()._urgency(table, me)
 
     def _act(self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]) -> Answer:
+        caged = table.mate_to_free(me)
         if me.exit is not None:
-            if me.flesh <= me.prey_flesh and not self._needed_at_the_cage(table):
+            if me.flesh <= me.prey_flesh and not caged:
                 return Answer("wait", reason="Too hurt to show himself.")
             return super()._act(table, me, limits)
         return (
             self._open_the_cage(table, me)
+            or (caged and self._go_to_the_cage(table, me, caged))
             or self._pull_back(table, me, limits)
             or self._ambush_the_slavers(table, me, limits)
-            or self._go_to_the_cage(table, me, limits)
             or self._spoil_a_rescue(table, limits)
             or super()._act(table, me, limits)
         )
-
-    def _needed_at_the_cage(self, table: _Table) -> bool:
-        states = {mate.state for mate in table.mates}
-        return "caged" in states and "free" not in states
 
     def _open_the_cage(self, table: _Table, me: FighterFacts) -> Answer | None:
         """SM-15: stay idle, unless enough gang-mates have already done so."""
@@ -157,7 +181,7 @@ class Streetwise(Brawler):
         """SM-14: the nearest sound fighter goes for slavers who carry a gang-mate."""
         for mob in table.slavers:
             captive = None if mob.captive is None else table.facts.fighters[mob.captive]
-            if captive and captive.gang == me.gang and table.among_nearest(me, mob.id, 1):
+            if captive and captive.gang == me.gang and table.is_nearest(me, mob.id):
                 reason = f"One hit will make the {mob.name} drop {captive.name}."
                 if mob.id in limits.get("attack", ()):
                     coin = "denarius" if me.denarii else None
@@ -165,21 +189,13 @@ class Streetwise(Brawler):
                 return Answer("approach", target=mob.id, reason=reason)
         return None
 
-    def _go_to_the_cage(
-        self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]
-    ) -> Answer | None:
-        """SM-15: the nearest sound fighter goes to the market while there is time to open it."""
-        for mate in table.mates:
-            if mate.cage is None or table.facts.turns_left < table.settings.cage_turns:
-                continue
-            if table.among_nearest(me, mate.id, 1):
-                market = table.view.terrain.of_kind("market")[mate.cage].shape
-                gap = shapely.distance(market, shapely.points(table.xy[me.id]))
-                if gap > table.settings.fighter_radius + Motion.contact:
-                    return Answer("market", reason=f"{mate.name} is in the cage.")
-                if "attack" not in limits:
-                    return Answer("wait", reason="In place to open the cage next turn.")
-        return None
+    def _go_to_the_cage(self, table: _Table, me: FighterFacts, mate: FighterFacts) -> Answer | None:
+        """SM-15: be touching the market when the next turn begins."""
+        market = table.view.terrain.of_kind("market")[mate.cage or 0].shape
+        gap = shapely.distance(market, shapely.points(table.xy[me.id]))
+        if gap > table.settings.fighter_radius + Motion.contact:
+            return Answer("market", reason=f"{mate.name} is in the cage.")
+        return Answer("wait", reason="In place to open the cage next turn.")
 
     def _spoil_a_rescue(self, table: _Table, limits: Mapping[str, Json]) -> Answer | None:
         """SM-16: a missile makes a rival at the cage roll Agility."""
@@ -191,14 +207,17 @@ class Streetwise(Brawler):
 
     def _appraise(self, table: _Table, me: FighterFacts, rival: FighterFacts) -> tuple[float, str]:
         cost, reason = super()._appraise(table, me, rival)
-        if rival.at_cage:
-            return cost - 4, f"{rival.name} is about to open the cage."
-        if not (hunters := table.hunters_near(rival.id)):
-            return cost, reason
-        if rival.flesh > rival.prey_flesh:
+        if rival.flesh > rival.prey_flesh and (hunters := table.hunters_near(rival.id)):
             return cost - 3, f"Wounded, {rival.name} would be prey for the {hunters.name} nearby."
+        return cost, reason
+
+    def _marks(self, table: _Table) -> list[FighterFacts]:
+        """Whom the slavers will go for is left to them, while a captive scores more than a kill."""
         points = table.settings.points
-        return cost + 8 * (points.held > points.down), reason
+        if points.held <= points.down or table.facts.turns_left == 0:
+            return table.rivals
+        spared = [table.likely_quarry(mob) for mob in table.slavers]
+        return [rival for rival in table.rivals if rival.id not in spared]
 
     def _coin(self, table: _Table, me: FighterFacts, rival: FighterFacts) -> str | None:
         """The last denarius is kept for a rescue until the final turns."""

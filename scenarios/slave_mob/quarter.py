@@ -8,8 +8,7 @@ from shapely import Polygon, box
 from shapely.affinity import scale
 
 from hueandcry.agents.rome.roman import shore, streets
-from hueandcry.model import Feature, InputError, Terrain
-from hueandcry.model.landscape import Landscape
+from hueandcry.model import Feature, InputError, Landscape, Terrain
 
 _SIDE = 36.0
 _MOST_SIDE = 1000.0
@@ -26,25 +25,28 @@ LANDSCAPE = Landscape(
 # The west half; the east mirrors it, so that neither gang has the better ground. Streets are wide
 # enough for a mob, and the alleys between insulae only for a fighter.
 _WEST: tuple[tuple[str, Any], ...] = (
-    ("building", Polygon([(0, 21), (4.2, 21), (4.2, 25.4), (0, 25.9)])),
-    ("building", Polygon([(5.9, 21), (10, 21), (10, 24.8), (5.9, 25.2)])),
-    ("building", Polygon([(0, 29.7), (4.6, 29.2), (4.6, 36), (0, 36)])),
-    ("building", Polygon([(6.3, 29), (10.4, 28.6), (10.4, 36), (6.3, 36)])),
-    ("building", Polygon([(0, 15), (0, 11.2), (5.2, 10.8), (5.2, 15)])),
-    ("building", Polygon([(6.9, 15), (6.9, 10.7), (10, 10.5), (10, 15)])),
-    ("building", Polygon([(0, 0), (6.4, 0), (6.4, 3.2), (3.6, 3.2), (3.6, 7.1), (0, 7.4)])),
-    ("building", Polygon([(8.1, 0), (10.6, 0), (10.6, 6.6), (8.1, 6.8)])),
-    ("wall", Polygon([(3.6, 7.1), (3.6, 6.7), (6.4, 6.5), (6.4, 6.9)])),
-    ("wall", box(12.6, 23.9, 14.4, 24.3)),
-    *(("column", shapely.Point(x, 27.1).buffer(0.36, 4)) for x in (15.25, 16.35, 17.45)),
-    *(("column", shapely.Point(15.25, y).buffer(0.36, 4)) for y in (28.3, 29.5)),
+    ("building", Polygon([(0, 0), (8.6, 0), (8.6, 2.2), (0, 2.8)])),
+    ("building", Polygon([(0, 10), (0, 6.5), (5.2, 6.1), (5.2, 10)])),
+    ("building", Polygon([(6.9, 10), (6.9, 6), (10, 5.8), (10, 10)])),
+    ("building", Polygon([(0, 16), (4.2, 16), (4.2, 20.6), (0, 21.1)])),
+    ("building", Polygon([(5.9, 16), (10, 16), (10, 20), (5.9, 20.4)])),
+    ("building", Polygon([(0, 24.9), (3, 24.6), (3, 28), (6.4, 28), (6.4, 30.4), (0, 30.4)])),
+    ("building", Polygon([(8.1, 24), (10.6, 23.8), (10.6, 30.4), (8.1, 30.4)])),
+    ("building", box(0, 32.1, 4.6, 36)),
+    ("building", box(6.3, 32.1, 10.6, 36)),
+    ("wall", Polygon([(3, 24.6), (8.1, 24), (8.1, 24.4), (3, 25)])),
+    ("wall", box(10, 5.8, 12.2, 6.2)),
+    *(("column", shapely.Point(x, 22.7).buffer(0.36, 4)) for x in (15.25, 16.35, 17.45)),
+    *(("column", shapely.Point(15.25, y).buffer(0.36, 4)) for y in (23.9, 25.1)),
 )
-_MIDDLE = (
-    ("public", box(10, 10.5, 26, 26.4), "Forum"),
-    ("temple", box(14.6, 26.4, 21.4, 34.3), "Temple"),
-    ("building", box(14.4, 0, 21.6, 4), "Baths"),
-    ("market", box(15.6, 8, 20.4, 11), "Slave market"),
-    ("fountain", shapely.Point(18, 21.6).buffer(1.2, 3), "Fountain"),
+_NAMED = (
+    ("zone", box(4, 10, 10, 16), "red"),
+    ("zone", box(26, 10, 32, 16), "blue"),
+    ("public", box(10, 3, 26, 22), "Forum"),
+    ("temple", box(14.6, 22, 21.4, 30.4), "Temple"),
+    ("building", box(14.4, 32.1, 21.6, 36), "Baths"),
+    ("market", box(15.7, 5.8, 20.3, 8.6), "Slave market"),
+    ("fountain", shapely.Point(18, 17.6).buffer(1.2, 3), "Fountain"),
 )
 
 
@@ -52,7 +54,7 @@ _MIDDLE = (
 def quarter() -> Terrain:
     """A forum with a temple, a fountain and the slave market, between two blocks of insulae."""
     east = [(kind, scale(shape, -1, 1, origin=(_SIDE / 2, 0))) for kind, shape in _WEST]
-    pieces = [*_MIDDLE, *((kind, shape, "") for kind, shape in (*_WEST, *east))]
+    pieces = [*_NAMED, *((kind, shape, "") for kind, shape in (*_WEST, *east))]
     features = [
         Feature(kind, shape, kind in LANDSCAPE.solid, kind in LANDSCAPE.opaque, name)
         for kind, shape, name in sorted(pieces, key=lambda piece: LANDSCAPE.kinds.index(piece[0]))

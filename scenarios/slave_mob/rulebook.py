@@ -13,6 +13,7 @@ from hueandcry.model import (
     Game,
     Json,
     Kind,
+    Landscape,
     Measured,
     Motion,
     Option,
@@ -23,7 +24,6 @@ from hueandcry.model import (
     Terrain,
     View,
 )
-from hueandcry.model.landscape import Landscape
 
 from . import choices
 from .actions import perform
@@ -123,6 +123,8 @@ class SlaveMobRules(Rulebook[SlaveMobSettings]):
             self._begin_next_game()
         for fighter in self.fighters:  # SM-B1, and SM-8: a captive's pebble stays out
             fighter.pebble, fighter.activated = fighter.in_play, False
+        for mob in self.mobs:
+            mob.reactions = 0
         self._take_places_at_the_cage()
         while bag := [fighter for fighter in self.fighters if fighter.pebble]:
             yield from self._draw_pebble(bag)
@@ -183,7 +185,7 @@ class SlaveMobRules(Rulebook[SlaveMobSettings]):
                 return
 
     def _within_reach(self, rescuer: Fighter) -> list[Fighter]:
-        """SM-15: gang-mates caged before this turn in a market that he touches, longest held first."""
+        """SM-15: mates caged before this turn in a market that he touches, longest held first."""
         game = self.game
         mates = [
             mate

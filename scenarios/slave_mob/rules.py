@@ -131,7 +131,8 @@ RULES = (
         "stand-in",
         "Five mobs, the slavers among them, wander D6 G a turn. Each within 7 G of either party to "
         "a fighter's attack rolls a D6: on 1 or 2 it Panics and flees 2D6 G, on 6 it Rages and "
-        "charges the nearest fighter with 5 dice, and otherwise it watches.",
+        "charges the nearest fighter with 5 dice, and otherwise it watches. It rolls at most "
+        "twice a turn.",
     ),
     Rule("SM-B6", "stand-in", "One uncancelled hit on a mob sends it into Forced Panic."),
     Rule(

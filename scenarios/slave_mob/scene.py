@@ -105,12 +105,12 @@ def _roster_line(fighter: Fighter) -> Line:
 
 def _fighter_details(fighter: Fighter, viewer: str) -> dict[str, str]:
     prey = f"at {fighter.prey_flesh} Flesh or less" if fighter.prey_flesh > 0 else "never"
-    pools = {"Attack": fighter.attack, "Defence": fighter.defence, "Agility": fighter.agility}
+    pools = zip(("Attack", "Defence", "Agility"), fighter.pools, strict=True)
     details = {
         "Name": fighter.name,
         "Flesh": f"{fighter.flesh} of {fighter.starting_flesh}",
         "Prey": prey,
-        **{name: f"{fighter.pool(dice)} of {dice} dice" for name, dice in pools.items()},
+        **{name: f"{dice} dice" if dice > 1 else "1 die" for name, dice in pools},
         "Denarii": str(fighter.denarii),
         "Pebble": "in the bag" if fighter.pebble else "out of the bag",
     }

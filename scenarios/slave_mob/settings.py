@@ -27,7 +27,7 @@ Roster = Annotated[tuple[Profile, ...], Field(min_length=1, max_length=_MOST_FIG
 
 
 def _roster(*names: str) -> tuple[Profile, ...]:
-    lines = ((9, 6, 4, 5, 3), (8, 6, 4, 6, 3), (8, 5, 5, 6, 3), (7, 6, 4, 7, 3))
+    lines = ((9, 6, 4, 5, 3), (8, 6, 4, 6, 3), (8, 5, 4, 6, 3), (6, 6, 4, 7, 3))
     keys = ("flesh", "attack", "defence", "agility", "denarii")
     return tuple(
         Profile.model_validate({"name": name, **dict(zip(keys, line, strict=True))})
@@ -41,7 +41,9 @@ class Red(Settings):
     fighters: Roster = setting(
         _roster("Brutus", "Rufus", "Cato", "Felix"), "Red's roster.", "SM-B2", set_up=True
     )
-    area: str = setting("", f"Where red deploys: {_AREA}. Empty: the west.", "SM-B2", set_up=True)
+    area: str = setting(
+        "", f"Where red deploys: {_AREA}. Empty: the zone `red`, or the west.", "SM-B2", set_up=True
+    )
 
 
 class Blue(Settings):
@@ -50,7 +52,12 @@ class Blue(Settings):
     fighters: Roster = setting(
         _roster("Titus", "Milo", "Varro", "Otho"), "Blue's roster.", "SM-B2", set_up=True
     )
-    area: str = setting("", f"Where blue deploys: {_AREA}. Empty: the east.", "SM-B2", set_up=True)
+    area: str = setting(
+        "",
+        f"Where blue deploys: {_AREA}. Empty: the zone `blue`, or the east.",
+        "SM-B2",
+        set_up=True,
+    )
 
 
 class Points(Settings):
@@ -96,7 +103,7 @@ class SlaveMobSettings(Settings):
         9.0, "How far in a gang with no area may start, in G.", "SM-B2", ge=1, le=50, set_up=True
     )
     move: float = setting(5.0, "A fighter's move for one action, in G.", "SM-B2", ge=0.5, le=30)
-    denarius_dice: int = setting(2, "Dice that a denarius adds to an attack.", "SM-B2", ge=0, le=10)
+    denarius_dice: int = setting(3, "Dice that a denarius adds to an attack.", "SM-B2", ge=0, le=10)
     fighter_radius: float = setting(
         0.5, "The radius of a fighter's base, in G.", "SM-B2", ge=0.25, le=1, set_up=True
     )
@@ -108,7 +115,7 @@ class SlaveMobSettings(Settings):
     flesh_a_die: int = setting(3, "Flesh lost for each die off a pool.", "SM-B3", ge=1, le=100)
 
     agility_needed: int = setting(2, "Successes that pass an Agility test.", "SM-B4", ge=0, le=10)
-    missile_range: float = setting(8.0, "How far a missile carries, in G.", "SM-B4", ge=0, le=50)
+    missile_range: float = setting(6.0, "How far a missile carries, in G.", "SM-B4", ge=0, le=50)
     missile_penalty: int = setting(1, "Attack dice that a missile lacks.", "SM-B4", ge=0, le=10)
     climb_reach: float = setting(1.0, "How near a wall a climb starts, in G.", "SM-B4", ge=0, le=5)
     trample_flesh: int = setting(1, "Flesh lost under a fleeing mob.", "SM-B4", ge=0, le=10)
@@ -116,19 +123,23 @@ class SlaveMobSettings(Settings):
     mobs: int = setting(5, "Mobs, slavers included.", "SM-B5", ge=0, le=24, set_up=True)
     slave_mobs: int = setting(1, "How many are slavers.", "SM-B5", ge=0, le=24, set_up=True)
     mob_area: str = setting(
-        "", f"Where mobs start: {_AREA}. Empty: between the gangs.", "SM-B5", set_up=True
+        "",
+        f"Where mobs start: {_AREA}. Empty: the zone `mobs`, or between the gangs.",
+        "SM-B5",
+        set_up=True,
     )
     mobs_at: tuple[Point, ...] = setting(
         (), "Fixed starts for the first mobs, slavers first.", "SM-B5", set_up=True
     )
     wander_dice: int = setting(1, "D6 of movement when wandering.", "SM-B5", ge=0, le=6)
     react_range: float = setting(7.0, "How near an attack stirs a mob, in G.", "SM-B5", ge=0, le=50)
+    reactions: int = setting(2, "The most reactions of a mob in one turn.", "SM-B5", ge=0, le=100)
     panic_on: int = setting(2, "The highest reaction roll that is Panic.", "SM-B5", ge=0, le=6)
     rage_on: int = setting(6, "The lowest that is Rage, unless it is Panic.", "SM-B5", ge=1, le=7)
     flee_dice: int = setting(2, "D6 of movement in Panic.", "SM-B5", ge=1, le=6)
     rage_move: float = setting(7.0, "The length of a charge in Rage, in G.", "SM-B5", ge=0, le=50)
     rage_dice: int = setting(5, "Attack dice of a mob in Rage.", "SM-B5", ge=1, le=30)
-    mob_defence: int = setting(5, "Defence dice of a mob.", "SM-B6", ge=1, le=30)
+    mob_defence: int = setting(9, "Defence dice of a mob.", "SM-B6", ge=1, le=30)
 
     turns: int = setting(7, "Turns in a game.", "SM-B8", ge=1, le=100)
     points: Points = setting(Points(), "The gangs' objectives.", "SM-B8")
