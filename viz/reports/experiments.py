@@ -60,7 +60,7 @@ class Experiment:
 
     @property
     def status(self) -> dict[str, Json]:
-        """The games `done` of the `total` while `running`; then an `answer`, `report` or `error`."""
+        """`done` of `total` games while `running`; then an `answer`, `report` or `error`."""
         return self._status
 
     def stop(self) -> None:
