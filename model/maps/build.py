@@ -7,9 +7,9 @@ from math import floor
 from typing import Any
 
 import networkx as nx
-import numpy as np
 import shapely
 
+from ..arrays import Point
 from ..streets import Streets
 from ..terrain import Feature, Terrain
 from .crossings import Crossing, crossings_of
@@ -19,28 +19,28 @@ from .plan import Plan, Scale, polygons
 from .roadway import Roadway
 from .stretches import Stretch, stretches_of
 
-_DRAWING_ORDER = ("park", "water", "lot", "sidewalk", "public", "road", "parking", "crossing")
-_DRAWING_ORDER_ABOVE = ("tree", "building", "stall", "fountain")
+_DRAWING_ORDER = (
+    *("park", "water", "lot", "sidewalk", "public", "road", "parking", "crossing"),
+    *("tree", "building", "stall", "fountain"),
+)
 
 
-def build(plan: Plan, scale: Scale) -> tuple[Terrain, Counter[str]]:
-    """The terrain, in the scale's unit with its lower left corner at the origin, and a tally of
-    what had to be added, trimmed or left out."""
+def build(plan: Plan, scale: Scale, corner: Point = (0.0, 0.0)) -> tuple[Terrain, Counter[str]]:
+    """The terrain, in the scale's unit and measured from `corner`, and a tally of what had to be
+    added, trimmed or left out."""
     stretches = stretches_of(plan.streets)
     solids = shapely.STRtree([place.shape for place in plan.places if place.solid])
     roadway = Roadway(plan, stretches, solids, scale)
-    road = closed(shapely.union_all(roadway.surfaces), 1.5).simplify(0.03)
+    road = closed(shapely.union_all([*roadway.surfaces, plan.union("road")]), 1.5).simplify(0.03)
     shapely.prepare(road)
     crossings = crossings_of(plan, stretches, road, scale)
     roadway.add_bays(road, [crossing.shape for crossing in crossings])
     lay_bys = shapely.union_all(roadway.lay_bys)
-    paving = Paving(plan, road | lay_bys, roadway.surfaces + roadway.lay_bys, scale)
+    paving = Paving(plan, road | lay_bys, roadway, scale)
     sidewalks, connected = footways(paving, crossings, plan.outline, scale)
 
     features = _features(paving, road, lay_bys, stretches, crossings)
-    corner = np.array(plan.outline.bounds[:2])
-    size = ((plan.outline.bounds[2:] - corner) / scale.metres).round(6)
-    outline = shapely.box(0, 0, *size)
+    outline = shapely.transform(plan.outline, lambda xy: ((xy - corner) / scale.metres).round(6))
     streets = Streets(*(_placed(graph, corner, scale) for graph in (sidewalks, roadway.graph)))
     tally = Counter(
         {
@@ -57,12 +57,17 @@ def build(plan: Plan, scale: Scale) -> tuple[Terrain, Counter[str]]:
     return Terrain(outline, placed, scale.unit, streets=streets), +tally
 
 
+def notes_of(tally: Counter[str]) -> tuple[str, ...]:
+    """A tally as sentences."""
+    return tuple(f"{what[0].upper()}{what[1:]}: {count:,}." for what, count in tally.items())
+
+
 def _features(
     paving: Paving, road: Any, lay_bys: Any, stretches: list[Stretch], crossings: list[Crossing]
 ) -> list[Feature]:
     """Everything to be drawn, in order. Named streets lie under the unbroken carriageway."""
     features = [
-        *paving.places,
+        *(place for place in paving.places if place.kind not in ("road", "sidewalk")),
         *(Feature("sidewalk", part) for part in polygons(paving.foot)),
         *(
             Feature("road", s.line.buffer(1.4, cap_style="flat"), name=s.street.name)
@@ -77,12 +82,14 @@ def _features(
         ),
         *(Feature("crossing", crossing.shape) for crossing in crossings),
     ]
-    order = _DRAWING_ORDER + _DRAWING_ORDER_ABOVE
-    features.sort(key=lambda feature: order.index(feature.kind))
+    rank = {kind: index for index, kind in enumerate(_DRAWING_ORDER)}
+    features.sort(key=lambda feature: rank.get(feature.kind, len(rank) if feature.solid else 0))
     return [replace(each, kind="parking") if each.kind == "lot" else each for each in features]
 
 
-def _clipped(features: list[Feature], corner: Any, outline: Any, scale: Scale) -> Iterator[Feature]:
+def _clipped(
+    features: list[Feature], corner: Point, outline: Any, scale: Scale
+) -> Iterator[Feature]:
     """The features in the terrain's own coordinates, to a thousandth of its unit."""
     for feature in features:
         shape = shapely.transform(feature.shape, lambda xy: (xy - corner) / scale.metres)
@@ -96,9 +103,9 @@ def _clipped(features: list[Feature], corner: Any, outline: Any, scale: Scale) -
             yield replace(feature, shape=shapely.set_precision(shape, 0))
 
 
-def _placed(graph: nx.Graph, corner: Any, scale: Scale) -> nx.Graph:
+def _placed(graph: nx.Graph, corner: Point, scale: Scale) -> nx.Graph:
     """The graph in the terrain's own coordinates, numbered from 0. The original is emptied."""
-    x0, y0 = corner.tolist()
+    x0, y0 = corner
     for node in graph.nodes.values():
         node["x"] = round((node["x"] - x0) / scale.metres, 3)
         node["y"] = round((node["y"] - y0) / scale.metres, 3)

@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 from ..arrays import Bools, Floats, Ints
 from ..walls import rings_of
 
+_TILE = 64
 _OPPOSITE = np.cos(np.radians(110))
 
 
@@ -27,6 +28,16 @@ class Clearance:
         """Which points are inside."""
         inside: Bools = shapely.contains_xy(self.area, *xy.T)
         return inside
+
+    def lattice(self, step: float) -> Floats:
+        """The points of a square lattice that are inside, found a tile at a time."""
+        x0, y0, x1, y1 = self.area.bounds
+        tile = (np.indices((_TILE, _TILE)).reshape(2, -1).T + 0.5) * step
+        side = _TILE * step
+        x, y = np.reshape(np.meshgrid(np.arange(x0, x1, side), np.arange(y0, y1, side)), (2, -1))
+        used = shapely.intersects(self.area, shapely.box(x, y, x + side, y + side))
+        tiles = (tile + corner for corner in np.column_stack([x, y])[used])
+        return np.vstack([xy[self.holds(xy)] for xy in tiles])
 
     def round(self, xy: Floats) -> Floats:
         """The distance from each point to the boundary, and 0 for a point outside."""

@@ -12,7 +12,7 @@ from .plan import Plan, Scale
 from .stretches import Stretch
 
 _OFFSETS = np.linspace(-22, 22, 221)
-_SAME_CORNER, _FURTHEST_WALK = 16.0, 70.0
+_SIDE_BY_SIDE, _SAME_CORNER, _FURTHEST_WALK = 7.0, 16.0, 70.0
 
 
 class Crossing(NamedTuple):
@@ -32,7 +32,7 @@ def crossings_of(plan: Plan, stretches: list[Stretch], road: Any, scale: Scale) 
     for stretch, along, apart in _wishes(plan, stretches, scale):
         if any(abs(along - other) < apart for other in taken[stretch]):
             continue
-        crossing = _across(stretch, along, road, scale.crossing, mapped=not apart)
+        crossing = _across(stretch, along, road, scale.crossing, mapped=apart == _SIDE_BY_SIDE)
         if crossing is None or not inner.contains(_with_landings(crossing, scale)):
             continue
         i, j = (crossing.kerbs.mean(axis=0) // 50).astype(int).tolist()
@@ -56,7 +56,7 @@ def _wishes(
         stretch = stretches[index]
         along = stretch.line.project(points[point])
         for nudge in (0.0, 1.5, 3.0):
-            yield stretch, along + (nudge if along < stretch.length / 2 else -nudge), 0.0
+            yield stretch, along + (nudge if along < stretch.length / 2 else -nudge), _SIDE_BY_SIDE
     streets = [stretch for stretch in stretches if stretch.has_lanes]
     for stretch in streets:
         for nudge in scale.crossing / 2 + np.array([0.0, 1.5, 3.0, 6.0]):

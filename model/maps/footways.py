@@ -15,7 +15,7 @@ from ..terrain import Feature
 from .clearance import Clearance
 from .crossings import Crossing
 from .paving import MARGIN, Paving
-from .plan import Scale
+from .plan import Scale, polygons
 
 _CROSSING_COST = 2
 _APART, _LINKED = 0.85, 2.1
@@ -28,6 +28,8 @@ def footways(
     """The largest connected part of the graph, in metres, and its share of all the nodes."""
     step = scale.foot_step
     walks = Clearance(paving.centres([]))
+    if walks.area.is_empty:
+        return nx.Graph(), 1.0
     landed = [(each, ends) for each in crossings if (ends := _landings(each, walks, scale)).size]
     landings = np.reshape([ends for _, ends in landed], (-1, 2))
     ways_off = _ways_off(walks, outline, scale)
@@ -90,7 +92,8 @@ def _over_crossings(crossings: list[Crossing], first: int, step: float) -> tuple
 
 def _ways_off(walks: Clearance, outline: Any, scale: Scale) -> Floats:
     """Points at which a base on foot-ground touches the outline."""
-    rim = outline.buffer(-scale.base - 1.5 * MARGIN, join_style="mitre").exterior
+    inner = polygons(outline.buffer(-scale.base - 1.5 * MARGIN, join_style="mitre"))
+    rim = shapely.MultiLineString([part.exterior for part in inner])
     points = []
     for piece in shapely.get_parts(shapely.line_merge(rim & walks.area)):
         if piece.length > 0.1:
@@ -104,10 +107,7 @@ def _ways_off(walks: Clearance, outline: Any, scale: Scale) -> Floats:
 def _spread(fixed: Floats, walks: Clearance, public: Any, scale: Scale) -> Floats:
     """The `fixed` points, and then nodes about a step apart over all the foot-ground."""
     step = scale.foot_step
-    x0, y0, x1, y1 = walks.area.bounds
-    rows = [np.arange(low + step / 2, high, step) for low, high in ((x0, x1), (y0, y1))]
-    lattice = np.stack(np.meshgrid(*rows), axis=-1).reshape(-1, 2)
-    lattice = lattice[walks.holds(lattice)]
+    lattice = walks.lattice(step)
     gap = walks.round(lattice)
     in_public = shapely.contains_xy(public, *lattice.T)
     lattice = lattice[gap >= np.where(in_public, 0.4, 0.9) * step]

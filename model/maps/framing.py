@@ -9,23 +9,19 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from ..arrays import Floats
+from .plan import MOST_WAYS
 from .survey import Survey
-
-MOST_TOWN_WAYS = 1_000_000.0
-"""The metres of street and path in one terrain. A larger town is cut down to its middle."""
 
 _CELL = 100.0
 _LEAST_TOWN = 60.0
 
 
-def built_up_area(survey: Survey, declared: Floats | None, at_origin: bool) -> Any:
-    """The box round the largest cluster of buildings and junctions, or that nearest the origin.
-
-    It stays within the ways, and within the `declared` bounds, outside which a map is not whole.
-    """
+def built_up_area(survey: Survey, at_origin: bool) -> Any:
+    """The box round the largest cluster of buildings and junctions, or that nearest the origin."""
     lines = [way.line for ways in (survey.streets, survey.paths) for way in ways]
     corners = shapely.bounds(survey.buildings.geometries).reshape(-1, 2)
-    marks = np.vstack([corners, _junctions(lines)[0]])
+    xy, arms = _vertices(lines)
+    marks = np.vstack([corners, xy[arms > 2]])
     if len(marks) < 8:
         marks = np.vstack([marks, shapely.get_coordinates(shapely.segmentize(lines, _CELL / 2))])
     cells = tuple(((marks - marks.min(axis=0)) // _CELL).astype(int).T)
@@ -35,11 +31,9 @@ def built_up_area(survey: Survey, declared: Floats | None, at_origin: bool) -> A
     chosen = cluster[np.hypot(*marks.T).argmin()] if at_origin else np.bincount(cluster).argmax()
     marks = marks[cluster == chosen]
     low, high = marks.min(axis=0) - 15, marks.max(axis=0) + 15
-    for limit in (shapely.total_bounds(lines), declared):
-        if limit is not None:
-            inner = np.maximum(low, limit[:2]), np.minimum(high, limit[2:])
-            roomy = inner[1] - inner[0] >= _LEAST_TOWN
-            low, high = np.where(roomy, inner, (low, high))
+    ways = shapely.total_bounds(lines)
+    inner = np.maximum(low, ways[:2]), np.minimum(high, ways[2:])
+    low, high = np.where(inner[1] - inner[0] >= _LEAST_TOWN, inner, (low, high))
     spare = np.maximum(_LEAST_TOWN - (high - low), 0) / 2
     return shapely.box(*np.ceil(low - spare), *np.floor(high + spare))
 
@@ -50,22 +44,23 @@ def affordable(survey: Survey, area: Any, at_origin: bool) -> Any:
     lines = shapely.clip_by_rect(lines, *area.bounds)
     lines = lines[~shapely.is_empty(lines)]
     lengths, middles = shapely.length(lines), shapely.get_coordinates(shapely.centroid(lines))
-    if lengths.sum() <= MOST_TOWN_WAYS:
+    if lengths.sum() <= MOST_WAYS:
         return area
     middle = np.zeros(2) if at_origin else np.median(middles, axis=0).round()
     away = np.abs(middles - middle).max(axis=1)
     order = np.argsort(away)
-    half = max(away[order[np.searchsorted(lengths[order].cumsum(), MOST_TOWN_WAYS)]], _CELL) // 1
+    half = max(away[order[np.searchsorted(lengths[order].cumsum(), MOST_WAYS)]], _CELL) // 1
     return (area & shapely.box(*(middle - half), *(middle + half))).envelope
 
 
 def busy_corners(survey: Survey, side: float) -> Iterator[Any]:
     """Squares round the junctions that would make the best tables, best first.
 
-    A good one has buildings to hide behind, crossings and paths, and is not all asphalt.
+    A good one has buildings to hide behind, crossings and paths, and is neither all asphalt nor cut short.
     """
     lines = [street.line for street in survey.streets]
-    xy, arms = _junctions(lines)
+    xy, arms = _vertices(lines)
+    dead_ends, xy, arms = KDTree(xy[arms == 1]), xy[arms > 2], arms[arms > 2]
     if not len(xy):
         xy = shapely.get_coordinates(shapely.line_interpolate_point(lines, 0.5, normalized=True))
         arms = np.full(len(xy), 2)
@@ -76,6 +71,7 @@ def busy_corners(survey: Survey, side: float) -> Iterator[Any]:
     squares = shapely.box(*(xy - side / 2).round(2).T, *((xy - side / 2).round(2) + side).T)
     built = np.bincount(survey.buildings.query(squares)[0], minlength=len(xy))
     score += 0.4 * np.minimum(built, 4)
+    score -= 2 * dead_ends.query_ball_point(xy, 0.7 * side, return_length=True)
     best = np.argsort(-score, kind="stable")[:500]
     squares, score = squares[best], score[best]
     public = shapely.STRtree([place.shape for place in survey.places if place.kind == "public"])
@@ -94,9 +90,9 @@ def _cover(squares: Any, tree: Any) -> Floats:
     return cover
 
 
-def _junctions(lines: list[Any]) -> tuple[Floats, Any]:
-    """The points at which three or more arms meet, and how many do."""
+def _vertices(lines: list[Any]) -> tuple[Floats, Any]:
+    """The distinct vertices of the lines, and how many arms meet at each."""
     xy, line = shapely.get_coordinates(lines, return_index=True)
     same = line[:-1] == line[1:]
     points, arms = np.unique(np.vstack([xy[:-1][same], xy[1:][same]]), axis=0, return_counts=True)
-    return points[arms > 2], arms[arms > 2]
+    return points, arms

@@ -15,15 +15,16 @@ from ..arrays import Point
 from ..errors import InputError
 from ..limits import MOST_MAP_BYTES, MOST_VERTICES
 from ..terrain import INCH, Terrain
-from .build import build
+from .build import build, notes_of
 from .cache import cached
 from .framing import affordable, built_up_area, busy_corners
 from .osm import format_of, read_osm
-from .plan import TABLE, TOWN, Scale
+from .plan import TABLE, TOWN, Scale, run_on
 from .survey import Survey
 
 CREDIT = "© OpenStreetMap contributors"
 SMALLEST_TABLE, LARGEST_TABLE = 18, 480
+_TABLES_COMPARED = 5
 
 
 def read_map(path: str | Path, table: float | None = None, centre: Point | None = None) -> Terrain:
@@ -71,7 +72,7 @@ def _remembered(path: Path, digest: str, table: float | None, centre: Point | No
 
 def _import(path: Path, table: float | None, centre: Point | None) -> Terrain:
     extract = read_osm(path, centre)
-    survey, projection, declared = Survey(extract), extract.projection, extract.bounds
+    survey, projection = Survey(extract), extract.projection
     del extract
     lines = [way.line for ways in (survey.streets, survey.paths) for way in ways]
     if centre and not shapely.dwithin(shapely.Point(0, 0), lines, 200).any():
@@ -84,7 +85,7 @@ def _import(path: Path, table: float | None, centre: Point | None) -> Terrain:
     if table:
         terrain, outline = _table(survey, table * INCH, centre)
     else:
-        terrain, outline = _town(survey, declared, centre)
+        terrain, outline = _town(survey, centre)
     longitude, latitude = projection(*outline.centroid.coords[0], inverse=True)
     where = f"Centred on {_spelt((latitude, longitude))}."
     return replace(terrain, credit=CREDIT, notes=(where, *terrain.notes))
@@ -94,16 +95,23 @@ def _table(survey: Survey, side: float, centre: Point | None) -> tuple[Terrain, 
     if not survey.streets:
         raise InputError("it has no street for cars to cut a table round.")
     round_centre = [shapely.box(-side / 2, -side / 2, side / 2, side / 2)]
+    tables = []
     for outline in round_centre if centre else islice(busy_corners(survey, side), 12):
         terrain = _built(survey, outline, TABLE)
         if terrain.streets and terrain.streets.roads and _has_way_off(terrain):
-            return terrain, outline
+            roles = Counter(role for _, role in terrain.streets.roads.nodes(data="role"))
+            traffic = min(roles["entry"] + roles["exit"], 6) + min(roles["bay"], 2)
+            tables.append((traffic - len(tables) / 2, terrain, outline))
+            if len(tables) == _TABLES_COMPARED:
+                break
+    if tables:
+        return max(tables, key=lambda table: table[0])[1:]
     where = f"at the centre {_spelt(centre)}" if centre else "anywhere"
     raise InputError(f"no street that cars and people can use crosses a table {where}.")
 
 
-def _town(survey: Survey, declared: Any, centre: Point | None) -> tuple[Terrain, Any]:
-    whole = built_up_area(survey, declared, at_origin=bool(centre))
+def _town(survey: Survey, centre: Point | None) -> tuple[Terrain, Any]:
+    whole = built_up_area(survey, at_origin=bool(centre))
     outline = affordable(survey, whole, at_origin=bool(centre))
     notes = []
     if outline is not whole:
@@ -123,17 +131,15 @@ def _built(survey: Survey, outline: Any, scale: Scale) -> Terrain:
     plan, mended = survey.plan(outline)
     if shapely.get_num_coordinates([place.shape for place in plan.places]).sum() > MOST_VERTICES:
         raise InputError(f"it has over {MOST_VERTICES:,} vertices. Export a smaller area.")
-    terrain, added = build(plan, scale)
-    return replace(terrain, notes=_notes(mended + added))
+    if scale is TOWN:
+        mended["streets carried on to the edge"] = run_on(plan, reach=100.0)
+    terrain, added = build(plan, scale, corner=outline.bounds[:2])
+    return replace(terrain, notes=notes_of(mended + added))
 
 
 def _has_way_off(terrain: Terrain) -> bool:
     roles = terrain.streets.sidewalks.nodes(data="role") if terrain.streets else ()
     return {"edge", "errand"} <= {role for _, role in roles}
-
-
-def _notes(tally: Counter[str]) -> tuple[str, ...]:
-    return tuple(f"{what[0].upper()}{what[1:]}: {count:,}." for what, count in tally.items())
 
 
 def _spelt(centre: Point) -> str:

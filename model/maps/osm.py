@@ -37,10 +37,9 @@ class Element(NamedTuple):
 
 @dataclass
 class Extract:
-    """What a file holds, in a projection of its own. `bounds` are those that the file declares."""
+    """What a file holds, in a projection of its own."""
 
     projection: Proj
-    bounds: Floats | None
     nodes: list[Element]
     ways: list[Element]
     multipolygons: list[Element]
@@ -89,7 +88,6 @@ def _extract(file: Any, centre: Point | None) -> Extract:
     xy, missing = nodes.located(projection), np.full((1, 2), np.nan)
     return Extract(
         projection,
-        _declared_bounds(file, projection),
         [Element(tags, [xy[span]]) for tags, span in tagged_nodes],
         [Element(tags, [xy[span]]) for tags, span in tagged_ways],
         [
@@ -165,11 +163,3 @@ def _each(file: Any, entities: Any, *filters: Any) -> Iterator[Any]:
 
 def _tags(element: Any) -> Tags:
     return {intern(key): intern(value) for key, value in element.tags if key in KEYS}
-
-
-def _declared_bounds(file: Any, projection: Proj) -> Floats | None:
-    with osmium.io.Reader(file, osmium.osm.NOTHING) as reader:
-        box = reader.header().box()
-    if not box.valid():
-        return None
-    return np.ravel([projection(at.lon, at.lat) for at in (box.bottom_left, box.top_right)])

@@ -8,6 +8,7 @@ import shapely
 
 from ..terrain import Feature
 from .plan import Plan, Scale, joined, polygons
+from .roadway import Roadway
 
 MARGIN = 0.02
 """The metres by which nodes keep further from walls than a base needs, to allow for rounding."""
@@ -16,44 +17,48 @@ _LONGEST_LINK = 15.0
 
 
 class Paving:
-    """Paves a plan round its `carriageway`, which is the union of `surfaces`.
+    """Paves a plan round its `carriageway`, which is the roadway's surfaces and lay-bys.
 
     `places` are the plan's, with streets and passages cut out of the solid ones; `trimmed` counts
     the buildings that a street cut into, and `links` the paths added to reach stranded paving.
     """
 
-    def __init__(self, plan: Plan, carriageway: Any, surfaces: list[Any], scale: Scale) -> None:
+    def __init__(self, plan: Plan, carriageway: Any, roadway: Roadway, scale: Scale) -> None:
         self._base = scale.base + MARGIN
         paths = [
             path.line.buffer(max(path.width, scale.narrowest + 0.5) / 2, quad_segs=2)
             for path in plan.paths
         ]
         self.trimmed = 0
-        self.places = self._make_way(plan, surfaces, paths, scale)
-        self._solid = shapely.union_all([place.shape for place in self.places if place.solid])
-        self._walls = self._solid.buffer(self._base, join_style="mitre", mitre_limit=1.0)
-        self.public = shapely.union_all([p.shape for p in self.places if p.kind == "public"])
+        self.places = self._make_way(plan, roadway.surfaces + roadway.lay_bys, paths, scale)
+        solids = polygons(np.array([place.shape for place in self.places if place.solid], object))
+        solid = shapely.union_all(solids)
+        self._walls = shapely.union_all(_bevelled(solids, self._base))
+        self.public = plan.union("public")
         shapely.prepare(self.public)
-        beside = carriageway.simplify(0.1).buffer(scale.sidewalk, quad_segs=3)
-        paved = shapely.union_all([beside, self.public, *paths])
-        frontage = closed(paved | self._solid, 2.0) & beside.buffer(4.0, quad_segs=2)
-        blocked = carriageway | self._solid
+        beside = shapely.union_all([carriageway, *roadway.verges]).simplify(0.1)
+        beside = beside.buffer(scale.sidewalk, quad_segs=3)
+        paved = shapely.union_all([beside, self.public, plan.union("sidewalk"), *paths])
+        frontage = closed(paved | solid, 2.0) & beside.buffer(4.0, quad_segs=2)
+        blocked = carriageway | solid
         foot = joined((closed(paved, 0.8) | frontage).simplify(0.05) - blocked)
-        links = _links(foot, carriageway, blocked, scale.narrowest + 0.5)
+        foot = joined(foot & plan.outline)
+        links = _links(foot, blocked, scale.narrowest + 0.5)
         self.links = len(links)
         if links:
-            foot = foot | (shapely.union_all(links) - blocked)
-        self.foot = joined(foot & plan.outline)
+            foot = joined(foot | ((shapely.union_all(links) & plan.outline) - blocked))
+        self.foot = foot
 
     def centres(self, crossings: list[Any]) -> Any:
         """Where the centre of a base may be, on the paving and those crossings."""
         foot = self.foot | shapely.union_all(crossings) if crossings else self.foot
-        return joined(foot.buffer(-self._base, join_style="mitre", mitre_limit=1.0) - self._walls)
+        return joined(_bevelled(foot, -self._base) - self._walls)
 
     def _make_way(
         self, plan: Plan, surfaces: list[Any], paths: list[Any], scale: Scale
     ) -> list[Feature]:
-        streets = shapely.STRtree(shapely.buffer(np.array(surfaces, object), scale.narrowest, 2))
+        way = scale.narrowest if plan.trim else -0.2
+        streets = shapely.STRtree(shapely.buffer(np.array(surfaces, object), way, quad_segs=2))
         bridges = shapely.STRtree(paths)
         passages = shapely.STRtree(
             [p for p, of in zip(paths, plan.paths, strict=True) if of.passage]
@@ -72,7 +77,12 @@ class Paving:
 
 def closed(shape: Any, radius: float) -> Any:
     """The shape with its gaps and notches filled, where they are under twice `radius` wide."""
-    return shape.buffer(radius, quad_segs=3).buffer(-radius, quad_segs=3)
+    return shape.buffer(radius, join_style="mitre", mitre_limit=2.0).buffer(-radius, quad_segs=3)
+
+
+def _bevelled(shape: Any, distance: float) -> Any:
+    """A buffer with the corners that `Terrain.ground` gives."""
+    return shapely.buffer(shape, distance, join_style="mitre", mitre_limit=1.0)
 
 
 def _without(shape: Any, tree: Any) -> Any:
@@ -84,15 +94,13 @@ def _without(shape: Any, tree: Any) -> Any:
     return joined(parts[shapely.area(parts) > min(1.0, shape.area / 2)])
 
 
-def _links(foot: Any, carriageway: Any, blocked: Any, width: float) -> list[Any]:
-    """Short paths over open ground from each stranded piece of paving to its neighbours."""
+def _links(foot: Any, blocked: Any, width: float) -> list[Any]:
+    """Short paths over open ground between pieces of paving that nearly meet."""
     parts = polygons(foot)
     parts = parts[shapely.area(parts) > 20]
-    shapely.prepare([carriageway, blocked, *parts])
-    stranded = ~shapely.dwithin(carriageway, parts, 0.1)
+    shapely.prepare([blocked, *parts])
     a, b = shapely.STRtree(parts).query(parts, "dwithin", _LONGEST_LINK)
-    wanted = stranded[a] & (a != b) & (~stranded[b] | (a < b))
-    lines = shapely.shortest_line(parts[b[wanted]], parts[a[wanted]])
+    lines = shapely.shortest_line(parts[a[a < b]], parts[b[a < b]])
     middles = shapely.line_interpolate_point(lines[:, None], [0.02, 0.98], normalized=True)
     return [
         line.buffer(width / 2, quad_segs=2)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 import shapely
 
 from ..arrays import Point
@@ -10,6 +11,9 @@ from ..terrain import INCH, Feature
 
 LANE = 3.0
 """The width of a lane, for cars 1.8 m wide."""
+
+MOST_WAYS = 1_000_000.0
+"""The metres of street and path in one terrain."""
 
 SURROUNDS = 40.0
 """How far past the outline a plan should reach, so that junctions on its edge come out whole."""
@@ -35,10 +39,11 @@ class Path(NamedTuple):
 
 @dataclass
 class Plan:
-    """A place before it is paved: a rectangular `outline` and what lies in and round it.
+    """A place before it is paved: an `outline` and what lies in and round it.
 
     `places` are buildings, public spaces and scenery. `crossings` are points on streets where
-    a crossing is known to be; the builder adds any others that are needed.
+    a crossing is known to be; the builder adds any others that are needed. With `trim`, buildings
+    make way for a sidewalk beside every street, and without it only for the cars.
     """
 
     outline: Any
@@ -47,6 +52,11 @@ class Plan:
     places: list[Feature] = field(default_factory=list)
     crossings: list[Point] = field(default_factory=list)
     keep_left: bool = False
+    trim: bool = True
+
+    def union(self, kind: str) -> Any:
+        """All the places of one kind as one shape."""
+        return shapely.union_all([place.shape for place in self.places if place.kind == kind])
 
 
 class Scale(NamedTuple):
@@ -68,6 +78,37 @@ class Scale(NamedTuple):
 
 TABLE = Scale("inch", INCH, INCH / 2, foot_step=INCH, car_step=1.0, sidewalk=4.0, crossing=3.6)
 TOWN = Scale("metre", 1.0, 0.25, foot_step=3.0, car_step=1.75, sidewalk=3.0, crossing=3.6)
+
+
+def run_on(plan: Plan, reach: float) -> int:
+    """Carry on over the edge the streets that stop within `reach` of it, as they do where a map
+    was clipped. Returns how many there were."""
+    lines = shapely.STRtree([street.line for street in plan.streets])
+    solids = shapely.STRtree([place.shape for place in plan.places if place.opaque])
+    rim, added = plan.outline.boundary, []
+    beyond = plan.outline.buffer(12, join_style="mitre")
+    for street in plan.streets:
+        xy = shapely.get_coordinates(street.line)
+        for (inner, end), order in ((xy[1::-1], -1), (xy[-2:], 1)):
+            tip = shapely.points(end)
+            if not rim.dwithin(tip, reach) or len(lines.query(tip, "dwithin", 0.01)) > 1:
+                continue
+            far = end + (end - inner) / np.hypot(*(end - inner)) * (reach + 25)
+            onward = shapely.linestrings([end, far][::order])
+            inside = onward & beyond
+            if (
+                0 < inside.length < reach + 12
+                and len(lines.query(inside, "intersects")) == 1
+                and not solids.query(inside, "dwithin", street.width / 2).size
+            ):
+                added.append(street._replace(line=onward))
+    plan.streets += added
+    return len(added)
+
+
+def least_width(one_way: bool) -> float:
+    """The narrowest carriageway that cars can use."""
+    return LANE if one_way else 2 * LANE - 0.6
 
 
 def polygons(shape: Any) -> Any:

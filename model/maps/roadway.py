@@ -19,7 +19,7 @@ from .turns import Pose, turn, turn_round
 _PASSING = 2.2
 _SHORTEST_ROAD = 15.0
 _BAY_SHIFT, _BAY_WIDTH, _BAY_PITCH, _PULL_IN = 2.6, 2.9, 7.6, 4.9
-_BAYS_IN_A_ROW, _BETWEEN_LAY_BYS, _BAY_COST = 4, 25.0, 20
+_BAYS_IN_A_ROW, _BETWEEN_LAY_BYS, _BAY_COST = 4, 45.0, 20
 
 
 @dataclass(eq=False)
@@ -41,9 +41,11 @@ class _Lane:
         return self.stretch.at(along, self.sign * self.kerb * offset)
 
     def stations(self, step: float) -> Floats:
-        """The distances along the stretch of its nodes, in driving order."""
-        begin, end = self.stretch.begin, self.stretch.end
-        return np.linspace(begin, end, ceil((end - begin) / step) + 1)[:: self.sign]
+        """The distances along the stretch of its evenly spaced nodes, in driving order."""
+        along = np.linspace(self.stretch.begin, self.stretch.end, ceil(self.stretch.length) + 1)
+        driven = distances(self.at(along))
+        even = np.linspace(0, driven[-1], ceil(driven[-1] / step) + 1)
+        return np.interp(even, driven, along)[:: self.sign]
 
     def pose(self, last: bool) -> Pose:
         along = self.stretch.end if last == (self.sign > 0) else self.stretch.begin
@@ -56,11 +58,13 @@ class Roadway:
 
     `surfaces` are overlapping polygons that make up the carriageway, `unused` the stretches that
     no car can both enter and leave, and `lay_bys` the polygons that `add_bays` made.
+    `verges` are the strips that hold them, outside which a sidewalk can run straight.
     """
 
     def __init__(self, plan: Plan, stretches: list[Stretch], solids: Any, scale: Scale) -> None:
         self.graph = nx.DiGraph()
         self.lay_bys: list[Any] = []
+        self.verges: list[Any] = []
         self._numbers = count()
         self._outline, self._solids, self._scale = plan.outline, solids, scale
         lanes = [
@@ -90,10 +94,10 @@ class Roadway:
             if not lane.stretch.street.parking:
                 continue
             along = lane.stations(self._scale.car_step)
-            step = abs(along[1] - along[0])
+            step = distances(lane.at(along[:2]))[1]
             pull, pitch = ceil(_PULL_IN / step) + 1, ceil(_BAY_PITCH / step)
             free = self._room_to_park(lane, along, road, zebras)
-            bay = pull
+            bay, parked = pull, []
             while bay + pull < len(along):
                 bays: list[int] = []
                 while (
@@ -105,7 +109,11 @@ class Roadway:
                     bay += pitch
                 if bays:
                     self._add_lay_by(lane, along, bays, pull)
+                    parked += bays
                 bay += ceil(_BETWEEN_LAY_BYS / step) if bays else 1
+            if parked:
+                verge = shapely.linestrings(lane.at(along, _BAY_SHIFT)).simplify(0.1)
+                self.verges.append(verge.buffer(_BAY_WIDTH / 2, cap_style="flat"))
 
     def _any_kept(self, nodes: list[int]) -> bool:
         return any(node in self.graph for node in nodes)
@@ -166,17 +174,15 @@ class Roadway:
 
     def _cut_at_outline(self) -> None:
         """Replace what lies outside by an entry or an exit wherever a lane crosses the outline."""
-        low, high = np.reshape(self._outline.bounds, (2, 2))
-        x0, y0, x1, y1 = (*(low + 0.3), *(high - 0.3))
-        nodes = self.graph.nodes
-        outside = {n for n, at in nodes.items() if not (x0 < at["x"] < x1 and y0 < at["y"] < y1)}
+        nodes, rim = self.graph.nodes, self._outline.buffer(-0.02, join_style="mitre")
+        xy = np.reshape([(node["x"], node["y"]) for node in nodes.values()], (-1, 2))
+        inside = shapely.contains_xy(self._outline.buffer(-0.3, join_style="mitre"), *xy.T)
+        outside = set(np.flatnonzero(~inside).tolist())
         for a, b in [e for e in self.graph.edges if (e[0] in outside) != (e[1] in outside)]:
             inner, outer = (a, b) if b in outside else (b, a)
-            here, there = (np.array([nodes[n]["x"], nodes[n]["y"]]) for n in (inner, outer))
-            way = there - here
-            gaps = np.where(way > 0, high - here, here - low) - 0.02
-            share = min((gaps / (np.abs(way) + 1e-12)).min(), 1 + 0.3 / np.hypot(*way))
-            (gate,) = self._add((here + share * way)[None], nodes[outer]["kind"])
+            way = (xy[outer] - xy[inner]) * (1 + 0.3 / np.hypot(*(xy[outer] - xy[inner])))
+            step = shapely.linestrings([xy[inner], xy[inner] + way]) & rim
+            (gate,) = self._add(shapely.get_coordinates(step)[1:2], nodes[outer]["kind"])
             nodes[gate]["role"] = "exit" if inner == a else "entry"
             self.graph.add_edge(*((a, gate) if inner == a else (gate, b)), cost=1)
         self.graph.remove_nodes_from(outside)
@@ -199,7 +205,8 @@ class Roadway:
         reach = _BAY_WIDTH / 2 + self._scale.narrowest
         free = np.array([node in self.graph for node in lane.nodes])
         free &= shapely.contains(self._outline.buffer(-0.3), bays)
-        free &= np.abs(np.gradient(distances(lane.at(along, _BAY_SHIFT)), along)).round(1) == 1
+        stretched = np.gradient(distances(lane.at(along, _BAY_SHIFT)), distances(lane.at(along)))
+        free &= np.abs(stretched - 1) < 0.08
         for beyond in (0.0, reach, 2 * reach):
             free &= ~shapely.contains_xy(road, *lane.at(along, _BAY_SHIFT + beyond).T)
         free[self._solids.query(bays, "dwithin", reach)[0]] = False
@@ -218,8 +225,7 @@ class Roadway:
             ends = lane.nodes[bay - pull], lane.nodes[bay + pull]
             nodes = self._add(swerve(bay, bay), "parking", *ends, cost=_BAY_COST)
             self.graph.nodes[nodes[pull]]["role"] = "bay"
-        reach = ceil(1.0 / abs(along[1] - along[0]))
-        outer = swerve(bays[0], bays[-1], flat=1 + reach)
+        outer = swerve(bays[0], bays[-1], flat=2)
         inner = lane.at(along[bays[0] - pull : bays[-1] + pull + 1])
         strip = shapely.make_valid(shapely.polygons(np.vstack([outer, inner[::-1]])))
         kerb = strip.buffer(_BAY_WIDTH / 2, quad_segs=3)

@@ -17,7 +17,6 @@ from .plan import Street
 TURNING_PLACE = 10.0
 """The metres at a dead end that are kept for turning round."""
 
-_ROUNDING = 3.0
 _HAIRPIN = np.cos(np.radians(100))
 _LONGEST_JUNCTION = 30.0
 
@@ -32,7 +31,7 @@ class Stretch:
     def __init__(self, corners: list[Point], street: Street) -> None:
         self.street = street
         self.ends = (corners[0], corners[-1])
-        self._xy = _smoothed(np.array(corners))
+        self._xy = _smoothed(np.array(corners), max(3.0, street.width / 2))
         self._along = distances(self._xy)
         self._heading = np.gradient(self._xy, axis=0)
         self.length = float(self._along[-1])
@@ -110,13 +109,13 @@ def _continues(graph: nx.Graph, node: Point) -> bool:
     return bool(gentle) and (first["tail"], second["tail"]) in ((None, None), (a, node), (node, b))
 
 
-def _smoothed(corners: Floats) -> Floats:
+def _smoothed(corners: Floats, rounding: float) -> Floats:
     """A point about every metre, with the bends rounded and the ends where they were."""
     along = distances(corners)
     xy = interpolated(np.linspace(0, along[-1], ceil(along[-1]) + 2), along, corners)
-    pad = int(4 * _ROUNDING) + 1
+    pad = int(4 * rounding) + 1
     padded = np.pad(xy, ((pad, pad), (0, 0)), mode="reflect", reflect_type="odd")
-    smooth: Floats = gaussian_filter1d(padded, _ROUNDING, axis=0)[pad:-pad]
+    smooth: Floats = gaussian_filter1d(padded, rounding, axis=0)[pad:-pad]
     return smooth
 
 

@@ -12,11 +12,10 @@ from ..arrays import Floats, Point
 from ..terrain import Feature
 from . import tags as meaning
 from .osm import Element, Extract
-from .plan import SURROUNDS, Path, Plan, Street, joined, polygons, tree
+from .plan import SURROUNDS, Path, Plan, Street, joined, least_width, polygons, tree
 from .tags import Tags
 
 _LONGEST_ARCH = 60.0
-_LONGEST_EXTENSION = 80.0
 
 
 class Survey:
@@ -28,17 +27,19 @@ class Survey:
         self.places: list[Feature] = []
         self.crossings: list[Point] = []
         self._remarks: dict[str, list[Any]] = defaultdict(list)
-        self._extensions: list[tuple[Street, Any]] = []
+        self._coast: list[Any] = []
         self._votes_for_left = 0
         for tags, lines in extract.multipolygons:
             self._add_area({**tags, "area": "yes"}, lines)
         for way in extract.ways:
             self._add_area(*way, is_way=True)
+            if way.tags.get("natural") == "coastline":
+                self._coast += map(shapely.linestrings, _runs(way.lines[0]))
         self.buildings = shapely.STRtree([p.shape for p in self.places if p.kind == "building"])
         ways = [w for w in extract.ways if "highway" in w.tags and w.tags.get("area") != "yes"]
         at_grade = [w for w in ways if meaning.is_street(w.tags) and not _is_raised_or_sunk(w.tags)]
         self._at_grade = shapely.STRtree(
-            [shapely.linestrings(run) for way in at_grade for run, _ in _runs(way.lines[0])]
+            [shapely.linestrings(run) for way in at_grade for run in _runs(way.lines[0])]
         )
         for way in ways:
             self._add_way(way)
@@ -54,17 +55,27 @@ class Survey:
         touching = shapely.intersects(near, [place.shape for place in self.places])
         plan.places = [place for place, kept in zip(self.places, touching, strict=True) if kept]
         plan.crossings = self.crossings
-        lines = shapely.STRtree([street.line for street in plan.streets])
-        for street, extension in self._extensions:
-            inside = extension & outline
-            if (
-                extension.crosses(outline.exterior)
-                and len(lines.query(inside, "intersects")) == 1
-                and not self.buildings.query(inside, "dwithin", street.width / 2).size
-            ):
-                plan.streets.append(street._replace(line=extension))
+        plan.places += [Feature("water", sea, solid=True) for sea in self._seas(outline)]
         counts = {what: shapely.intersects(outline, at).sum() for what, at in self._remarks.items()}
         return plan, +Counter({what: int(count) for what, count in counts.items()})
+
+    def _seas(self, outline: Any) -> list[Any]:
+        """The parts of the outline on the right of a coastline, unless they are built on."""
+        coasts = shapely.line_merge(shapely.MultiLineString(self._coast), directed=True)
+        coasts = shapely.get_parts(coasts & outline.buffer(1, join_style="mitre"))
+        coasts = coasts[shapely.length(coasts) > 0]
+        ends = shapely.get_parts(shapely.boundary(coasts))
+        cuts = [*coasts, *shapely.shortest_line(ends, outline.buffer(1).exterior), outline.exterior]
+        faces = polygons(shapely.polygonize([shapely.union_all(cuts)]))
+        wet, dry = (
+            shapely.union_all(shapely.buffer(coasts, side, single_sided=True)) for side in (-1, 1)
+        )
+        return [
+            face
+            for face in faces
+            if (face & wet).area > 4 * (face & dry).area
+            and len(self.buildings.query(face, "contains")) <= face.area / 10_000
+        ]
 
     def _add_area(self, tags: Tags, lines: list[Floats], is_way: bool = False) -> None:
         kind = meaning.area_kind(tags)
@@ -93,7 +104,7 @@ class Survey:
     def _add_way(self, way: Element) -> None:
         tags, (xy,) = way
         is_street = meaning.is_street(tags)
-        for run, cut_ends in _runs(xy[::-1] if meaning.direction(tags) < 0 else xy):
+        for run in _runs(xy[::-1] if meaning.direction(tags) < 0 else xy):
             line = shapely.linestrings(run)
             if tags["highway"].startswith("motorway"):
                 self._remarks["motorways left out"].append(line)
@@ -104,10 +115,10 @@ class Survey:
             elif _is_raised_or_sunk(tags) and self._passes_a_street(run):
                 self._remarks["flyovers and underpasses left out"].append(line)
             else:
-                if any(cut_ends):
+                if np.isnan(xy).any():
                     self._remarks["clipped ways kept as far as they go"].append(line)
                 if is_street:
-                    self._add_street(tags, run, cut_ends)
+                    self._add_street(tags, run)
                 else:
                     self._add_path(tags, line)
 
@@ -123,20 +134,29 @@ class Survey:
         met = line & self._at_grade.geometries[self._at_grade.query(line, "crosses")]
         return not shapely.covers(shapely.multipoints(xy), met).all()
 
-    def _add_street(self, tags: Tags, xy: Floats, cut_ends: tuple[bool, bool]) -> None:
+    def _add_street(self, tags: Tags, xy: Floats) -> None:
         line, one_way = shapely.linestrings(xy), bool(meaning.direction(tags))
-        name = tags.get("name", "")
-        street = Street(line, meaning.street_width(tags), one_way, meaning.has_parking(tags), name)
-        self.streets.append(street)
-        for cut, (inner, end), order in zip(cut_ends, (xy[1::-1], xy[-2:]), (-1, 1), strict=True):
-            if cut:
-                far = end + (end - inner) / np.hypot(*(end - inner)) * _LONGEST_EXTENSION
-                self._extensions.append((street, shapely.linestrings([end, far][::order])))
+        free = 2 * self._gap_to_buildings(line)
+        if 0 < free < least_width(one_way) + 0.6:
+            self._remarks["streets too narrow for cars, kept as paths"].append(line)
+            self.paths.append(Path(line, free))
+            return
+        width = max(min(meaning.street_width(tags), free - 3), least_width(one_way))
+        parking, name = meaning.has_parking(tags), tags.get("name", "")
+        self.streets.append(Street(line, round(width, 1), one_way, parking, name))
         if "driving_side" in tags:
             self._votes_for_left += 1 if tags["driving_side"] == "left" else -1
         if tags.get("junction") == "roundabout" and len(xy) > 2:
             clockwise = not shapely.linearrings(np.vstack([xy, xy[:1]])).is_ccw
             self._votes_for_left += 1 if clockwise else -1
+
+    def _gap_to_buildings(self, line: Any) -> float:
+        """How far most of a line is from the nearest building, up to 10 m."""
+        probes = shapely.line_interpolate_point(line, np.linspace(0.05, 0.95, 9), normalized=True)
+        gaps = np.full(len(probes), 10.0)
+        (near, _), found = self.buildings.query_nearest(probes, 10.0, return_distance=True)
+        gaps[near] = found
+        return float(np.median(gaps))
 
     def _add_path(self, tags: Tags, line: Any) -> None:
         passage = meaning.is_set(tags, "tunnel") or meaning.is_set(tags, "covered")
@@ -162,14 +182,13 @@ def _is_raised_or_sunk(tags: Tags) -> bool:
     return on_a_layer or meaning.is_set(tags, "bridge") or tags.get("tunnel") == "yes"
 
 
-def _runs(xy: Floats) -> Iterator[tuple[Floats, tuple[bool, bool]]]:
-    """The lines between a way's missing nodes, and whether each was cut at its start and end."""
-    pieces = np.split(xy, np.flatnonzero(np.isnan(xy[:, 0])))
-    for index, piece in enumerate(pieces):
+def _runs(xy: Floats) -> Iterator[Floats]:
+    """The lines between a way's missing nodes."""
+    for index, piece in enumerate(np.split(xy, np.flatnonzero(np.isnan(xy[:, 0])))):
         run = piece[1:] if index else piece
         run = run[np.abs(np.diff(run, axis=0, prepend=np.inf)).max(axis=1) > 0.01]
         if len(run) > 1:
-            yield run, (index > 0, index < len(pieces) - 1)
+            yield run
 
 
 def _within(ways: Sequence[Any], box: Any) -> Iterator[tuple[Any, Any]]:
