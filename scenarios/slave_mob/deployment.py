@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from hueandcry.agents.rome.roman import streets
+from hueandcry.agents.rome.roman import SLACK, streets
 from hueandcry.model import Floats, InputError, Point, Terrain, match_name, read_wkt, tidy_polygons
 
 from .settings import SlaveMobSettings
@@ -37,7 +37,8 @@ def deploy(settings: SlaveMobSettings, terrain: Terrain, rng: np.random.Generato
     for force in forces:
         for key, point in force.fixed:
             if point is not None:
-                if not terrain.ground(force.radius).contains(point)[0]:
+                ground = terrain.ground(force.radius).area
+                if not shapely.dwithin(ground, shapely.points(point), SLACK):
                     raise InputError(f"{key}: a base at {point} is off the table or in terrain.")
                 if not _clear(point, force.radius, bases):
                     raise InputError(f"{key}: a base at {point} overlaps another.")
@@ -94,7 +95,7 @@ def _scatter(
 
 
 def _clear(point: Point, radius: float, bases: list[tuple[Point, float]]) -> bool:
-    return all(dist(point, other) >= radius + size for other, size in bases)
+    return all(dist(point, other) >= radius + size - SLACK for other, size in bases)
 
 
 @lru_cache(maxsize=64)
