@@ -16,6 +16,9 @@ from .kernels import kernel
 from .routes import Routes, packed
 from .walls import Walls, clear
 
+_MOST_KEPT = 500_000
+"""Signposts are kept for reuse until their number times the nodes passes this."""
+
 
 class Graph(NamedTuple):
     """A Network's arrays. Node u leads to `to[first[u]:first[u + 1]]`; the rest is a node grid."""
@@ -86,13 +89,19 @@ class Network:
         """The way to each destination, which is a set of nodes. Recent results are kept."""
         key = tuple(map(tuple, destinations))
         if (posts := self._signposts.get(key)) is None:
-            shape = (len(key), len(self.xy))
-            posts = Signposts(np.empty(shape, np.float32), np.empty(shape, np.int32))
-            for index, nodes in enumerate(key):
-                posts.cost[index], posts.onward[index], _ = dijkstra(
-                    self._backward, indices=nodes, min_only=True, return_predecessors=True
+            if len(key) == 1:
+                cost, onward, _ = dijkstra(
+                    self._backward, indices=key[0], min_only=True, return_predecessors=True
                 )
-            self._signposts = {**dict(list(self._signposts.items())[-31:]), key: posts}
+                posts = Signposts(cost[None].astype(np.float32), onward[None].astype(np.int32))
+            else:
+                shape = (len(key), len(self.xy))
+                posts = Signposts(np.empty(shape, np.float32), np.empty(shape, np.int32))
+                for index, nodes in enumerate(key):
+                    posts.cost[index], posts.onward[index] = self.signposts([nodes])
+            if len(self._signposts) * len(self.xy) > _MOST_KEPT:
+                self._signposts = {}
+            self._signposts[key] = posts
         return posts
 
     def follow(

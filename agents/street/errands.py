@@ -4,8 +4,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hueandcry.model import Bools, Floats, Game, Ints, Network, Routes, Signposts
+from hueandcry.model import Bools, Floats, Game, Ints, Network, Routes, Signposts, kernel
 
 from .people import Car, Civilian
 from .ways import by_road, by_sidewalk, rejoining, streets_of
@@ -89,7 +90,10 @@ class Errands:
         nodes, errand = figures.node[rows], self.errand[rows]
         left = np.where(errand < 0, np.inf, places.posts.cost[errand, nodes])
         parking = self.parked(rows) & (places.purpose[errand] == _VISIT) & (left == 0)
-        self.stay[rows[parking]] = game.crowd_rng.integers(2, 4 * self.linger + 3, parking.sum())
+        if parking.any():
+            self.stay[rows[parking]] = game.crowd_rng.integers(
+                2, 4 * self.linger + 3, parking.sum()
+            )
         done = parking | np.isinf(left) | ((places.purpose[errand] == _PASS) & (left < reach))
         self._choose(places, rows[done], nodes[done], reach)
         drives = None
@@ -135,11 +139,8 @@ class Errands:
     def _choose(self, places: _Places, rows: Ints, nodes: Ints, beyond: float) -> None:
         """Draw errands, where possible ones that can be reached and lie `beyond` away."""
         if len(rows):
-            cost = places.posts.cost[:, nodes].T
-            chance = places.weight * np.where(cost > 2 * beyond, 1.0, 1e-6) * (cost < np.inf)
-            ladder = chance.cumsum(axis=1)
-            drawn = self.game.crowd_rng.random((len(rows), 1)) * ladder[:, -1:]
-            self.errand[rows] = (ladder < drawn).sum(axis=1)
+            luck = self.game.crowd_rng.random(len(rows))
+            self.errand[rows] = _drawn(places.posts.cost, places.weight, nodes, float(beyond), luck)
 
     def _bay_taken(self, cars: Ints, ends: Ints, nodes: Ints) -> Bools:
         """Which routes end in a bay that another car stands in or has claimed first."""
@@ -157,3 +158,19 @@ def _joined(
     if some and more:
         return np.concatenate([some[0], more[0]]), some[1].then(more[1])
     return some or more
+
+
+@kernel
+def _drawn(
+    cost: NDArray[np.float32], weight: Floats, nodes: Ints, beyond: float, luck: Floats
+) -> Ints:
+    errands, ladder = np.zeros(len(nodes), np.int64), np.empty(len(weight))
+    for i in range(len(nodes)):
+        total = 0.0
+        for k in range(len(weight)):
+            if cost[k, nodes[i]] < np.inf:
+                total += weight[k] * (1.0 if cost[k, nodes[i]] > 2 * beyond else 1e-6)
+            ladder[k] = total
+        while ladder[errands[i]] < luck[i] * total:
+            errands[i] += 1
+    return errands

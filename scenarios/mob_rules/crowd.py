@@ -227,13 +227,14 @@ def after_moving(hunt: Hunt) -> None:
     for rows, ends in hunt.leaving:
         there = np.abs(figures.xy[rows] - ends).sum(axis=1) <= max(2 * jostle, hunt.inch / 2)
         figures.state[rows[there & _IN_THE_CROWD.take(figures.state[rows])]] = STATE["away"]
-    restate_cars(hunt, np.flatnonzero((figures.kind == CAR) & _IN_THE_CROWD.take(figures.state)))
 
 
-def restate_cars(hunt: Hunt, cars: Ints) -> None:
-    """Mark cars as parked or driving."""
+def restate_cars(hunt: Hunt) -> None:
+    """Mark the cars of the crowd as parked or driving."""
+    figures = hunt.game.figures
+    cars = ((figures.kind == CAR) & _IN_THE_CROWD.take(figures.state)).nonzero()[0]
     parked = hunt.errands.parked(cars)
-    hunt.game.figures.state[cars] = np.where(parked, STATE["parked"], STATE["driving"])
+    figures.state[cars] = np.where(parked, STATE["parked"], STATE["driving"])
 
 
 def _off_the_table(hunt: Hunt, goals: Floats) -> np.ndarray:

@@ -69,7 +69,8 @@ def _place_the_crowd(hunt: Hunt) -> Play[None]:
     game, figures, settings = hunt.game, hunt.game.figures, hunt.settings
     cars = np.flatnonzero(figures.kind == CAR)
     figures.state[: settings.civilians] = STATE["walking"]
-    restate_cars(hunt, cars)
+    figures.state[cars] = STATE["driving"]
+    restate_cars(hunt)
     people = np.arange(hunt.layout.eligible)
     answer = yield Decision(
         PURSUER,

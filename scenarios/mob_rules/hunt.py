@@ -3,8 +3,6 @@
 from collections import Counter
 from math import dist
 
-import numpy as np
-
 from hueandcry.agents import Errands, Fright
 from hueandcry.model import Floats, Game, Ints, Point, spine_gap
 
@@ -104,12 +102,12 @@ class Hunt:
     def civilians(self) -> Ints:
         """Everyone on the table who looks like a civilian."""
         figures = self.game.figures
-        return np.flatnonzero((figures.kind == CIVILIAN) & figures.present)
+        return ((figures.kind == CIVILIAN) & figures.present).nonzero()[0]
 
     def between(self, row: int, points: Point | Floats, beyond: float = 0.0) -> list[int]:
         """MR-1: the civilians on the line from a figure to each point; -1 if it has no sight."""
         figures = self.game.figures
-        crowd, radius = figures.xy[self.civilians()], self.layout.base
+        crowd, radius = figures.xy.take(self.civilians(), 0), self.layout.base
         counts = self.game.terrain.sight.between(figures.xy[row], points, crowd, radius, beyond)
         return list(counts.tolist())
 

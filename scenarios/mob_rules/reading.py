@@ -36,7 +36,7 @@ class Table:
 
     def civilians(self) -> Ints:
         """Everyone on the table who looks like a civilian."""
-        return np.flatnonzero((self.view.kind == CIVILIAN) & self.view.seen)
+        return ((self.view.kind == CIVILIAN) & self.view.seen).nonzero()[0]
 
     def pursuers(self) -> list[int]:
         """The pursuers who are still standing."""
@@ -44,7 +44,7 @@ class Table:
 
     def between(self, eyes: Point | Floats, points: Point | Floats, beyond: float = 0.0) -> Ints:
         """The civilians on each line, or -1 where a building is."""
-        crowd = self.xy[self.civilians()]
+        crowd = self.xy.take(self.civilians(), 0)
         return self.view.terrain.sight.between(eyes, points, crowd, self.layout.base, beyond)
 
     def nodes(self, points: Point | Floats) -> Ints:

@@ -73,7 +73,7 @@ class MobSettings(Settings):
     alert: bool = setting(True, "The pursuers start Alert.", "MR-16", set_up=True)
     notice_range: float = setting(6, "How near a pursuer notices a deed.", "MR-16", ge=0, le=100)
 
-    exits: int = setting(1, "Mission exits.", "MR-B8", ge=1, le=8, set_up=True)
+    exits: int = setting(2, "Mission exits.", "MR-B8", ge=1, le=8, set_up=True)
     drop_sites: int = setting(3, "Places where the drop may be.", "MR-B8", ge=1, le=8, set_up=True)
     site_radius: float = setting(1.5, "The radius of an exit or a site.", "MR-B8", ge=0.5, le=24)
     exits_at: tuple[Point, ...] = setting(
@@ -84,8 +84,8 @@ class MobSettings(Settings):
         (), "Where the first pursuers must start.", "MR-B8", set_up=True
     )
 
-    hider_grade: Grade = setting("professional", "The hiders' profile.", "MR-B2")
-    pursuer_grade: Grade = setting("professional", "The pursuers' profile.", "MR-B2")
+    hider_grade: Grade = setting("elite", "The hiders' profile.", "MR-B2")
+    pursuer_grade: Grade = setting("trained", "The pursuers' profile.", "MR-B2")
     target_grade: Grade = setting("civilian", "The profile of an ambush's target.", "MR-B2")
     profiles: Profiles = Profiles()
     move: float = setting(6, "A pursuer's or revealed hider's move.", "MR-B3", ge=0, le=48)

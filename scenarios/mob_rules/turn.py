@@ -49,7 +49,9 @@ def _movement(hunt: Hunt) -> Play[None]:
     yield from deeds(hunt, hunt.secrets.disguised, "collect", "board")
     yield from _phase(hunt, "Movement", move)
     hunt.game.motion.settle(hunt.settings.turn_seconds)
-    crowd.after_moving(hunt)
+    if hunt.settings.motion == "flowing":
+        crowd.after_moving(hunt)
+    crowd.restate_cars(hunt)
     yield from deeds(hunt, hunt.revealed, "escape", "collect", "board")
     yield from deeds(hunt, _flight_cars(hunt), "escape")
 

@@ -140,7 +140,12 @@ class Crafty(Policy):
                 why = "There will be no better shot at the target."
             if why:
                 return offer.answer._replace(reason=why)
-        return Answer("hold", value="phase", reason="The crowd is still the best cover.")
+        soon = table.layout.target is not None or (
+            phase == "Command"
+            and any(self._can_dash(table, row, secrets) for row in secrets.disguised)
+        )
+        until = "phase" if soon else "turn"
+        return Answer("hold", value=until, reason="The crowd is still the best cover.")
 
     def _can_dash(self, table: Table, row: int, secrets: Secrets) -> bool:
         if table.layout.drop_sites and secrets.carrier != row:

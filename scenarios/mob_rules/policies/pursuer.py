@@ -1,10 +1,25 @@
 """The Pursuer's policies."""
 
-from math import dist
+from math import cos, dist, hypot, pi, sin
 
 import numpy as np
 
-from hueandcry.model import Answer, Decision, Floats, Ints, Moves, Point, Policy, View, as_rows
+from hueandcry.model import (
+    Answer,
+    Decision,
+    Floats,
+    Ints,
+    Moves,
+    Point,
+    Policy,
+    View,
+    Walls,
+    as_rows,
+    clear,
+    count_between,
+    kernel,
+    nearest_inside,
+)
 
 from ..facts import CIVILIAN
 from ..odds import at_most, beats, scan_needs
@@ -21,7 +36,7 @@ class Watchful(Policy):
     and grabs only when the chance of a capture is worth the panic.
     """
 
-    panic_cost = 0.3
+    panic_cost = 0.2
     """The chance of a capture that makes a fresh panic worth it."""
 
     def __init__(self, side: str, rng: np.random.Generator) -> None:
@@ -36,13 +51,13 @@ class Watchful(Policy):
         table = Table(view)
         self.suspicion = self.suspicion or Suspicion(table)
         self.suspicion.update(table)
-        answer: Answer = getattr(self, f"_{decision.kind}")(table, decision, self.suspicion.of)
+        answer: Answer = getattr(self, f"_{decision.kind}")(table, decision, self.suspicion)
         return answer
 
-    def _place(self, table: Table, decision: Decision, chance: Floats) -> Answer:
+    def _place(self, table: Table, decision: Decision, suspicion: Suspicion) -> Answer:
         return Answer("place", reason="Nobody is more suspect than anyone else yet.")
 
-    def _deploy(self, table: Table, decision: Decision, chance: Floats) -> Answer:
+    def _deploy(self, table: Table, decision: Decision, suspicion: Suspicion) -> Answer:
         layout, row = table.layout, decision.actor or 0
         walks, sites = table.streets.on_foot, layout.drop_sites + layout.exits
         if not sites:
@@ -55,18 +70,18 @@ class Watchful(Policy):
         x, y = walks.xy[self.rng.choice(outposts)].tolist()
         return Answer("deploy", point=(x, y), reason="Covers a way to where the hiders must go.")
 
-    def _crowd(self, table: Table, decision: Decision, chance: Floats) -> Answer:
+    def _crowd(self, table: Table, decision: Decision, suspicion: Suspicion) -> Answer:
         return Answer("errands", reason="The crowd goes about its errands.")
 
-    def _scan(self, table: Table, decision: Decision, chance: Floats) -> Answer:
+    def _scan(self, table: Table, decision: Decision, suspicion: Suspicion) -> Answer:
         row, settings = decision.actor or 0, table.settings
-        suspects = _likeliest(table, chance, 16)
+        suspects, spots, _, covered = suspicion.shortlist(table)
         if len(suspects):
-            spots, radius = table.xy[suspects], settings.scan_circle / 2 * table.inch
+            radius = settings.scan_circle / 2 * table.inch
             between = table.between(table.at(row), spots, radius).tolist()
-            odds = [at_most(scan_needs(settings, count)) * (count >= 0) for count in between]
-            covered = np.hypot(*(spots[:, None] - spots).T) <= radius
-            finds = covered @ chance[suspects] * odds
+            odds_past = {n: at_most(scan_needs(settings, n)) * (n >= 0) for n in set(between)}
+            odds = [odds_past[count] for count in between]
+            finds = covered @ suspicion.of[suspects] * odds
             best = int(finds.argmax())
             if finds[best] > (0.1 if self._out_of_reach(table, row) else 0.01):
                 name, find = table.name(suspects.item(best)), min(finds[best], odds[best])
@@ -79,11 +94,11 @@ class Watchful(Policy):
         gaps = [table.inches(row, table.at(hider)) for hider in table.facts.revealed]
         return min(gaps, default=0) > 3 * table.settings.move
 
-    def _advance(self, table: Table, decision: Decision, chance: Floats) -> Answer:
-        row, settings = decision.actor or 0, table.settings
+    def _advance(self, table: Table, decision: Decision, suspicion: Suspicion) -> Answer:
+        row, settings, chance = decision.actor or 0, table.settings, suspicion.of
         if row == table.layout.target:
-            return self._shelter(table, row, chance)
-        quarry = self._quarry(table, row, chance)
+            return self._shelter(table, row, suspicion)
+        quarry = self._quarry(table, row, suspicion)
         if quarry is None:
             return Answer("pass", reason="Nobody to follow.")
         at, name, known = table.at(quarry), table.name(quarry), quarry in table.facts.revealed
@@ -100,20 +115,20 @@ class Watchful(Policy):
         spot = _vantage(table, row, at, decision.limits["move"])
         return Answer("move", point=spot, reason=f"Looks for a clear line on {who}.")
 
-    def _quarry(self, table: Table, row: int, chance: Floats) -> int | None:
+    def _quarry(self, table: Table, row: int, suspicion: Suspicion) -> int | None:
         """An unmasked hider, or else the suspect who is likeliest, nearest and least watched."""
-        suspects = _likeliest(table, chance, 16)
-        rows = [*table.facts.revealed, *suspects.tolist()]
-        if not rows:
-            return None
-        spots = np.array([table.at(other) for other in rows])
-        to_go = table.walk_to(table.objectives(), spots).min(axis=0)
-        value = np.append(np.full(len(table.facts.revealed), 3.0), chance[suspects])
-        value /= (np.hypot(*(spots - table.at(row)).T) / table.inch + 8) * (to_go + 8)
+        (x, y), (suspects, spots, to_go, _) = table.at(row), suspicion.shortlist(table)
+        gaps = np.hypot(spots[:, 0] - x, spots[:, 1] - y) / table.inch
+        values = suspicion.of[suspects] / ((gaps + 8) * (to_go + 8))
+        value = dict(zip(suspects.tolist(), values.tolist(), strict=True))
+        for hider in table.facts.revealed:
+            value[hider] = 0.15 / (table.inches(hider, (x, y)) + 8)
         for watcher, watched in self._shadowed.items():
-            if watcher != row and watched in rows and table.view.seen[watcher]:
-                value[rows.index(watched)] *= 0.35
-        self._shadowed[row] = rows[int(value.argmax())]
+            if watcher != row and watched in value and table.view.seen[watcher]:
+                value[watched] *= 0.35
+        if not value:
+            return None
+        self._shadowed[row] = max(value, key=value.__getitem__)
         return self._shadowed[row]
 
     def _worth_a_grab(self, table: Table, row: int, chance: Floats) -> bool:
@@ -124,9 +139,9 @@ class Watchful(Policy):
         cost = self.panic_cost / 3 if table.facts.uproar else self.panic_cost
         return bool(chance[row] * beats(edge) >= cost)
 
-    def _shelter(self, table: Table, row: int, chance: Floats) -> Answer:
+    def _shelter(self, table: Table, row: int, suspicion: Suspicion) -> Answer:
         """Walk the target to where the fewest suspects can see it."""
-        suspects = _likeliest(table, chance, 10)
+        suspects, chance = suspicion.shortlist(table).rows[:10], suspicion.of
         rows = [*table.facts.revealed, *suspects.tolist()]
         if not rows:
             return Answer("pass", reason="No threat in sight.")
@@ -140,8 +155,9 @@ class Watchful(Policy):
         x, y = spots[(danger @ weight).argmin()].tolist()
         return Answer("move", point=(x, y), reason="Keeps out of the suspects' sight.")
 
-    def _attack(self, table: Table, decision: Decision, chance: Floats) -> Answer:
+    def _attack(self, table: Table, decision: Decision, suspicion: Suspicion) -> Answer:
         best, most = Answer("pass", reason="Not sure enough to start a panic."), 0.0
+        chance = suspicion.of
         for option in decision.offers:
             row, odds = option.answer.target, option.odds or 0.0
             if row is None or not (
@@ -160,14 +176,14 @@ class Watchful(Policy):
 class Hostile(Watchful):
     """Watchful, but turns MR-5 on the Hider: drags suspects back and clears the pursuers' lines."""
 
-    def _crowd(self, table: Table, decision: Decision, chance: Floats) -> Answer:
+    def _crowd(self, table: Table, decision: Decision, suspicion: Suspicion) -> Answer:
         assert decision.batch
-        movable, reach = decision.batch.rows, decision.batch.reach
+        movable, reach, chance = decision.batch.rows, decision.batch.reach, suspicion.of
         people = movable[table.view.kind[movable] == CIVILIAN]
         suspects = people[np.argsort(-chance[people])[: 5 * table.settings.hiders]]
         suspects = suspects[chance[suspects] > 0]
         if not len(suspects):
-            return super()._crowd(table, decision, chance)
+            return super()._crowd(table, decision, suspicion)
         steps = (table.xy[suspects, None] + _RING * reach).reshape(-1, 2)
         to_go = table.walk_to(table.objectives(), steps).min(axis=0).reshape(-1, len(_RING))
         to_go[
@@ -190,24 +206,40 @@ class Hostile(Watchful):
         return Answer("errands", moves=moves, reason="Works the crowd.", reasons=why)
 
 
-def _likeliest(table: Table, chance: Floats, count: int) -> Ints:
-    """The most suspect civilians on the table."""
-    eligible = table.layout.eligible
-    standing = chance[:eligible] * table.view.seen[:eligible]
-    rows = np.argsort(-standing, kind="stable")[:count]
-    return rows[standing[rows] > 0]
-
-
 def _vantage(table: Table, row: int, quarry: Point, reach: float) -> Point:
     """A spot within a move with few civilians between it and the quarry, and not far from it."""
-    here, inch = table.xy[row], table.inch
-    spots = np.vstack([here, here + _RING * 0.9 * reach, np.add(quarry, _RING * 2.5 * inch)])
-    spots = table.view.terrain.ground(table.layout.base).snap(spots)
-    between = table.between(spots, quarry)
-    too_far = np.maximum(np.hypot(*(spots - here).T) - reach, 0) / inch
-    cost = np.where(between < 0, 4, between) + np.hypot(*(spots - quarry).T) / inch / 6 + too_far
-    x, y = spots[cost.argmin()].tolist()
-    return x, y
+    terrain, base = table.view.terrain, table.layout.base
+    walls, crowd = (
+        (terrain.ground(base).walls, terrain.sight.walls),
+        table.xy.take(table.civilians(), 0),
+    )
+    return _best_spot(*walls, crowd, base, table.at(row), quarry, reach, table.inch)
+
+
+@kernel
+def _best_spot(
+    ground: Walls,
+    opaque: Walls,
+    crowd: Floats,
+    base: float,
+    here: Point,
+    quarry: Point,
+    reach: float,
+    inch: float,
+) -> Point:
+    """The best of staying put, eight ways to go, and eight places round the quarry."""
+    best, least, (qx, qy) = here, np.inf, quarry
+    for k in range(17):
+        (x, y), away = (quarry, 2.5 * inch) if k > 8 else (here, 0.9 * reach * min(k, 1))
+        x, y = nearest_inside(ground, x + away * cos(k * pi / 4), y + away * sin(k * pi / 4))
+        cost = hypot(x - qx, y - qy) / inch / 6
+        cost += max(hypot(x - here[0], y - here[1]) - reach, 0.0) / inch
+        if cost < least:
+            in_sight = clear(opaque, x, y, qx, qy)
+            cost += count_between(x, y, qx, qy, crowd, base, 0.0) if in_sight else 4
+            if cost < least:
+                best, least = (x, y), cost
+    return best
 
 
 def _in_the_way(

@@ -1,8 +1,10 @@
 """The Pursuer's probability that each civilian is a hider."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from hueandcry.model import Event, Floats
+from hueandcry.model import Event, Floats, Ints, kernel
 
 from ..facts import CIVILIAN
 from ..odds import at_most
@@ -18,6 +20,16 @@ _LINGERING = 0.15
 """How much less likely a hider is to stand in an exit and not take it."""
 
 
+class Shortlist(NamedTuple):
+    """The likeliest suspects: where each stands, its walk in inches to the nearest objective, and
+    which of the others a scan of it would take in."""
+
+    rows: Ints
+    spots: Floats
+    to_go: Floats
+    covered: Floats
+
+
 class Suspicion:
     """Bayes' rule over the events that the Pursuer has seen, one weight a civilian.
 
@@ -28,6 +40,7 @@ class Suspicion:
         self._weight = np.ones(table.layout.eligible)
         self._read = 0
         self._known: tuple[int, int] | None = None
+        self._listed: tuple[tuple[int, int], Shortlist] | None = None
         self.of: Floats = np.zeros(len(table.xy))
 
     def update(self, table: Table) -> None:
@@ -43,17 +56,36 @@ class Suspicion:
             self._known = known
             self._scale(table)
 
+    def shortlist(self, table: Table) -> Shortlist:
+        """Drawn up once the crowd has moved for the turn, and again when someone is unmasked."""
+        when = (table.view.turn, table.facts.hidden)
+        if not self._listed or self._listed[0] != when:
+            standing = (self.of * table.view.seen)[: table.layout.eligible]
+            rows = np.argsort(-standing, kind="stable")[: 6 * table.settings.hiders]
+            rows = rows[standing[rows] > 0]
+            spots, radius = table.xy[rows], table.settings.scan_circle / 2 * table.inch
+            covered = (np.hypot(*(spots[:, None] - spots).T) <= radius).astype(float)
+            to_go = table.walk_to(table.objectives(), spots).min(axis=0)
+            self._listed = when, Shortlist(rows, spots, to_go, covered)
+        return self._listed[1]
+
     def _scale(self, table: Table) -> None:
         weight, hidden = self._weight, table.facts.hidden
         weight[table.view.kind[: len(weight)] != CIVILIAN] = 0.0
         weight[[row for row in table.facts.cleared if row < len(weight)]] = 0.0
-        chance = np.zeros(len(weight))
-        if hidden and (total := weight.sum()) > 0:
-            weight *= hidden / total
-            for _ in range(6):
-                chance = weight / (1 + weight)
-                weight *= hidden / chance.sum()
-        self.of[: len(weight)] = chance
+        _share_out(weight, hidden, self.of)
+
+
+@kernel
+def _share_out(weight: Floats, hidden: int, chance: Floats) -> None:
+    """Scale the weights, as odds, until their probabilities add up to `hidden`."""
+    total = weight.sum()
+    for _ in range(8):
+        scale, total = hidden / total if total > 0.0 else 0.0, 0.0
+        for row in range(len(weight)):
+            weight[row] *= scale
+            chance[row] = weight[row] / (1.0 + weight[row])
+            total += chance[row]
 
 
 def _moves(weight: Floats, event: Event, table: Table) -> None:
