@@ -93,11 +93,11 @@ class Herd:
 
 
 def in_bunches(xy: Floats, rows: Ints, apart: float) -> list[Ints]:
-    """`rows` split wherever centres are more than `apart` from all the rest, largest bunch first."""
-    if not len(rows):
-        return []
+    """Some cows as bunches, linked by centres at most `apart`. The largest comes first."""
     labels = _label(xy, rows, apart)
-    return sorted([rows[labels == n] for n in range(labels.max() + 1)], key=len, reverse=True)
+    if (count := max(labels.tolist()) + 1) == 1:
+        return [rows]
+    return sorted([rows[labels == label] for label in range(count)], key=len, reverse=True)
 
 
 @kernel

@@ -2,9 +2,9 @@
 
 from typing import Any, ClassVar, Literal
 
-from hueandcry.model import Figure, Ints, Point
+from hueandcry.model import Figure, Floats, Ints, Point
 
-from .measuring import to_figures, to_sides
+from .measuring import line_up, to_figures, to_sides
 from .pieces import Piece, country
 
 Place = Literal["on table", "in hut", "off table", "escaped", "eliminated"]
@@ -54,21 +54,21 @@ class Group(Figure):
 
     def stride(self) -> float:
         """CR-B4, CR-B7: the inches of one move, before picking up the pace."""
-        settings = self.model.settings
-        hampered = self.stress.count("move") * settings.stress.inches
-        return float(max(settings.short - hampered, settings.short / 4))
+        short: float = self.model.settings.short
+        if "move" not in self.stress:
+            return short
+        lost: float = self.stress.count("move") * self.model.settings.stress.inches
+        return max(short - lost, short / 4)
 
     def melee_dice(self) -> int:
         """CR-B6, CR-B7: a die a man, less what stress costs."""
-        return self._dice("fight")
+        return self._hampered("fight") if self.stress else len(self.men)
 
     def shooting_dice(self) -> int:
         """CR-B5, CR-B7: a die a man, less what stress costs."""
-        return self._dice("shoot")
+        return self._hampered("shoot")
 
-    def _dice(self, token: str) -> int:
-        if token not in self.stress:
-            return len(self.men)
+    def _hampered(self, token: str) -> int:
         lost: int = self.stress.count(token) * self.model.settings.stress.dice
         return max(len(self.men) - lost, 1)
 
@@ -89,13 +89,19 @@ class Group(Figure):
         distance = to_sides(self.space.agent_positions, self.men, piece.sides)[0]
         return float(distance - self.model.settings.base_radius)
 
+    def line_up_against(self, rows: Ints) -> tuple[Ints, Ints, Floats]:
+        """The order in which the men go in, whom each makes for, and a free place touching him."""
+        figures, apart = self.model.figures, 2.02 * self.model.settings.base_radius
+        plan = line_up(figures.xy, figures.solid, self.men, rows, apart)
+        return plan[:, 0].astype(int), plan[:, 1].astype(int), plan[:, 2:]
+
     def seen_from(self, eye: Point) -> bool:
         """Whether any of its men is in line of sight from a point."""
         men = self.space.agent_positions.take(self.men, axis=0)
         return country(self.model.terrain).in_sight(eye, self.xy, men)
 
     def sees(self, other: "Group") -> bool:
-        """Whether the leader can see any of the other's men, or any of its men the other's leader."""
+        """Whether either group's leader can see any of the other's men."""
         return other.seen_from(self.xy) or (len(self.men) > 1 and self.seen_from(other.xy))
 
 

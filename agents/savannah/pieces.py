@@ -1,5 +1,6 @@
 """A savannah table as its people see it: the pen, the huts, the thickets and the ways off."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from math import dist, sqrt
 from typing import Any, NamedTuple
@@ -16,21 +17,13 @@ _FIRST = np.zeros(1, np.int64)
 
 
 class Piece(NamedTuple):
-    """Something to walk up to. It lies within `radius` of `centre`; `sides` are (x0, y0, x1, y1)."""
+    """Something to walk up to, within `radius` of `centre`. `sides` are (x0, y0, x1, y1)."""
 
     name: str
     shape: Any
     centre: Point
     radius: float
     sides: Floats
-
-    @classmethod
-    def of(cls, name: str, shape: Any) -> "Piece":
-        """The piece for a line, or a polygon without holes."""
-        xy = shapely.get_coordinates(shape)
-        x, y = shapely.get_coordinates(shapely.centroid(shape))[0].tolist()
-        radius = max([dist(corner, (x, y)) for corner in xy.tolist()])
-        return cls(name, shape, (x, y), radius, np.concatenate([xy[:-1], xy[1:]], axis=1))
 
     def holds(self, point: Point) -> bool:
         """Whether a point is inside."""
@@ -43,6 +36,19 @@ class Piece(NamedTuple):
         return to_sides(as_points(point), _FIRST, self.sides)[2:]
 
 
+def _pieces(names: Sequence[str], shapes: Sequence[Any]) -> list[Piece]:
+    """The pieces for some lines, or polygons without holes."""
+    xy, owner = shapely.get_coordinates(shapes, return_index=True)
+    centres = shapely.get_coordinates(shapely.centroid(shapes))
+    first = owner.searchsorted(np.arange(len(shapes) + 1)).tolist()
+    radii = np.maximum.reduceat(np.hypot(*(xy - centres[owner]).T), first[:-1]).tolist()
+    sides = np.concatenate([xy[:-1], xy[1:]], axis=1)
+    return [
+        Piece(names[k], shapes[k], (x, y), radii[k], sides[first[k] : first[k + 1] - 1])
+        for k, (x, y) in enumerate(centres.tolist())
+    ]
+
+
 class Country:
     """The pieces of one Terrain, which everyone knows. Get it from .pieces(terrain)`.
 
@@ -51,16 +57,19 @@ class Country:
 
     def __init__(self, terrain: Terrain) -> None:
         self.terrain = terrain
+        features = terrain.features
+        found = _pieces([f.name for f in features], [f.shape for f in features])
+        self.pieces = {piece.name: piece for piece in found}
         (pen,) = terrain.of_kind("pen", "pen-footprint")
-        self.pen, self.pen_open = Piece.of(pen.name, pen.shape), not pen.solid
-        self.huts = {hut.name: Piece.of(hut.name, hut.shape) for hut in terrain.of_kind("hut")}
-        self.areas = [Piece.of(area.name, area.shape) for area in terrain.of_kind("dangerous")]
+        self.pen = self.pieces[pen.name]
+        self.huts = {hut.name: self.pieces[hut.name] for hut in terrain.of_kind("hut")}
+        self.areas = [self.pieces[area.name] for area in terrain.of_kind("dangerous")]
         x0, y0, x1, y1 = terrain.bounds
         self.centre = ((x0 + x1) / 2, (y0 + y1) / 2)
         self.corners = a, b, c, d = (x0, y0), (x1, y0), (x1, y1), (x0, y1)
         ends = shapely.linestrings([(a, d), (b, c)] if x1 - x0 >= y1 - y0 else [(a, b), (d, c)])
-        self.edges = {name: Piece.of(name, end) for name, end in zip("AB", ends, strict=True)}
-        self._sights: dict[tuple[str | None, str | None], Sight] = {(None, None): terrain.sight}
+        self.edges = {edge.name: edge for edge in _pieces("AB", ends)}
+        self._sights: dict[tuple[str | None, str | None], Sight] = {}
 
     def __deepcopy__(self, memo: object) -> "Country":
         return self
@@ -73,7 +82,8 @@ class Country:
     def clamp(self, point: Point) -> Point:
         """The nearest point of the table."""
         x0, y0, x1, y1 = self.terrain.bounds
-        return min(max(point[0], x0), x1), min(max(point[1], y0), y1)
+        x, y = point
+        return x0 if x < x0 else x1 if x > x1 else x, y0 if y < y0 else y1 if y > y1 else y
 
     def area_at(self, point: Point) -> str | None:
         """The name of the dangerous area that a point is in."""

@@ -63,9 +63,10 @@ def _remove_hedge(raid: "CattleRaid", how: str) -> None:
 
 def bunches(raid: "CattleRaid") -> list[Ints]:
     """The ids of the loose cows, in bunches that stand together, the largest first."""
-    figures, settings = raid.game.figures, raid.settings
-    loose = (figures.state[: len(raid.cows)] == figures.state_code["loose"]).nonzero()[0]
-    return in_bunches(figures.xy, loose, settings.cattle.bunch + 2 * settings.base_radius)
+    if not (loose := raid.loose_cows()):
+        return []
+    apart = raid.settings.cattle.bunch + 2 * raid.settings.base_radius
+    return in_bunches(raid.game.figures.xy, as_rows(loose), apart)
 
 
 def catch(raid: "CattleRaid", group: Group, bunch: Ints, wanted: int) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hueandcry.agents.savannah import Country, Piece
+from hueandcry.agents.savannah import Country
 from hueandcry.model import Answer, Decision, Feature, IllegalAnswer, Option, Point, View
 
 from . import odds
@@ -160,7 +160,7 @@ def _round(land: Country, centre: Point, inches: float) -> Iterator[tuple[str, P
 def _changes(land: Country, settings: RaidSettings) -> Iterator[Option]:
     """CR-4: keep the card, or remove or shift each piece, those nearest the pen first."""
     yield Option(Answer("keep"), "Keep the card")
-    discs = [(f, Piece.of(f.name, f.shape)) for f in land.terrain.features]
+    discs = [(f, land.pieces[f.name]) for f in land.terrain.features]
     discs.sort(key=lambda pair: dist(pair[1].centre, land.pen.centre))
     x0, y0, x1, y1 = land.terrain.bounds
     grid = np.stack(np.meshgrid(np.linspace(x0, x1, 25), np.linspace(y0, y1, 19)), -1).reshape(

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import cycle, islice
 
 import numpy as np
 
@@ -17,6 +16,7 @@ _CALLED_UP = {
     HERDSMEN: ("scouts", "warriors", "archers", "young_warriors", "married_warriors", "musketeers"),
     RUSTLERS: ("warriors", "musketeers", "married_warriors", "young_warriors", "archers", "scouts"),
 }
+_RESERVES = ("warriors", "young_warriors", "scouts")
 
 
 @dataclass
@@ -50,14 +50,17 @@ class Column:
 
 
 def troops_of(side: str, settings: RaidSettings) -> list[str]:
-    """CR-5: the scenario's list, or one of each kind in turn for as long as the points last."""
+    """CR-5: the scenario's list, or one of each kind that the points allow, then reserves."""
     if chosen := list(getattr(settings, side).groups):
         return chosen
     left = settings.budget(side)
-    for troop in islice(cycle(_CALLED_UP[side]), left * len(_CALLED_UP[side])):
-        if (cost := getattr(settings.troops, troop).points) <= left:
-            chosen.append(troop)
+    for called_up in _CALLED_UP[side]:
+        if (cost := getattr(settings.troops, called_up).points) <= left:
+            chosen.append(called_up)
             left -= cost
+    for reserve in _RESERVES:
+        more, left = divmod(left, getattr(settings.troops, reserve).points)
+        chosen += [reserve] * more
     return chosen
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from hueandcry.agents.savannah import Country, Group
-from hueandcry.model import EVERYONE, Point
+from hueandcry.agents.savannah import Country, Group, Sentry
+from hueandcry.model import EVERYONE, Floats, Point
 
 from .settings import HERDSMEN, RUSTLERS, RaidSettings
 
@@ -63,23 +63,20 @@ class Facts(NamedTuple):
 
 def known_to(raid: "CattleRaid", viewer: str) -> Facts:
     """The facts for a side, or for EVERYONE."""
-    figures, groups, hidden = raid.game.figures, {}, {}
-    xy = figures.xy
-    for group in (*raid.herdsmen, *raid.rustlers):
-        row = group.unique_id
-        if viewer != group.side and viewer != EVERYONE and raid.is_hidden(group):
-            hidden[row] = group.name
-        else:
-            there = group.place in ("on table", "in hut")
-            groups[row] = _report(group, (xy.item(row, 0), xy.item(row, 1)) if there else None)
-    herd, loose = len(raid.cows), figures.state_code["loose"]
+    xy, groups, hidden = raid.game.figures.xy, {}, {}
+    for side, column in raid.columns.items():
+        for group in column.groups:
+            if viewer != side and viewer != EVERYONE and raid.is_hidden(group):
+                hidden[group.unique_id] = group.name
+            else:
+                groups[group.unique_id] = _report(group, xy)
     own = raid.columns.get(viewer)
     return Facts(
         raid.land,
         groups,
         hidden,
-        0 if raid.opened else herd,
-        tuple([cow for cow, state in enumerate(figures.state[:herd].tolist()) if state == loose]),
+        0 if raid.opened else len(raid.cows),
+        raid.loose_cows(),
         raid.night,
         raid.phase,
         raid.alarm,
@@ -94,24 +91,13 @@ def known_to(raid: "CattleRaid", viewer: str) -> Facts:
     )
 
 
-def _report(group: Group, at: Point | None) -> Report:
-    released = getattr(group, "released", None)
-    return Report(
-        group.unique_id,
-        group.name,
-        group.side,
-        group.troop,
-        group.place,
-        at,
-        len(group.men),
-        group.melee_dice(),
-        group.stress,
-        group.cows,
-        group.plunder,
-        group.hut,
-        "" if released is None else "alerted" if released else "at post",
-        group.detected,
-    )
+def _report(group: Group, xy: Floats) -> Report:
+    row, place = group.unique_id, group.place
+    at = (xy.item(row, 0), xy.item(row, 1)) if place == "on table" or group.hut else None
+    sentry = ("alerted" if group.released else "at post") if isinstance(group, Sentry) else ""
+    who = (row, group.name, group.side, group.troop, place, at, len(group.men), group.melee_dice())
+    has = (group.stress, group.cows, group.plunder, group.hut, sentry, group.detected)
+    return tuple.__new__(Report, who + has)  # twice as quick as Report(...), for every view
 
 
 def victory_points(facts: Facts, settings: RaidSettings) -> dict[str, dict[str, int]]:

@@ -107,11 +107,9 @@ def close_with(raid: "CattleRaid", group: Group, rows: Ints, reach: float) -> bo
     """Every man makes for the nearest of some figures. Returns whether any of them touches."""
     gap, nearest = group.nearest(rows)
     if gap > raid.touch or group.hut:
-        xy = raid.game.figures.xy
         left = _set_out(raid, group, raid.game.figures[nearest].xy, reach)
-        apart = ((xy[group.men, None] - xy[rows]) ** 2).sum(axis=2)
-        order, quarry = apart.min(axis=1).argsort(), rows[apart.argmin(axis=1)]
-        _walk(raid, group, group.men[order], xy[quarry[order]], left[order], quarry[order])
+        order, quarry, goals = group.line_up_against(rows)
+        _walk(raid, group, group.men[order], goals, left[order], quarry)
     return group.place == "on table" and group.nearest(rows)[0] <= raid.touch
 
 
@@ -147,7 +145,7 @@ def _walk(
         left = np.append(left, each(left.max() + raid.settings.short, cows))  # they keep up
         quarry = None if quarry is None else np.append(quarry, [-1] * cows)
     game.motion.walk(rows, goals, left, quarry)
-    _brave_dangers(raid, group, start)
+    _brave_dangers(raid, group, start, max(left[: len(men)].tolist()))
     if group.place == "on table":
         watch.notice(raid, group)
         if isinstance(group, Sentry) and not raid.alarm:
@@ -156,13 +154,13 @@ def _walk(
         watch.hear_mooing(raid, rows[-cows:].tolist())
 
 
-def _brave_dangers(raid: "CattleRaid", group: Group, start: Point) -> None:
+def _brave_dangers(raid: "CattleRaid", group: Group, start: Point, inches: float) -> None:
     """CR-B8: a roll for each dangerous area that the leader has just gone into."""
     if group.troop == "scouts":
         return
     game, rolls, end = raid.game, raid.settings.rolls, group.xy
     for area in raid.land.areas:
-        near = dist(end, area.centre) <= area.radius + dist(start, end)
+        near = dist(start, area.centre) + dist(area.centre, end) <= 2 * area.radius + inches
         if not near or group.place != "on table" or area.holds(start):
             continue
         way = game.terrain.ground(raid.settings.base_radius).routes(start, end).points

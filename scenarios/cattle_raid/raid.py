@@ -126,21 +126,26 @@ class CattleRaid(Rulebook[RaidSettings]):
         game, settings = self.game, self.settings
         last, self.turn_over = game.turn >= settings.turns, False
         watch.light_of_day(self)
-        if game.turn > 1:
+        if not scoring.is_settled(self):
+            yield from self._play_cards(last)
+        if not self.ended_early:
+            cattle.roam(self)
+        if last:
+            scoring.finish(self)
+
+    def _play_cards(self, last_turn: bool) -> Play[None]:
+        """CR-B1: three phases, unless the alarm (CR-27) or help from afar (CR-28) cuts in."""
+        if self.game.turn > 1:
             cards.draw_for_the_turn(self)
         yield from cards.take_hands(self)
         for self.phase in (1, 2, 3):
             for column in (yield from cards.show(self)):
                 yield from actions.activate(self, column)
-            if last and self.phase < 3 and not self.turn_over:
+            if last_turn and self.phase < 3 and not self.turn_over:
                 yield from scoring.help_from_afar(self)
             if self.turn_over:
                 break
         cards.put_away(self)
-        if not self.ended_early:
-            cattle.roam(self)
-        if last:
-            scoring.finish(self)
 
     def check(self, decision: Decision, answer: Answer) -> None:
         choices.check(self, decision, answer)
@@ -167,6 +172,14 @@ class CattleRaid(Rulebook[RaidSettings]):
         since = self.game.turn - self.alarm[0] if self.alarm else 0
         return 0 < since <= self.settings.confused_turns
 
+    def loose_cows(self) -> tuple[int, ...]:
+        """The ids of the cows that are out of the pen and that nobody leads."""
+        figures = self.game.figures
+        states, loose = figures.state[: len(self.cows)].tolist(), figures.state_code["loose"]
+        if loose not in states:
+            return ()
+        return tuple([cow for cow, state in enumerate(states) if state == loose])
+
     def enemies(self, group: Group) -> list[Group]:
         """The other side's groups on the table."""
         return [foe for foe in self.columns[ENEMY[group.side]].groups if foe.place == "on table"]
@@ -184,12 +197,13 @@ class CattleRaid(Rulebook[RaidSettings]):
             return self.night and not group.detected
         return group.place in ("in hut", OFF_TABLE)
 
-    def visible(self, side: str) -> Bools:
-        known = np.ones(len(self.game.figures), np.bool_)
-        for group in self.columns[ENEMY[side]].groups:
-            if self.is_hidden(group):
-                known[group.rows] = False
-        return known
+    def visible(self, side: str) -> Bools | None:
+        hidden = [group.rows for group in self.columns[ENEMY[side]].groups if self.is_hidden(group)]
+        if not hidden:
+            return None
+        unknown = np.zeros(len(self.game.figures), np.bool_)
+        unknown[np.concatenate(hidden)] = True
+        return ~unknown
 
     def known_settings(self, side: str) -> RaidSettings:
         """The settings, less whatever a scenario has fixed of the other side's secrets."""

@@ -22,6 +22,12 @@ _FATES = ("penned", "loose", "with_herdsmen", "with_rustlers", "stolen", "lost_t
 _COWS_NAMED = 4  # the herd of the text; any further cows are only counted
 
 
+def is_settled(raid: "CattleRaid") -> bool:
+    """Whether both sides know that no Rustler and no loose cow is left, so that cards are idle."""
+    about = any(group.place == "on table" or raid.is_hidden(group) for group in raid.rustlers)
+    return not about and not raid.loose_cows()
+
+
 def help_from_afar(raid: "CattleRaid") -> Play[None]:
     """CR-28."""
     game, settings, side = raid.game, raid.settings, raid.initiative

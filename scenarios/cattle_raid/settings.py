@@ -135,9 +135,9 @@ class Victory(Settings):
 
 
 class Cards(Settings):
-    moves: _Seven = setting((3, 2, 3, 1, 2, 1, 1), "Move actions on cards 1 to 7.", "CR-B1")
-    shots: _Seven = setting((1, 1, 0, 2, 0, 0, 0), "Shoot actions on cards 1 to 7.", "CR-B1")
-    influence: _Seven = setting((0, 1, 0, 0, 0, 1, 0), "Influence on cards 1 to 7.", "CR-B1")
+    moves: _Seven = setting((3, 2, 2, 1, 2, 1, 1), "Move actions on cards 1 to 7.", "CR-B1")
+    shots: _Seven = setting((1, 1, 1, 1, 0, 0, 0), "Shoot actions on cards 1 to 7.", "CR-B1")
+    influence: _Seven = setting((0, 1, 0, 1, 0, 1, 0), "Influence on cards 1 to 7.", "CR-B1")
 
 
 class Totems(Settings):
@@ -187,7 +187,7 @@ class Rolls(Settings):
 
 
 class RaidSettings(Settings):
-    points: int = _laid(50, "The Rustlers' budget.", "CR-5", 35, 50)
+    points: int = _laid(35, "The Rustlers' budget.", "CR-5", 35, 50)
     sentries: int = _laid(2, "Scouts posted as sentries.", "CR-9", 1, 3)
     cows: int = _laid(4, "Cows in the pen.", "CR-2", 1, 2000)
     turns: int = setting(7, "Turns in the game.", "CR-30", ge=1, le=100)

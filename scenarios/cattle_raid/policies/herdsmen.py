@@ -24,9 +24,8 @@ class Outposts(Player):
     def post(self, look: Outlook) -> tuple[Point, str]:
         """Evenly round the pen, the first towards the nearer short edge."""
         pen = look.land.pen
-        x, y = min(
-            (edge.face(pen.centre) for edge in look.land.edges.values()),
-            key=lambda p: dist(p, pen.centre),
+        x, y = look.closest(
+            pen.centre, [edge.face(pen.centre) for edge in look.land.edges.values()]
         )
         first = atan2(y - pen.centre[1], x - pen.centre[0]) + self.rng.uniform(-pi / 8, pi / 8)
         bearing = first + len(look.friends) * tau / look.settings.sentries
@@ -56,13 +55,12 @@ class Outposts(Player):
             1, 1, odds.die(group, look.settings), look.settings.success
         )
 
-    def likely_exit(self, look: Outlook, drovers: Report) -> Point:
-        """Where some drovers will leave: the edge they have made for since the pen, or the nearer."""
-        here, pen = look.at(drovers), look.land.pen.centre
-        exits = [edge.face(here) for edge in look.land.edges.values()]
-        return min(
-            exits, key=lambda point: dist(here, point) + 3 * (dist(here, point) - dist(pen, point))
-        )
+    def likely_exit(self, look: Outlook, drovers: Point) -> Point:
+        """The middle of the edge that drovers have made for since the pen, or else the nearer."""
+        pen = look.land.pen.centre
+        a, b = (edge.centre for edge in look.land.edges.values())
+        gained = dist(pen, a) - dist(drovers, a) - dist(pen, b) + dist(drovers, b)
+        return a if dist(drovers, a) - 3 * gained < dist(drovers, b) else b
 
     def weigh_wake(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         return Plan(30, "Raise the alarm.")
@@ -72,7 +70,7 @@ class Outposts(Player):
         if not facts.alarm and group.sentry:
             huts = [look.at(sleepers) for sleepers in facts.groups.values() if sleepers.hut]
             if huts:
-                return Plan(20, "Run to wake a hut.", min(huts, key=lambda hut: dist(here, hut)))
+                return Plan(20, "Run to wake a hut.", look.closest(here, huts))
         if group.cows:
             threat = look.at(look.nearest(group, look.foes)) if look.foes else None
             if threat is None or dist(here, threat) > look.settings.long:
@@ -82,14 +80,14 @@ class Outposts(Player):
             )
         fitness = self._might(look, group) - 2 * (group.at is None)
         if drovers := [foe for foe in look.foes if foe.cows]:
-            quarry = look.nearest(group, drovers)
-            far = dist(here, look.at(quarry))
+            quarry = look.at(look.nearest(group, drovers))
+            far = dist(here, quarry)
             cut = look.between(
-                look.at(quarry), self.likely_exit(look, quarry), min(far / 2, look.settings.long)
+                quarry, self.likely_exit(look, quarry), min(far / 2, look.settings.long)
             )
             return Plan(max(3.5 + fitness - far / 8, 0.5), "Cut off the likely way home.", cut)
         if facts.loose:
-            cow = look.nearest_cow(group)
+            cow = look.closest(here, look.cows)
             return Plan(max(3 + fitness - dist(here, cow) / 8, 0.5), "Round up the cows.", cow)
         if look.foes and not group.sentry:
             foe = look.at(look.nearest(group, look.foes))

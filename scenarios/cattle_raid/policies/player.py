@@ -1,13 +1,13 @@
 """What the built-in players share: weighing each open deed, cards, and when to end the game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import cos, dist, sin
 from typing import NamedTuple
 
 from hueandcry.model import Answer, Decision, Point, Policy, View
 
 from .. import odds
-from ..actions import Deed
+from ..actions import SORTS, Deed
 from ..cards import DECK, HAND
 from ..columns import ENEMY
 from ..facts import Facts, Report, victory_points
@@ -24,6 +24,7 @@ class Plan(NamedTuple):
 
 
 NEVER = Plan(0.0)
+_WEIGH = {action: f"weigh_{action}".replace("-", "_") for action in SORTS}
 
 
 class Outlook:
@@ -36,6 +37,7 @@ class Outlook:
         self.land = self.facts.land
         self.friends: list[Report] = []
         self.foes: list[Report] = []
+        self.cows = [self.where(cow) for cow in self.facts.loose]
         for group in self.facts.groups.values():
             if group.place == "on table":
                 (self.friends if group.side == view.side else self.foes).append(group)
@@ -51,12 +53,11 @@ class Outlook:
     def nearest(self, group: Report, others: Sequence[Report]) -> Report:
         """The closest of some other groups."""
         here = self.at(group)
-        return min(others, key=lambda other: dist(here, other.at or here))
+        return min([(dist(here, other.at or here), other) for other in others])[1]
 
-    def nearest_cow(self, group: Report) -> Point:
-        """The closest loose cow."""
-        here = self.at(group)
-        return min(map(self.where, self.facts.loose), key=lambda cow: dist(here, cow))
+    def closest(self, here: Point, points: Iterable[Point]) -> Point:
+        """The closest of some points."""
+        return min([(dist(here, point), point) for point in points])[1]
 
     def out(self, centre: Point, bearing: float, inches: float) -> Point:
         """The point of the table nearest to that far from `centre` on a bearing (radians)."""
@@ -105,12 +106,12 @@ class Player(Policy):
     def choose_act(self, look: Outlook, decision: Decision) -> Answer:
         """The deed worth most, after any Totem card that would help it."""
         best, chosen, totems, busy = NEVER, None, [], set()
+        groups = look.facts.groups
         for deed in decision.limits["deeds"]:
             if deed.action == "totem":
                 totems.append(deed.value)
                 continue
-            weigh = getattr(self, f"weigh_{deed.action.replace('-', '_')}")
-            plan = weigh(look, look.facts.groups.get(deed.actor), deed)
+            plan = getattr(self, _WEIGH[deed.action])(look, groups.get(deed.actor), deed)
             if plan.worth > 2 and deed.actor is not None:
                 busy.add(deed.actor)
             if plan.worth > best.worth:
@@ -135,8 +136,9 @@ class Player(Policy):
         if deed and plan.worth > 3:
             if deed.action in ("catch", "charge", "break-in"):
                 wanted["dice"] = "This roll matters."
-            if plan.point and look.facts.alarm and deed.actor is not None:
-                far = dist(look.at(look.facts.groups[deed.actor]), plan.point)
+            group = look.facts.groups.get(deed.actor or 0)
+            if plan.point and group and (group.cows or look.facts.alarm):
+                far = dist(look.at(group), plan.point)
                 if (
                     isinstance(deed.value, float)
                     and far > deed.value + look.settings.totems.inches / 2

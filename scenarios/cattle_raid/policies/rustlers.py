@@ -41,7 +41,9 @@ class Rush(Player):
     def choose_start(self, look: Outlook, decision: Decision) -> Answer:
         land, group = look.land, look.facts.groups[decision.actor or 0]
         away = land.pen.radius + look.settings.long + _SPREAD
-        ring = [look.out(land.pen.centre, step * tau / 24, away) for step in range(24)]
+        x, y = land.pen.centre
+        posts = [atan2(sy - y, sx - x) for sx, sy in map(look.at, look.foes)]
+        ring = [look.out((x, y), way, away) for way in (*posts, *(k * tau / 12 for k in range(12)))]
         for point in [*sorted(ring, key=lambda p: self.drawback(look, group, p)), *land.corners]:
             if not fault_of_start(land, point, look.settings):
                 break
@@ -71,11 +73,11 @@ class Rush(Player):
         if facts.penned:
             return Plan(3 + group.dice / 10, "Make for the pen.", look.land.pen.face(here))
         if facts.loose:
-            return Plan(3 + group.dice / 10, "After the loose cows.", look.nearest_cow(group))
+            return Plan(3 + group.dice / 10, "After the loose cows.", look.closest(here, look.cows))
         if keepers := [foe for foe in look.foes if foe.cows and foe.dice <= group.dice]:
             return Plan(2.5, "Take the cows back.", look.nearest(group, keepers).at)
         if huts := [look.land.huts[h].centre for h in facts.vacated if h not in facts.plundered]:
-            return Plan(2.5, "An empty hut to plunder.", min(huts, key=lambda hut: dist(here, hut)))
+            return Plan(2.5, "An empty hut to plunder.", look.closest(here, huts))
         if (drovers := [friend for friend in look.friends if friend.cows]) and look.foes:
             drover = look.nearest(group, drovers)
             post = look.between(look.at(drover), look.at(look.nearest(drover, look.foes)), 3)
@@ -84,7 +86,7 @@ class Rush(Player):
 
     def is_spent(self, look: Outlook, group: Report) -> bool:
         """Whether a group has more to lose than to gain by staying."""
-        return bool(look.facts.alarm) and group.dice <= 1 + group.plunder
+        return bool(look.facts.alarm) and group.dice <= 1 + 3 * group.plunder
 
     def weigh_leave(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         if group.cows:
@@ -116,7 +118,15 @@ class Rush(Player):
             return NEVER
         if deed.value in look.facts.vacated or not look.facts.hidden:
             return Plan(3.6, "Nobody is at home.")
-        return NEVER if look.facts.alarm else Plan(3.6, "Anyone inside is asleep.")
+        hut = look.land.huts[str(deed.value)]
+        in_the_way = dist(look.at(group), hut.centre) < hut.radius + look.settings.short
+        return (
+            Plan(3.6, "Anyone inside is asleep.") if in_the_way and not look.facts.alarm else NEVER
+        )
+
+    def weigh_shoot(self, look: Outlook, group: Report, deed: Deed) -> Plan:
+        plan = super().weigh_shoot(look, group, deed)
+        return plan if look.facts.alarm else Plan(2 * plan.worth, "Drop him, whoever hears it.")
 
 
 class Stealth(Rush):
@@ -157,6 +167,9 @@ class Stealth(Rush):
     def _is_found_out(self, look: Outlook) -> bool:
         return bool(look.facts.alarm) or any(foe.sentry == "alerted" for foe in look.foes)
 
+    def _has_time(self, look: Outlook) -> bool:
+        return look.turn < look.settings.turns / 2 and not self._is_found_out(look)
+
     def can_spare_totem(self, look: Outlook) -> bool:
         return not look.facts.penned or len(look.facts.totems) > look.settings.pen.totems
 
@@ -174,6 +187,8 @@ class Stealth(Rush):
         here, pen = look.at(group), look.land.pen
         bearing = atan2(pen.centre[1] - here[1], pen.centre[0] - here[0])
         wanted = dist(here, pen.centre) - pen.radius - _SPREAD
+        if wanted < look.settings.short / 2:
+            return NEVER
 
         def cost(end: Point, noise: float) -> float:
             left = max(dist(end, pen.centre) - pen.radius - look.settings.short, 0.0)
@@ -192,13 +207,16 @@ class Stealth(Rush):
         return Plan(3, f"Creep closer: {noise:.0%} to be heard.", end)
 
     def weigh_dismantle(self, look: Outlook, group: Report, deed: Deed) -> Plan:
-        if look.facts.phase == 3 and look.turn == 1 and not self._is_found_out(look):
-            return NEVER  # loose cows would walk out and raise the alarm before any was caught
+        if look.facts.phase > 1 and self._has_time(look):
+            return (
+                NEVER  # loose cows walk out when the turn ends, so leave a whole turn to catch them
+            )
         return super().weigh_dismantle(look, group, deed)
 
     def weigh_break_in(self, look: Outlook, group: Report, deed: Deed) -> Plan:
-        cards_coming = look.settings.totems.each_turn and look.turn < look.settings.turns / 2
-        if cards_coming and not self._is_found_out(look):
+        if look.facts.alarm and odds.break_in(group, look.settings) > 0.8:
+            return Plan(13, "Noise no longer matters, and this saves the Totem cards.")
+        if look.settings.totems.each_turn and self._has_time(look):
             return NEVER
         return super().weigh_break_in(look, group, deed)
 
