@@ -16,6 +16,7 @@ from hueandcry.model import (
     Terrain,
     tidy_polygons,
 )
+from hueandcry.model.maps import CentreLine, drawn_streets
 
 from .coordinates import METRES_IN, in_unit
 from .documents import Problems, split_keys
@@ -128,7 +129,7 @@ def _assemble(pieces: Sequence[Piece], landscape: Landscape, notes: list[str]) -
         if not inside:
             notes.append(f"{key} lies outside the outline and is left out.")
         elif landscape.streets and kind in STREET_KINDS and shape.length and not shape.area:
-            lines.append(piece)
+            lines.append(_centre_line(piece))
         else:
             solid = kind in landscape.solid if said.solid is None else said.solid
             opaque = kind in landscape.opaque if said.opaque is None else said.opaque
@@ -138,7 +139,7 @@ def _assemble(pieces: Sequence[Piece], landscape: Landscape, notes: list[str]) -
     terrain = Terrain(outline, tuple(features), landscape.unit, landscape.style, notes=_few(notes))
     if terrain.walkable.is_empty:
         raise InputError("solid shapes cover all of it. Draw an `outline` round the playing area.")
-    return _with_streets(terrain, lines) if landscape.streets else terrain
+    return drawn_streets(terrain, list(dict.fromkeys(lines))) if landscape.streets else terrain
 
 
 def _areas(piece: Piece, metres: float, notes: list[str]) -> list[Any]:
@@ -178,5 +179,8 @@ def _few(notes: Sequence[str], most: int = 10) -> tuple[str, ...]:
     return (*notes[:most], *more)
 
 
-def _with_streets(terrain: Terrain, lines: Sequence[Piece]) -> Terrain:
-    return terrain
+def _centre_line(piece: Piece) -> CentreLine:
+    kind: Any = piece.kind
+    said = piece.properties
+    line = piece.shape if said.oneway else shapely.normalize(piece.shape)
+    return CentreLine(kind, shapely.LineString(line), said.width, said.oneway)

@@ -173,7 +173,7 @@ def wrapped(text: str, room: float, size: float, most: int = 1, bold: bool = Fal
 @lru_cache(2048)
 def _lettering(text: str, bold: bool) -> tuple[Path, float]:
     """The outline of a line of text of size 1, and its width."""
-    font = FontProperties(["DejaVu Sans"], weight="bold" if bold else "normal")
+    font = FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal")
     printable = "".join(sign if sign.isprintable() else " " for sign in text[:300])
     with warnings.catch_warnings(action="ignore"):  # a letter that the font lacks becomes a box
         points, codes = TextToPath().get_text_path(font, printable, ismath=False)
