@@ -1,5 +1,54 @@
-"""The commands `serve`."""
+"""The command `serve`."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from hueandcry import scenarios, viz
+from hueandcry.model import InputError
+
+from . import options
+
 app = typer.Typer()
+
+
+@app.command()
+def serve(
+    shown: Annotated[
+        str,
+        typer.Argument(
+            metavar="[SCENARIO | RECORDING]",
+            help="A built-in name (see `list`), a TOML file or a .hue recording.",
+        ),
+    ] = "mob-rules",
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="By default 8765, or any free one.")
+    ] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the URL.")] = False,
+    seed: options.Seed = 0,
+    sets: options.Sets = None,
+    policies: options.Policies = None,
+    agents: options.Agents = None,
+    street_map: options.Map = None,
+) -> None:
+    """Open the dashboard on a live game or a recording."""
+    if Path(shown).suffix.lower() == ".hue":
+        if seed or sets or policies or agents or street_map:
+            raise InputError(
+                "a recording plays as it was made: leave out --seed, --set, --policy, --agent and "
+                "--map, and use What if in the page."
+            )
+        viz.serve(Path(shown), host=host, port=port, browser=not no_browser)
+        return
+    viz.serve(
+        scenarios.load(shown, options.settings(sets), map=street_map),
+        seed=seed,
+        policies=options.pairs(policies, "--policy"),
+        agents=options.pairs(agents, "--agent"),
+        street_map=street_map,
+        host=host,
+        port=port,
+        browser=not no_browser,
+    )

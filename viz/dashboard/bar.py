@@ -1,0 +1,111 @@
+"""The bar along the top of the page."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import reacton.ipyvuetify as v
+import solara
+
+from .forms import CHOICE, FIELD, text, whole_number
+from .tab import DOWNLOADS, Tab
+
+Action = Callable[[], object]
+
+
+def _button(label: str, icon: str, on_click: Action | None = None, **more: Any) -> Any:
+    return solara.Button(label, on_click, icon_name=f"mdi-{icon}", text=True, dark=True, **more)
+
+
+@solara.component  # type: ignore[untyped-decorator]
+def _Item(label: str, note: str, on_click: Action) -> Any:
+    item = v.ListItem(children=[text("span", label), text("small", note)], link=True)
+    v.use_event(item, "click", lambda *_: on_click())
+    return item
+
+
+def _menu(label: str, icon: str, items: Sequence[tuple[str, str, Action]], disabled: bool) -> Any:
+    listed = v.List(
+        children=[_Item(*item) for item in items], dense=True, dark=True, class_="hue-menu"
+    )
+    button = _button(label, icon, disabled=disabled or not items, v_on="menu.on")
+    activator = {"name": "activator", "variable": "menu", "children": button}
+    return v.Menu(v_slots=[activator], children=[listed], offset_y=True)
+
+
+@solara.component  # type: ignore[untyped-decorator]
+def _Seed(seed: int | None, on_seed: Callable[[object], None]) -> Any:
+    """The seed on show, or None while it is a secret. Another takes effect on Enter."""
+    shown = "secret" if seed is None else str(seed)
+    state = {"v_model": shown, "disabled": seed is None, "attributes": {"aria-label": "Seed"}}
+    field = v.TextField(prefix="Seed", class_="hue-seed", **state, **FIELD)
+    v.use_event(field, "change", lambda _widget, _event, typed: on_seed(typed))
+    return field
+
+
+@solara.component  # type: ignore[untyped-decorator]
+def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
+    """`shown` changes whenever the tab's runs do. `page` is Table, Lab or the name of a form."""
+    setup, seated = tab.setup, bool(tab.seated)
+    sides = setup.scenario.rules.sides if setup else ()
+
+    def doing(action: Callable[..., object], *arguments: object) -> Action:
+        def act() -> None:
+            on_page("Table")
+            with tab.reporting():
+                action(*arguments)
+
+        return act
+
+    def choose(name: str) -> None:
+        if not setup or name != setup.scenario.name:
+            doing(tab.choose, name)()
+
+    def reseed(typed: object) -> None:
+        doing(lambda: tab.restart({}, {}, whole_number(typed, "seed")))()
+
+    scenario = v.Select(
+        items=tab.scenario_names(),
+        v_model=setup and setup.scenario.name,
+        on_v_model=choose,
+        class_="hue-scenario",
+        attributes={"aria-label": "Scenario"},
+        **CHOICE,
+    )
+    seats = [(f"Play {side}", "in a new game", doing(tab.sit, side)) for side in sides]
+    if not seated:
+        seats += [(f"Take over {s}", "from this turn", doing(tab.take_over, s)) for s in sides]
+    saves = [(label, suffix, doing(tab.download, suffix)) for suffix, label in DOWNLOADS.items()]
+    saves.insert(0, ("Scenario with these settings", ".toml", doing(tab.save_scenario)))
+    barred = seated or not setup
+    controls = [
+        v.Html(tag="img", attributes={"src": "/static/assets/favicon.svg", "alt": ""}),
+        text("h1", "Hue and Cry"),
+        scenario.key(f"scenario {shown}"),
+        _Seed(None if barred or not setup else setup.seed, reseed).key(f"seed {shown}"),
+        _button("New game", "dice-5-outline", doing(tab.start_next), disabled=not setup),
+        _button("Set up", "tune", partial(on_page, "Set up"), disabled=barred),
+        _button("What if", "source-branch", partial(on_page, "What if"), disabled=barred),
+        _menu("Take a seat", "account", seats, False),
+        v.Spacer(),
+    ]
+    if files := tab.own_files:
+        again = doing(tab.reload)
+        controls.append(_button(f"Reload {', '.join(files)}", "reload", again).key("reload"))
+    pages = [
+        solara.Button(
+            name, partial(on_page, name), text=True, dark=True, disabled=off, classes=[kind]
+        )
+        for name, kind, off in (
+            ("Table", "hue-tab-off" if page == "Lab" else "hue-tab-on", False),
+            ("Lab", "hue-tab-on" if page == "Lab" else "hue-tab-off", barred),
+        )
+    ]
+    controls += [
+        _button("Open", "folder-open-outline", partial(on_page, "Table"), classes=["hue-open"]).key(
+            "open"
+        ),
+        _menu("Save", "download", saves, seated).key("save"),
+        v.Html(tag="nav", children=pages).key("pages"),
+    ]
+    return v.Html(tag="header", class_="hue-bar", children=controls)

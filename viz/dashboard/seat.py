@@ -1,0 +1,95 @@
+"""A person in a side's seat: the question put to them, and their reply. See js/seat.js."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from hueandcry.model import (
+    Answer,
+    Game,
+    InputError,
+    Json,
+    Moves,
+    Option,
+    as_points,
+    as_rows,
+)
+
+from ..player.reel import Reel
+
+_REASON = "Chosen by the person in this seat."
+
+
+class Seat:
+    """Holds `game` at each decision of `side`, except those that are left to its policy."""
+
+    def __init__(self, game: Game, side: str) -> None:
+        self.game, self.side = game, side
+        self._kinds_left: set[str] = set()
+        self._turn_left = -1
+        self._answered = 0
+        self._options: Sequence[Option] | None = None
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the game cannot go on without the person."""
+        if self.game.between_turns or self.game.turn == self._turn_left:
+            return False
+        decision = self.game.pending
+        assert decision is not None
+        return decision.side == self.side and decision.kind not in self._kinds_left
+
+    def lay_out(self) -> None:
+        """Record the table as it now stands and list the options, once for each decision."""
+        if self._options is None and (decision := self.game.pending):
+            self.game.show(0.0)
+            self._options = self.game.view(self.side).options(decision)
+
+    def question(self, reel: Reel) -> Json:
+        """The decision that has been laid out, for the browser, or None."""
+        if self._options is None or (decision := self.game.pending) is None:
+            return None
+        batch = decision.batch
+        return {
+            "number": self._answered,
+            **{key: getattr(decision, key) for key in ("side", "kind", "rule", "prompt", "actor")},
+            "batch": batch and batch._asdict() | {"rows": batch.rows.astype(np.int32)},
+            "options": [
+                {
+                    "label": label,
+                    "odds": odds,
+                    "reach": reach,
+                    "movable": reach is not None,
+                    "actor": decision.actor if answer.actor is None else answer.actor,
+                    "target": answer.target,
+                    "point": reel.place(answer.point),
+                }
+                for answer, label, odds, reach in self._options
+            ],
+        }
+
+    def reply(self, given: Mapping[str, Json], reel: Reel) -> None:
+        """Play an `option`, perhaps with a `point` of the person's own, or a batch of `moves`.
+
+        With neither the policy decides, and `leave` may give it this "kind" or this "turn" too.
+        """
+        decision, options = self.game.pending, self._options
+        if decision is None or options is None or given["number"] != self._answered:
+            raise InputError("that decision has already been made.")
+        answer = None
+        if "option" in given:
+            option = options[given["option"]]
+            answer = option.answer._replace(reason=_REASON)
+            if "point" in given and option.reach is not None:
+                answer = answer._replace(point=tuple(reel.origin + given["point"]))
+        elif "moves" in given and decision.batch:
+            rows = as_rows([row for row, _ in given["moves"]])
+            goals = as_points([goal for _, goal in given["moves"]]) + reel.origin
+            answer = Answer(decision.batch.action, moves=Moves(rows, goals), reason=_REASON)
+        turn = self.game.turn
+        self.game.submit(answer)
+        self._options, self._answered = None, self._answered + 1
+        if given.get("leave") == "kind":
+            self._kinds_left.add(decision.kind)
+        elif given.get("leave") == "turn":
+            self._turn_left = turn

@@ -1,0 +1,230 @@
+"""One browser tab of the dashboard: what each of its controls does."""
+
+import json
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+
+from hueandcry.model import InputError, Json, Scenario, match_name, policies_of
+from hueandcry.scenarios import load, load_text, scenario_of, scenario_text, scenario_titles
+
+from ..exports import export
+from .runs import LiveRun, Run, explain
+from .session import Session
+from .setup import Setup
+
+DOWNLOADS = {
+    ".hue": "Recording",
+    ".html": "Replay for any browser",
+    ".gif": "Animation",
+    ".mp4": "Video",
+    ".csv": "Tracks",
+    ".parquet": "Tracks",
+    ".jsonl": "Events",
+    ".geojson": "Terrain",
+}
+
+
+class Tab(Session):
+    """A session that starts games.
+
+    `launch` is what the command line asked for, and the only source of paths and code: any name
+    from the browser is looked up among the built-in ones and those of the launch. `setup` is that
+    of the run on show, or None for a recording whose rulebook is not installed.
+    """
+
+    def __init__(self, launch: Setup | Path, on_change: Callable[[], None]) -> None:
+        super().__init__()
+        self.launch, self._on_change = launch, on_change
+        self.setup = launch if isinstance(launch, Setup) else None
+        self.next_game = self.start_next
+        self._setups: dict[Run, Setup | None] = {}
+
+    def begin(self) -> None:
+        if isinstance(self.launch, Setup):
+            self.start(self.launch)
+        else:
+            self._show_stored(Run(self.launch))
+
+    def changed(self) -> None:
+        self._setups = {run: self._setups[run] for run in self.runs.values()}
+        self.setup = self._setups[self.run]
+        self._on_change()
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show any error on the player, and carry on."""
+        try:
+            yield
+        except Exception as error:
+            self.player.tell("trouble", text=explain(error))
+
+    @property
+    def staged(self) -> Setup:
+        """The set-up on show, for the controls that need one."""
+        if self.setup is None:
+            raise InputError("this recording's rulebook is not installed; it can only be watched.")
+        return self.setup
+
+    @property
+    def own_files(self) -> list[str]:
+        """The names of the user's files that the game on show runs."""
+        named = [*self.setup.policies.values(), *self.setup.agents.values()] if self.setup else []
+        return sorted({Path(name.rpartition(":")[0]).name for name in named if ":" in name})
+
+    def scenario_names(self) -> list[str]:
+        """The scenarios to choose from."""
+        own = [each.scenario.name for each in (self.launch, self.setup) if isinstance(each, Setup)]
+        return list(dict.fromkeys([*scenario_titles(), *own]))
+
+    def policy_names(self, side: str) -> list[str]:
+        """The policies that a side of the scenario on show may be given."""
+        scenario = self.staged.scenario
+        own = self._launched(scenario).policy(side)
+        return list(dict.fromkeys([*policies_of(scenario.rules, side), own]))
+
+    def start(self, setup: Setup, seat: str | None = None) -> None:
+        """Begin a game. If it cannot be set up, the one on show stays."""
+        game = setup.game()
+        run = LiveRun(lambda record: record(game))
+        self._setups[run] = setup
+        self.show(run, seat)
+
+    def start_next(self) -> None:
+        """Begin the game with the next seed."""
+        self.start(replace(self.staged, seed=(self.staged.seed + 1) % 2**63))
+
+    def reload(self) -> None:
+        """Begin the same game again with the user's files as they now are."""
+        self.start(self.staged, self.seated)
+
+    def choose(self, name: str) -> None:
+        """Begin another scenario, on the launch's map if it has the same rules."""
+        name, launch = match_name(name, self.scenario_names(), "scenario"), self.launch
+        if isinstance(launch, Setup) and name == launch.scenario.name:
+            setup = launch
+        elif name not in scenario_titles():
+            setup = self.staged
+        else:
+            setup = self._launched(load(name))
+            if isinstance(launch, Setup) and setup.scenario.rules is launch.scenario.rules:
+                scenario = load(name, map=launch.street_map)
+                setup = replace(setup, scenario=scenario, street_map=launch.street_map)
+        self.start(setup)
+
+    def restart(self, settings: Mapping[str, Json], policies: Mapping[str, str], seed: int) -> None:
+        """Begin the scenario on show again, with some things changed."""
+        setup = self.staged.with_settings(settings)
+        self.start(replace(setup, seed=seed, policies={**setup.policies, **self._vet(policies)}))
+
+    def replay_from_lab(self, scenario: Scenario, seed: int, policies: Mapping[str, str]) -> None:
+        """Show one game of a sweep."""
+        launched = self._launched(scenario)
+        self.start(replace(launched, seed=seed, policies={**launched.policies, **policies}))
+
+    def sit(self, side: str) -> None:
+        """Seat the person in a new game, whose seed is a secret until they get up."""
+        self.start(replace(self.staged, seed=secrets.randbelow(2**31)), side)
+
+    def take_over(self, side: str) -> None:
+        """Seat the person from the start of the turn on show."""
+        side = match_name(side, self.staged.scenario.rules.sides, "side")
+        fork = self._fork(self.turn)
+        self._setups[fork] = self.setup
+        self.show(fork, side, at=fork.game.clock)
+
+    def what_if(
+        self,
+        turn: int,
+        settings: Mapping[str, Json],
+        policies: Mapping[str, str],
+        dice_seed: int | None,
+    ) -> None:
+        """Fork at the start of `turn`, make the changes, and show the fork beside the original."""
+        policies, setup = self._vet(policies), self.staged
+        scenario, fork = setup.scenario.changed(settings), self._fork(turn)
+        try:
+            fork.game.change(settings, policies, dice_seed)
+        except Exception:
+            fork.close()
+            raise
+        changes = [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
+        changes += [f"{side} plays {Path(name).name}" for side, name in policies.items()]
+        changes += [] if dice_seed is None else [f"dice seed {dice_seed}"]
+        fork.label = f"From turn {fork.game.turn + 1}: {', '.join(changes) or 'no change'}"
+        seated = {**setup.policies, **policies}
+        self._setups[fork] = replace(setup, scenario=scenario, policies=seated)
+        self.compare(fork, fork.game.clock)
+
+    def save_scenario(self) -> None:
+        """Download the settings and terrain on show as a scenario file."""
+        self._refuse_while_seated("be saved")
+        scenario = self.staged.scenario
+        self.player.tell("download", scenario_text(scenario).encode(), name=f"{scenario.name}.toml")
+
+    def download(self, suffix: str) -> None:
+        """Download the run as far as it has been played, as the present viewer sees it.
+
+        A video takes a while, so a thread exports a copy and the game plays on meanwhile.
+        """
+        viewer, header = self.viewer, self.run.recording.header
+        name = f"{header['scenario']['name']}-{header['seed']}{suffix}"
+        self._refuse_while_seated("be saved")
+        self.player.tell("news", text=f"Making {name}…")
+        folder = TemporaryDirectory(prefix="hueandcry-", ignore_cleanup_errors=True)
+        copy = Path(folder.name) / "run.hue"
+        self.run.copy_to(copy)
+
+        def send() -> None:
+            with folder, self.reporting():
+                if (out := copy.with_suffix(suffix)) != copy:
+                    export(copy, out, viewer=viewer)
+                self.player.tell("download", out.read_bytes(), name=name)
+
+        Thread(target=send, daemon=True).start()
+
+    def open_file(self, path: Path, folder: TemporaryDirectory[str]) -> None:
+        if path.suffix.lower() == ".toml":
+            self.start(self._launched(load_text(path.read_bytes(), path.stem)))
+        else:
+            self._show_stored(Run(path, folder))
+
+    def _show_stored(self, run: Run) -> None:
+        header, setup = run.recording.header, None
+        try:
+            scenario = scenario_of(run.recording)
+        except InputError:
+            pass
+        else:
+            policies = {
+                side: name
+                for side, name in header["policies"].items()
+                if name in policies_of(scenario.rules, side)
+            }
+            setup = Setup(scenario, header["seed"], policies)
+        self._setups[run] = setup
+        self.show(run)
+
+    def _fork(self, turn: int) -> LiveRun:
+        self._refuse_while_seated("be forked")
+        return self.run.fork(max(turn, 1) - 1)
+
+    def _refuse_while_seated(self, what: str) -> None:
+        if self.seated:
+            raise InputError(f"a game can {what} once it is over, or handed to the policy.")
+
+    def _launched(self, scenario: Scenario) -> Setup:
+        """A set-up for `scenario`, with the launch's players if they are for the same rules."""
+        if isinstance(self.launch, Setup) and scenario.rules is self.launch.scenario.rules:
+            return replace(self.launch, scenario=scenario, street_map=None)
+        return Setup(scenario)
+
+    def _vet(self, policies: Mapping[str, str]) -> dict[str, str]:
+        return {
+            side: match_name(name, self.policy_names(side), f"{side} policy")
+            for side, name in policies.items()
+        }

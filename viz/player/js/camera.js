@@ -1,0 +1,111 @@
+// Which part of the table is on screen. Table units have y upwards, pixels have it downwards.
+
+import { clamp } from "./geometry.js";
+
+const MARGIN = 14;
+
+export class Camera {
+  x = 0;
+  y = 0;
+  /** Pixels to the table's unit. */
+  scale = 1;
+  width = 1;
+  height = 1;
+  /** Counts every change. */
+  version = 0;
+  #table = null;
+  #fitted = true;
+  #goal = null;
+
+  /** Takes the table and the size of the screen, and stays fitted to them until it is moved. */
+  frame(table, width, height) {
+    const other = String(table?.box) !== String(this.#table?.box);
+    if (!other && width === this.width && height === this.height) return;
+    Object.assign(this, { width, height });
+    this.#table = table;
+    this.#fitted ||= other;
+    if (this.#fitted) this.#move(this.#whole());
+    this.version++;
+  }
+
+  toScreen(x, y) {
+    return [this.width / 2 + (x - this.x) * this.scale, this.height / 2 - (y - this.y) * this.scale];
+  }
+
+  toTable(px, py) {
+    return [this.x + (px - this.width / 2) / this.scale, this.y - (py - this.height / 2) / this.scale];
+  }
+
+  /** Left, bottom, right and top of what is on screen, with some pixels to spare. */
+  box(spare = 0) {
+    return [
+      ...this.toTable(-spare, this.height + spare),
+      ...this.toTable(this.width + spare, -spare),
+    ];
+  }
+
+  /** Makes a context that draws in pixels draw in table units. */
+  apply(context) {
+    context.transform(this.scale, 0, 0, -this.scale, ...this.toScreen(0, 0));
+  }
+
+  pan(dx, dy) {
+    this.#take({ x: this.x - dx / this.scale, y: this.y + dy / this.scale });
+  }
+
+  zoom(factor, px = this.width / 2, py = this.height / 2) {
+    if (!this.#table) return;
+    const [x, y] = this.toTable(px, py);
+    const scale = clamp(this.scale * factor, this.#whole().scale / 2, 120 * this.#table.metres);
+    const keep = this.scale / scale;
+    this.#take({ scale, x: x + (this.x - x) * keep, y: y + (this.y - y) * keep });
+  }
+
+  fit() {
+    if (this.#table) [this.#goal, this.#fitted] = [this.#whole(), true];
+  }
+
+  /** Brings a place into view, close enough to tell figures apart. */
+  visit([x, y], centred = false) {
+    const scale = Math.max(this.scale, 7 * this.#table.metres);
+    const [left, bottom, right, top] = this.box(-20);
+    const inView = x > left && x < right && y > bottom && y < top;
+    if (scale === this.scale && inView && !centred) return;
+    [this.#goal, this.#fitted] = [{ x, y, scale }, false];
+  }
+
+  /** Flies on for some seconds. */
+  fly(seconds) {
+    const goal = this.#goal;
+    if (!goal) return;
+    const far = Math.hypot(goal.x - this.x, goal.y - this.y) * this.scale;
+    const share = 1 - Math.exp(-9 * seconds);
+    if (far < 0.5 && Math.abs(goal.scale / this.scale - 1) < 0.003) {
+      this.#goal = null;
+      if (far > 0.01 || goal.scale !== this.scale) this.#move(goal);
+      return;
+    }
+    const eased = (from, to) => from + (to - from) * share;
+    const scale = 1 / eased(1 / this.scale, 1 / goal.scale);
+    this.#move({ x: eased(this.x, goal.x), y: eased(this.y, goal.y), scale });
+  }
+
+  #whole() {
+    const [left, bottom, right, top] = this.#table.box;
+    const room = (pixels) => Math.max(pixels - 2 * MARGIN, 1);
+    const scale = Math.min(room(this.width) / (right - left), room(this.height) / (top - bottom));
+    return { x: (left + right) / 2, y: (bottom + top) / 2, scale };
+  }
+
+  #take(place) {
+    if (!this.#table) return;
+    const [left, bottom, right, top] = this.#table.box;
+    [this.#goal, this.#fitted] = [null, false];
+    this.#move({ ...place, x: clamp(place.x, left, right), y: clamp(place.y, bottom, top) });
+  }
+
+  #move(place) {
+    Object.assign(this, place);
+    this.version++;
+  }
+}

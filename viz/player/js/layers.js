@@ -1,0 +1,254 @@
+// What can be laid over the map. Each layer takes a context in pixels and a view (see stage.js).
+
+import { faded, mix, rgb, sideColour } from "./colours.js";
+import { number, percent } from "./dom.js";
+import { pixelsOf } from "./figures.js";
+import { TAU, along, circle, clamp, trace } from "./geometry.js";
+import { segmentsWithin } from "./map.js";
+import { drawLabel } from "./marks.js";
+import palette from "./palette.js";
+import { eased, pathsOf } from "./pose.js";
+
+/** How many seconds a trail reaches back, and a route ahead. */
+export const TRAIL = 20;
+const ROUTE = 10;
+const MOST_TRAILS = 2500;
+const MOST_EYES = 24;
+const SIGHT_METRES = 90;
+const HEAT = ["#ffe27a", "#f9a03f", "#e0475b", "#8b1a7a"];
+
+function inTable(context, camera, draw) {
+  context.save();
+  camera.apply(context);
+  draw(1 / camera.scale);
+  context.restore();
+}
+
+const colourOf = ({ pose, darkness }, row) => {
+  if (pose.cast.side[row] >= 0) return sideColour(pose.cast.side[row]);
+  return darkness > 0.4 ? "#dfe4ec" : palette.figures.crowd;
+};
+
+/** The way that a figure took from one frame to a later one, or null if it was put there. */
+function wayOf(row, before, frame) {
+  const path = pathsOf(frame).get(row);
+  if (path) return path.length > 2 ? path : null;
+  const ends = [before.xy[2 * row], before.xy[2 * row + 1], frame.xy[2 * row], frame.xy[2 * row + 1]];
+  const far = Math.hypot(ends[2] - ends[0], ends[3] - ends[1]);
+  return far > 0 && far < 25 * (frame.time - before.time) ? ends : null;
+}
+
+/** A way cut at the present, as the part behind the figure and the part ahead. */
+function cut(way, row, before, frame, pose) {
+  const here = pose.place(row);
+  if (!here) return [null, null];
+  const leg = along(way, eased((pose.time - before.time) / (frame.time - before.time)))[3];
+  return [[...way.slice(0, leg + 2), ...here], [...here, ...way.slice(leg + 2)]];
+}
+
+export function trails(context, view, rows = [...view.others, ...view.crowd], width = 1.4) {
+  const { pose, reel, camera } = view;
+  const frames = reel.between(pose.time - TRAIL, pose.time).filter((f) => f.time < pose.time);
+  frames.push(pose.frame);
+  const byColour = Map.groupBy(rows.slice(0, MOST_TRAILS), (row) => colourOf(view, row));
+  inTable(context, camera, (pixel) => {
+    Object.assign(context, { lineWidth: width * pixel, lineCap: "butt" });
+    frames.slice(1).forEach((frame, i) => {
+      const fresh = clamp(1 - (pose.time - frame.time) / TRAIL, 0, 1);
+      for (const [colour, group] of byColour) {
+        context.beginPath();
+        for (const row of group) {
+          let way = wayOf(row, frames[i], frame);
+          if (way && frame.time > pose.time) [way] = cut(way, row, frames[i], frame, pose);
+          if (way) trace(context, way);
+        }
+        context.strokeStyle = faded(colour, 0.7 * fresh);
+        context.stroke();
+      }
+    });
+  });
+}
+
+/** Where one figure goes next, as far as that is recorded. */
+export function route(context, view, row) {
+  const { pose, reel, camera } = view;
+  const frames = reel.between(pose.time, pose.time + ROUTE).filter((f) => f.time > pose.time);
+  const start = reel.shot(pose.time)?.before;
+  if (!start) return;
+  const ahead = [];
+  frames.forEach((frame, i) => {
+    const way = wayOf(row, frames[i - 1] ?? start, frame);
+    if (way) ahead.push(i ? way : cut(way, row, start, frame, pose)[1]);
+  });
+  inTable(context, camera, (pixel) => {
+    context.beginPath();
+    let end = [];
+    for (const way of ahead.filter(Boolean)) {
+      if (!(Math.hypot(way[0] - end[0], way[1] - end[1]) < 0.01)) context.moveTo(way[0], way[1]);
+      for (let i = 2; i < way.length; i += 2) context.lineTo(way[i], way[i + 1]);
+      end = way.slice(-2);
+    }
+    context.setLineDash([0.1 * pixel, 6 * pixel]);
+    Object.assign(context, { lineWidth: 3 * pixel, lineCap: "round", strokeStyle: colourOf(view, row) });
+    context.stroke();
+  });
+}
+
+/** The outline of what can be seen from a point, by the nearest wall in each of many directions. */
+function seenFrom([x, y], terrain) {
+  const [rays, range] = [720, SIGHT_METRES / terrain.metres];
+  const depth = new Float32Array(rays).fill(range);
+  for (const piece of terrain.within([x - range, y - range, x + range, y + range])) {
+    for (const ring of piece.opaque ? piece.rings : []) {
+      for (let i = 0; i < ring.length - 2; i += 2) {
+        const [ax, ay, bx, by] = [ring[i + 2] - x, ring[i + 3] - y, ring[i] - x, ring[i + 1] - y];
+        const cross = ax * by - ay * bx;
+        if (cross <= 0) continue;
+        const from = Math.atan2(ay, ax);
+        const to = from + Math.atan2(cross, ax * bx + ay * by);
+        for (let ray = Math.ceil((from / TAU) * rays); (ray * TAU) / rays <= to; ray++) {
+          const angle = (ray * TAU) / rays;
+          const far = cross / (Math.cos(angle) * (by - ay) - Math.sin(angle) * (bx - ax));
+          depth[(ray + rays) % rays] = Math.min(depth[(ray + rays) % rays], far);
+        }
+      }
+    }
+  }
+  return Array.from(depth).flatMap((far, ray) => [
+    x + far * Math.cos((ray * TAU) / rays),
+    y + far * Math.sin((ray * TAU) / rays),
+  ]);
+}
+
+export function sight(context, view, rows) {
+  const { pose, camera, terrain, legend } = view;
+  const own = legend.sides.indexOf(view.viewer);
+  rows ??= view.others.filter((row) => pose.cast.side[row] >= 0 && (own < 0 || pose.cast.side[row] === own));
+  const eyes = rows.filter((row) => pose.place(row)).slice(0, MOST_EYES);
+  inTable(context, camera, (pixel) => {
+    context.clip(terrain.outline);
+    for (const [side, group] of Map.groupBy(eyes, (row) => pose.cast.side[row])) {
+      const colour = side < 0 ? palette.tones.warning : sideColour(side);
+      context.beginPath();
+      for (const row of group) trace(context, seenFrom(pose.place(row), terrain));
+      context.fillStyle = faded(mix(colour, "#ffffff", 0.2), 0.22);
+      context.fill();
+      Object.assign(context, { strokeStyle: faded(colour, 0.45), lineWidth: pixel });
+      if (group.length === 1) context.stroke();
+    }
+  });
+}
+
+function streets(context, { camera, terrain }) {
+  const box = camera.box(10 * camera.scale);
+  inTable(context, camera, (pixel) => {
+    for (const [segments, colour] of [[terrain.roads, "#7a3fc0"], [terrain.walks, "#0a7d5e"]]) {
+      const [lines, nodes] = [new Path2D(), new Path2D()];
+      segmentsWithin(segments, box, (x0, y0, x1, y1) => {
+        lines.moveTo(x0, y0);
+        lines.lineTo(x1, y1);
+        if (camera.scale > 5 * terrain.metres) circle(nodes, x1, y1, 1.8 * pixel);
+      });
+      Object.assign(context, { strokeStyle: `${colour}b0`, fillStyle: colour, lineWidth: pixel });
+      context.stroke(lines);
+      context.fill(nodes);
+    }
+  });
+}
+
+function blur(cells, count, step) {
+  const copy = cells.slice();
+  for (let i = step; i < count - step; i++) cells[i] = (copy[i - step] + 2 * copy[i] + copy[i + step]) / 4;
+}
+
+const RAMP = Array.from({ length: 256 }, (_, level) => {
+  const place = (level / 256) * (HEAT.length - 1);
+  const colour = mix(HEAT[Math.floor(place)], HEAT[Math.floor(place) + 1], place % 1);
+  return [...rgb(colour), Math.min(level * 4, 200)];
+});
+
+function density(context, view) {
+  const { pose, camera, terrain } = view;
+  const body = 2.5 * (pose.cast.radius[view.crowd[0] ?? view.others[0]] || 0);
+  const cell = Math.max(2 ** Math.round(Math.log2(8 / camera.scale)), body);
+  const [left, bottom, right, top] = camera.box().map((edge) => Math.floor(edge / cell));
+  const [across, down] = [right - left + 7, top - bottom + 7];
+  const cells = new Float32Array(across * down);
+  for (const row of view.crowd.concat(view.others.filter((each) => !pose.cast.half[each]))) {
+    const x = pose.xy[2 * row] / cell - left + 2.5;
+    const y = top + 3.5 - pose.xy[2 * row + 1] / cell;
+    if (x < 0 || y < 0 || x >= across - 1 || y >= down - 1) continue;
+    const at = (y | 0) * across + (x | 0);
+    cells[at] += (1 - (x % 1)) * (1 - (y % 1));
+    cells[at + 1] += (x % 1) * (1 - (y % 1));
+    cells[at + across] += (1 - (x % 1)) * (y % 1);
+    cells[at + across + 1] += (x % 1) * (y % 1);
+  }
+  for (const step of [1, across]) blur(cells, cells.length, step);
+  const area = (cell * terrain.metres) ** 2;
+  const peak = cells.reduce((most, each) => Math.max(most, each), 0.6) / area;
+  // The scale moves in steps and only when it is far out, so that colours hold still.
+  const { memory } = view;
+  if (!(peak < 1.3 * memory.densest && peak > 0.35 * memory.densest)) {
+    memory.densest = Number(peak.toPrecision(1));
+  }
+  const image = new ImageData(across, down);
+  cells.forEach((people, i) => {
+    if (people) image.data.set(RAMP[Math.min((people / area / memory.densest) * 255, 255) | 0], 4 * i);
+  });
+  const canvas = Object.assign((memory.heat ??= new OffscreenCanvas(1, 1)), { width: across, height: down });
+  canvas.getContext("2d").putImageData(image, 0, 0);
+  const [corner, size] = [camera.toScreen((left - 3) * cell, (top + 4) * cell), cell * camera.scale];
+  context.drawImage(canvas, ...corner, across * size, down * size);
+  view.key = `${number(memory.densest)} people a m²`;
+}
+
+/** The beliefs that stand out from the crowd's, as [row, heat from 0 to 1], the strongest first. */
+function suspects(scene) {
+  if (!scene.suspects) {
+    const held = scene.beliefs.filter((belief) => belief > 0).sort();
+    const usual = held.length > 8 ? held[held.length >> 1] : 0;
+    const most = Math.min(Math.max(held.at(-1), 4 * usual), 1);
+    const heats = Array.from(scene.beliefs, (belief, row) => [row, (belief - usual) / (most - usual)]);
+    scene.suspects = heats.filter(([, heat]) => heat > 0.08).sort((a, b) => b[1] - a[1]).slice(0, 300);
+  }
+  return scene.suspects;
+}
+
+function suspicion(context, view) {
+  const { pose, camera } = view;
+  const { beliefs } = pose.scene;
+  if (!beliefs) return;
+  const unknown = (row) => pose.place(row) && pose.cast.side[row] < 0;
+  suspects(pose.scene).filter(([row]) => unknown(row)).forEach(([row, heat], rank) => {
+    const [[x, y], base] = [camera.toScreen(...pose.place(row)), pixelsOf(pose, row, camera)];
+    const colour = mix(palette.tones.warning, palette.tones.danger, clamp(heat, 0, 1));
+    const glow = context.createRadialGradient(x, y, base / 2, x, y, base * 1.5 + 5 + 9 * heat);
+    glow.addColorStop(0, faded(colour, 0.35 + 0.55 * heat));
+    glow.addColorStop(1, faded(colour, 0));
+    context.fillStyle = glow;
+    context.beginPath();
+    circle(context, x, y, base * 1.5 + 15);
+    context.fill();
+    if (rank >= 5 || heat < 0.3) return;
+    view.later.push(() => drawLabel(context, view, x, y - base - 5, percent(beliefs[row]), colour));
+  });
+  context.beginPath();
+  for (const row of view.crowd.length < 400 ? view.crowd : []) {
+    const [[x, y], out] = [camera.toScreen(...pose.place(row)), pixelsOf(pose, row, camera) + 2];
+    if (!(beliefs[row] > 0.005)) continue;
+    context.moveTo(x, y - out);
+    context.arc(x, y, out, -TAU / 4, TAU * (beliefs[row] - 1 / 4));
+  }
+  Object.assign(context, { strokeStyle: palette.tones.danger, lineWidth: 2, lineCap: "round" });
+  context.stroke();
+}
+
+/** The layers in drawing order, each with its label and when it has anything to show. */
+export const LAYERS = {
+  streets: { label: "Street graph", draw: streets, applies: ({ terrain }) => terrain.walks.length > 0 },
+  density: { label: "Density", draw: density },
+  sight: { label: "Sight", draw: sight, applies: ({ legend }) => legend.sides.length > 0 },
+  trails: { label: "Trails", draw: trails },
+  suspicion: { label: "Suspicion", draw: suspicion, applies: ({ pose }) => Boolean(pose.scene.beliefs) },
+};

@@ -1,0 +1,253 @@
+// The player: one playhead, camera and viewer over one run, or over a run and its fork.
+// Playing and pausing are its own affair. All that it knows comes through `ask(what, more)`.
+
+import { Camera } from "./camera.js";
+import { changes, h, put } from "./dom.js";
+import { clamp } from "./geometry.js";
+import { Inspector, ordersFor } from "./inspector.js";
+import { keyHelp, onKey } from "./keys.js";
+import { TRAIL } from "./layers.js";
+import { Notice, Outcome } from "./notices.js";
+import { Reel } from "./reel.js";
+import { Seat } from "./seat.js";
+import { Stage } from "./stage.js";
+import { Status } from "./status.js";
+import { Rules, Story } from "./story.js";
+import { FASTEST, SLOWEST, Timeline } from "./timeline.js";
+import { Pages, Toolbar } from "./toolbar.js";
+
+const TINY = 1e-4;
+/** How long after an event the playhead is put, so that its marks are on the table. */
+const JUST_AFTER = 0.15;
+
+export class Player {
+  time = 0;
+  speed = 1;
+  playing = true;
+  viewer = "everyone";
+  reels = [];
+  stages = [];
+  selected = null;
+  layers = new Set();
+  camera = new Camera();
+  /** Counts the changes that call for the table to be drawn again, and the times it has been. */
+  version = 0;
+  drawn = 0;
+  #stages = h("div.stages");
+  #waiting = h("div.waiting", {}, "Working it out…", h("small", {}, "A first run compiles the simulator, which takes a minute."));
+  #stopped = new AbortController();
+  #newTurn = changes();
+  #newTrouble = changes();
+  #openings = 0;
+
+  /** An `embedded` player is one thing among others on its page, and takes keys only in focus. */
+  constructor(ask, embedded) {
+    Object.assign(this, { ask, embedded, help: keyHelp(), notice: new Notice(), status: new Status() });
+    for (const [name, Part] of Object.entries({ seat: Seat, outcome: Outcome, timeline: Timeline, toolbar: Toolbar })) {
+      this[name] = new Part(this);
+    }
+    this.pages = new Pages({ Log: new Story(this), Inspector: new Inspector(this), Rules: new Rules() });
+    const overlays = [this.#waiting, this.outcome.element, this.notice.element, this.help];
+    this.seat.element.hidden = true;
+    this.element = h("div.player", { tabindex: -1, "data-lm-suppress-shortcuts": true }, [
+      h("div.grid", {}, [
+        this.status.element,
+        h("div.centre", {}, this.toolbar.element, h("div.screen", {}, this.#stages, overlays)),
+        h("div.side", {}, this.seat.element, this.pages.element),
+        this.timeline.element,
+      ]),
+    ]);
+    this.element.player = this;
+    this.#listen();
+    this.#run();
+    this.open();
+  }
+
+  get end() {
+    return Math.max(0, ...this.reels.map((reel) => reel.end));
+  }
+
+  get comparing() {
+    return this.reels.length > 1;
+  }
+
+  get looksBack() {
+    return this.selected != null || this.layers.has("trails");
+  }
+
+  /** Shows what the other end has on show: from its start, or from here for another `viewer`. */
+  async open(viewer) {
+    const opening = ++this.#openings;
+    const afresh = { viewer: this.show?.seat ? "everyone" : this.viewer };
+    const show = await this.ask("open", viewer ? { viewer, time: this.time } : afresh);
+    if (opening !== this.#openings) return;
+    this.notice.tell(show.error);
+    if (show.error) return void (this.#waiting.hidden = true);
+    this.time = show.at;
+    if (!viewer) {
+      Object.assign(this, { playing: show.play, visited: null });
+      Object.assign(this, { touched: Boolean(show.seat) || show.runs.length > 1, selected: null });
+    }
+    if (show.viewer !== this.viewer) this.layers[show.viewer === "everyone" ? "delete" : "add"]("suspicion");
+    const focus = viewer ? this.stages.indexOf(this.focus) : -1;
+    Object.assign(this, { show, viewer: show.viewer });
+    this.reels = show.runs.map((run) => new Reel(this.ask, run, show.viewer));
+    this.stages = this.reels.map((reel) => new Stage(this, reel));
+    this.#focusOn(this.stages.at(focus));
+    this.element.classList.toggle("hue-comparing", this.comparing);
+    put(this.#stages, this.stages.map((stage) => stage.element));
+  }
+
+  /** Asks for something whose only reply of interest is an error. */
+  async send(what, more, body) {
+    const { error } = await this.ask(what, more, body);
+    if (error) this.notice.tell(error);
+    return !error;
+  }
+
+  close() {
+    this.#stopped.abort();
+  }
+
+  toggle() {
+    const over = this.time >= this.end && !this.reels.some((reel) => reel.going);
+    if (over) this.seek(0);
+    this.playing = over || !this.playing;
+  }
+
+  setSpeed(speed) {
+    this.speed = clamp(speed, SLOWEST, FASTEST);
+  }
+
+  seek(time) {
+    Object.assign(this, { time: clamp(time, 0, this.end), visited: null });
+  }
+
+  /** Pauses a frame on or back. */
+  step(way) {
+    this.playing = false;
+    this.seek(this.#nearest(this.focus?.reel.times ?? [], way, (time) => time) ?? this.time);
+  }
+
+  stepTurn(way) {
+    const slack = way < 0 && this.playing ? this.speed : 0;
+    this.seek(this.#nearest(this.focus.reel.turns, way, (turn) => turn.time + slack)?.time ?? way * Infinity);
+  }
+
+  /** Goes to the next or the previous turning point. */
+  jump(way) {
+    const reel = this.focus?.reel;
+    const moments = reel?.events.filter((event) => event.moment) ?? [];
+    const event = this.#nearest(moments, way, ({ time }) => Math.min(time + JUST_AFTER, reel.end));
+    if (event) this.visit(reel, event);
+    else this.seek(way * Infinity);
+  }
+
+  /** Pauses at an event's moment and place. */
+  visit(reel, event) {
+    this.seek(Math.min(event.time + JUST_AFTER, reel.end));
+    Object.assign(this, { playing: false, following: false, visited: event });
+    this.#focusOn(this.stages[this.reels.indexOf(reel)]);
+    if (event.at) this.camera.visit(event.at);
+  }
+
+  select(row, visit = false) {
+    Object.assign(this, { selected: row, following: this.following && row != null });
+    if (row != null) this.pages.turnTo("Inspector");
+    if (visit) this.camera.visit(this.focus.pose.place(row));
+    this.version++;
+  }
+
+  click(stage, pointed) {
+    this.#focusOn(stage);
+    if (!this.seat.click(pointed)) this.select(pointed.row);
+  }
+
+  toggleLayer(name) {
+    if (!this.layers.delete(name)) this.layers.add(name);
+    this.version++;
+  }
+
+  nextViewer() {
+    const { viewers } = this.show;
+    if (!this.reels[0].seat) this.open(viewers[(viewers.indexOf(this.viewer) + 1) % viewers.length]);
+  }
+
+  /** The marks that come from the user rather than from the run. */
+  marksFor(stage) {
+    const marks = this.seat.marks(stage);
+    if (this.visited && stage === this.focus && !this.playing) {
+      marks.push({ shape: "ring", at: this.visited.at, radius: 24 / this.camera.scale, tone: "warning" });
+    }
+    const [order] = this.selected == null ? [] : ordersFor(this.selected, stage, 1);
+    if (order?.turn === stage.pose.frame.turn) {
+      marks.push({ shape: "line", at: this.selected, to: order.goals[this.selected], tone: order.side, age: 0 });
+    }
+    return marks;
+  }
+
+  #nearest(items, way, timeOf) {
+    if (way > 0) return items.find((item) => timeOf(item) > this.time + TINY);
+    return items.findLast((item) => timeOf(item) < this.time - TINY);
+  }
+
+  #focusOn(stage) {
+    this.focus = stage;
+    for (const each of this.stages) each.element.classList.toggle("hue-focus", each === stage);
+    this.version++;
+  }
+
+  #listen() {
+    const options = { signal: this.#stopped.signal };
+    const keyboard = this.embedded ? this.element : document;
+    keyboard.addEventListener("pointerdown", () => Object.assign(this, { tabbing: false }), options);
+    this.element.addEventListener("pointerdown", () => (this.touched = true), options);
+    keyboard.addEventListener("keydown", (event) => {
+      Object.assign(this, { touched: true, tabbing: this.tabbing || event.key === "Tab" });
+      onKey(this, event);
+    }, options);
+  }
+
+  #run() {
+    let last = performance.now();
+    const tick = (now) => {
+      if (this.#stopped.signal.aborted) return;
+      requestAnimationFrame(tick);
+      if (this.focus && this.element.clientWidth) this.#tick(clamp((now - last) / 1000, 0, 0.25));
+      last = now;
+    };
+    requestAnimationFrame(tick);
+  }
+
+  #tick(seconds) {
+    const { focus, reels, stages } = this;
+    if (this.playing && !this.scrubbing) this.#playOn(seconds);
+    for (const reel of reels) reel.pump(this.time, this.playing ? this.speed : 1, this.looksBack ? TRAIL : 0);
+    const followed = this.following && focus.pose.place(this.selected);
+    if (followed) this.camera.visit(followed, true);
+    this.camera.fly(seconds);
+    this.ready = stages.map((stage) => stage.draw()).every(Boolean);
+    this.timeline.draw();
+    const trouble = reels.find((reel) => reel.trouble)?.trouble;
+    if (this.#newTrouble(trouble, reels) && trouble) this.notice.tell(trouble);
+    const starved = this.playing && reels.some((reel) => reel.going && !reel.question && this.time >= reel.end);
+    this.#waiting.hidden = !(starved || (!focus.view && !trouble));
+    if (!focus.view) return;
+    for (const part of [this.toolbar, this.seat, this.status, this.pages.page]) part.draw(focus, stages);
+    this.outcome.draw(seconds);
+    const turn = stages[0].pose.frame?.turn ?? 0;
+    if (this.#newTurn(turn, reels)) this.ask("turn", { turn });
+  }
+
+  /** Moves the playhead as far as frames have arrived, easing off behind a game that cannot keep up. */
+  #playOn(seconds) {
+    const growing = this.reels.filter((reel) => reel.going);
+    const limit = Math.min(this.end, ...growing.map((reel) => reel.end));
+    const behind = growing.some((reel) => !reel.question);
+    const ease = behind ? clamp((limit - this.time) / (1.5 * this.speed), 0.2, 1) : 1;
+    const next = Math.max(Math.min(this.time + seconds * this.speed * ease, limit), this.time);
+    const here = (time) => this.reels.every((reel) => reel.shot(Math.min(time, reel.end)));
+    if (here(next) || here(this.time)) this.time = next;
+    if (this.time >= this.end && !growing.length) this.playing = false;
+  }
+}

@@ -1,0 +1,210 @@
+// One run on screen: its map, its figures, and what the pointer does to them.
+
+import { faded, mix } from "./colours.js";
+import { button, capital, changes, h, number, put, say, whenOf } from "./dom.js";
+import { drawFigures, figureAt, onScreen, pixelsOf } from "./figures.js";
+import { circle, clamp } from "./geometry.js";
+import { LAYERS, route, sight, trails } from "./layers.js";
+import { MapCanvas, fresh } from "./map.js";
+import { drawMarks } from "./marks.js";
+import palette from "./palette.js";
+import { Pose } from "./pose.js";
+
+/** The seconds for which an event's marks are shown, and a turning point's sentence. */
+const FLASH = 2.4;
+const CAPTION = 5;
+
+export class Stage {
+  pose = new Pose();
+  /** What was last drawn, as the layers and marks are given it. */
+  view = null;
+  #map = new MapCanvas();
+  #canvas = h("canvas.table", { role: "img", "aria-label": "The table" });
+  #when = h("div.when");
+  #caption = h("div.caption");
+  #credit = h("div.credit");
+  #ruler = h("div.ruler");
+  #key = h("div.key");
+  #memory = {};
+  #changed = changes();
+
+  constructor(player, reel) {
+    Object.assign(this, { player, reel });
+    const keep = () => player.send("keep", { run: reel.run, at: player.time });
+    const label = reel.label || "Original";
+    const branch = h("div.branch", {}, h("span", { title: label }, label), button("Keep this", keep));
+    this.element = h(
+      "div.stage",
+      {},
+      [this.#map.element, this.#canvas, player.comparing && this.#when],
+      [player.comparing && branch, this.#caption, h("div.scales", {}, this.#key, this.#ruler), this.#credit],
+    );
+    this.#listen();
+  }
+
+  /** Draws the moment at the playhead if anything has changed. Returns whether its frames are here. */
+  draw() {
+    const { player, reel, pose } = this;
+    const { camera } = player;
+    const time = Math.min(player.time, reel.end);
+    const shot = reel.shot(time);
+    if (shot && (shot.frame !== pose.frame || time !== pose.time)) pose.set(shot, time);
+    if (!pose.frame) return false;
+    const terrain = reel.terrains.get(pose.frame.terrain);
+    const { clientWidth, clientHeight } = this.element;
+    if (this === player.stages[0] && clientWidth) camera.frame(terrain, clientWidth, clientHeight);
+    const night = this.#memory.darkness;
+    const ease = player.playing && Math.abs(pose.scene.darkness - night) > 0.02;
+    this.#memory.darkness = ease ? night + Math.sign(pose.scene.darkness - night) * 0.02 : pose.scene.darkness;
+    const state = [pose.frame, pose.time, camera.version, player.version, this.#memory.darkness];
+    if (this.#changed(...state, player.looksBack && reel.version)) this.#paint(terrain);
+    return Boolean(shot);
+  }
+
+  /** The picture as it is on screen, with its credit. */
+  snapshot() {
+    const { width, height } = this.#canvas;
+    const picture = new OffscreenCanvas(width, height);
+    const context = picture.getContext("2d");
+    context.fillStyle = palette.backdrop;
+    context.fillRect(0, 0, width, height);
+    for (const canvas of [this.#map.element, this.#canvas]) context.drawImage(canvas, 0, 0);
+    Object.assign(context, { font: `${11 * devicePixelRatio}px sans-serif`, textAlign: "right" });
+    Object.assign(context, { strokeStyle: palette.backdrop, fillStyle: "#fff", lineWidth: 3 });
+    context.strokeText(this.view.terrain.credit, width - 8, height - 8);
+    context.fillText(this.view.terrain.credit, width - 8, height - 8);
+    return picture.convertToBlob();
+  }
+
+  #paint(terrain) {
+    const { player, reel, pose } = this;
+    const { camera, viewer, selected } = player;
+    const { legend } = reel;
+    const view = (this.view = {
+      ...{ pose, camera, terrain, reel, legend, viewer, ...onScreen(pose, camera, legend) },
+      ...{ darkness: this.#memory.darkness, memory: this.#memory, labels: [], later: [] },
+    });
+    const recent = this.#recent(CAPTION);
+    const marks = [...pose.scene.marks, ...this.#flashes(recent), ...player.marksFor(this)];
+    this.#map.show(terrain, camera);
+    const context = fresh(this.#canvas, camera);
+    if (view.darkness > 0) drawNight(context, view);
+    for (const [name, layer] of Object.entries(LAYERS)) {
+      if (player.layers.has(name)) layer.draw(context, view);
+    }
+    if (selected != null && pose.place(selected)) {
+      sight(context, view, [selected]);
+      trails(context, view, [selected], 3);
+      route(context, view, selected);
+    }
+    drawMarks(context, view, marks, "under");
+    drawFigures(context, view);
+    if (selected != null && pose.place(selected)) drawSelection(context, view, selected);
+    drawMarks(context, view, marks, "over");
+    for (const label of view.later) label();
+    this.#annotate(view, recent.findLast((event) => event.moment));
+    player.drawn++;
+  }
+
+  #recent(seconds) {
+    const { events } = this.reel;
+    const last = Math.min(this.pose.frame.events, events.length);
+    let first = last;
+    while (first > 0 && last - first < 300 && events[first - 1].time > this.pose.time - seconds) first--;
+    return events.slice(first, last).filter((event) => event.time <= this.pose.time);
+  }
+
+  #flashes(events) {
+    return events.flatMap((event) => {
+      const age = this.pose.time - event.time;
+      const opacity = clamp((3 * (FLASH - age)) / FLASH, 0, 1);
+      return opacity ? event.marks.map((mark) => ({ ...mark, age, opacity })) : [];
+    });
+  }
+
+  #annotate({ pose, terrain, camera, key }, moment) {
+    say(this.#when, whenOf(pose).join(" · "));
+    say(this.#credit, terrain.credit);
+    say(this.#key, key ?? "");
+    if (moment !== this.#memory.moment) {
+      this.#memory.moment = moment;
+      put(this.#caption, moment && [h("b", {}, capital(moment.moment)), moment.text]);
+    }
+    const power = 10 ** Math.floor(Math.log10(110 / camera.scale));
+    const length = power * [5, 2, 1].find((step) => step * power * camera.scale <= 110.1);
+    say(this.#ruler, `${number(length)} ${terrain.unitName}`);
+    this.#ruler.style.width = `${length * camera.scale}px`;
+  }
+
+  #listen() {
+    const { player } = this;
+    const canvas = this.#canvas;
+    const fingers = new Map();
+    let dragged = 0;
+    const spread = () => {
+      const [a, b] = fingers.values();
+      return b ? Math.hypot(a[0] - b[0], a[1] - b[1]) : 1;
+    };
+    const pointed = ({ offsetX, offsetY }) => ({
+      row: this.view ? figureAt(this.pose, player.camera, offsetX, offsetY) : null,
+      point: player.camera.toTable(offsetX, offsetY),
+    });
+    canvas.addEventListener("pointerdown", (event) => {
+      if (event.button) return;
+      canvas.setPointerCapture(event.pointerId);
+      fingers.set(event.pointerId, [event.offsetX, event.offsetY]);
+      dragged = fingers.size > 1 ? Infinity : 0;
+    });
+    canvas.addEventListener("pointermove", (event) => {
+      const was = fingers.get(event.pointerId);
+      if (!was) {
+        const under = pointed(event);
+        canvas.style.cursor = player.seat.hover(under) ?? (under.row == null ? "" : "pointer");
+        return;
+      }
+      const [dx, dy, before] = [event.offsetX - was[0], event.offsetY - was[1], spread()];
+      fingers.set(event.pointerId, [event.offsetX, event.offsetY]);
+      if ((dragged += Math.hypot(dx, dy)) < 5) return;
+      player.following = false;
+      player.camera.pan(dx / fingers.size, dy / fingers.size);
+      if (fingers.size > 1) player.camera.zoom(spread() / before, event.offsetX, event.offsetY);
+    });
+    canvas.addEventListener("pointerup", (event) => {
+      if (fingers.delete(event.pointerId) && dragged < 5) player.click(this, pointed(event));
+    });
+    canvas.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
+    canvas.addEventListener("wheel", (event) => {
+      if (player.embedded && !player.element.contains(document.activeElement)) return;
+      event.preventDefault();
+      const rate = event.ctrlKey ? 0.01 : event.deltaMode ? 0.05 : 0.0016;
+      player.camera.zoom(Math.exp(-event.deltaY * rate), event.offsetX, event.offsetY);
+    }, { passive: false });
+  }
+}
+
+/** Darkens the table, through the colours of dawn, and leaves some light round each side's figures. */
+function drawNight(context, { camera, terrain, pose, darkness, others }) {
+  context.save();
+  camera.apply(context);
+  context.fillStyle = faded(mix(palette.dawn, palette.night, clamp(darkness, 0, 1)), 0.72 * darkness);
+  context.fill(terrain.outline);
+  context.globalCompositeOperation = "destination-out";
+  for (const row of others.filter((each) => pose.cast.side[each] >= 0).slice(0, 150)) {
+    const [[x, y], reach] = [pose.place(row), pose.cast.radius[row] + 3 / terrain.metres];
+    const light = context.createRadialGradient(x, y, 0, x, y, reach);
+    light.addColorStop(0, "#00000030");
+    light.addColorStop(1, "#00000000");
+    context.fillStyle = light;
+    context.fillRect(x - reach, y - reach, 2 * reach, 2 * reach);
+  }
+  context.restore();
+}
+
+function drawSelection(context, { pose, camera }, row) {
+  const radius = pixelsOf(pose, row, camera) * 1.3 + pose.cast.half[row] * camera.scale + 5;
+  context.beginPath();
+  circle(context, ...camera.toScreen(...pose.place(row)), radius);
+  for (const [strokeStyle, lineWidth] of [["#fff", 4.5], [palette.ink, 2]]) {
+    Object.assign(context, { strokeStyle, lineWidth }).stroke();
+  }
+}

@@ -1,0 +1,111 @@
+// The transport buttons and the timeline, with a lane of turns and turning points for each run.
+
+import { toneInk } from "./colours.js";
+import { capital, changes, clock, h, icon, number, put, say, tool, turnName } from "./dom.js";
+import { clamp, countWhile } from "./geometry.js";
+
+export const SLOWEST = 1 / 8;
+export const FASTEST = 64;
+/** Pixels. Turning points closer together than this share a marker. */
+const APART = 7;
+
+export class Timeline {
+  #lanes = h("div.lanes");
+  #played = h("div.played");
+  #tip = h("div.tip");
+  #clock = h("span.clock");
+  #rate = h("output");
+  #laidOut = changes();
+  #toggled = changes();
+
+  constructor(player) {
+    this.player = player;
+    this.play = tool("play", "Play", () => player.toggle(), "Space");
+    this.play.classList.add("hue-play");
+    const range = { type: "range", min: Math.log2(SLOWEST), max: Math.log2(FASTEST), step: 0.125 };
+    const oninput = () => player.setSpeed(2 ** this.speed.value);
+    this.speed = h("input", { ...range, "aria-label": "Speed", oninput });
+    const slider = { role: "slider", tabindex: 0, "aria-label": "Timeline", "aria-valuemin": 0 };
+    this.track = h("div.track", slider, this.#played, this.#lanes, this.#tip);
+    this.element = h("div.transport", {}, [
+      h("div.buttons", {}, [
+        tool("previous", "Previous turning point", () => player.jump(-1), "["),
+        tool("back", "Step back", () => player.step(-1), ","),
+        this.play,
+        tool("on", "Step on", () => player.step(1), "."),
+        tool("next", "Next turning point", () => player.jump(1), "]"),
+      ]),
+      this.#clock,
+      this.track,
+      h("label.speed", { title: "Speed (< and >)" }, this.speed, this.#rate),
+    ]);
+    this.#listen();
+  }
+
+  /** The seconds across the track. While a game grows it widens in steps, not all the time. */
+  get span() {
+    const { end, reels } = this.player;
+    if (!reels.some((reel) => reel.going)) return end || 1;
+    return 60 * 1.5 ** Math.ceil(Math.log(Math.max(end / 60, 1)) / Math.log(1.5));
+  }
+
+  draw() {
+    const { time, end, playing, speed, reels } = this.player;
+    const { span, track } = this;
+    if (this.#toggled(playing, speed)) {
+      const label = playing ? "Pause" : "Play";
+      put(this.play, icon(label.toLowerCase())).setAttribute("aria-label", label);
+      this.play.title = `${label} (Space)`;
+      this.speed.value = Math.log2(speed);
+      say(this.#rate, `${number(speed)}×`);
+    }
+    say(this.#clock, `${clock(time)} / ${clock(end)}`);
+    this.#played.style.width = `${(100 * time) / span}%`;
+    track.setAttribute("aria-valuenow", time.toFixed(2));
+    track.setAttribute("aria-valuemax", end.toFixed(2));
+    if (this.#laidOut(reels, span, track.clientWidth, reels[0]?.end, reels[1]?.end)) {
+      put(this.#lanes, reels.map((reel) => this.#lane(reel, span, track.clientWidth)));
+    }
+  }
+
+  #lane(reel, span, width) {
+    const at = (time) => `${(100 * time) / span}%`;
+    const apiece = (width * reel.end) / span / Math.max(reel.turns.length, 1);
+    const every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 1e4].find((n) => n * apiece > 24) ?? 1e5;
+    const turns = reel.turns.flatMap(({ time }, ended) => {
+      const shown = (ended + 1) % every === 0 && time < reel.end;
+      return shown ? h("span.turn", { style: `left:${at(time)}` }, String(ended + 1)) : [];
+    });
+    let last = -Infinity;
+    const moments = reel.events.flatMap((event) => {
+      if (!event.moment || ((event.time - last) * width) / span < APART) return [];
+      last = event.time;
+      const style = `left:${at(event.time)};color:${toneInk(event.marks[0]?.tone ?? "warning", reel.sides)}`;
+      const label = `${capital(event.moment)}: ${event.text}`;
+      const onclick = () => this.player.visit(reel, event);
+      return h("button.moment", { style, "aria-label": label, tabindex: -1, onclick });
+    });
+    return h("div.lane", {}, h("div.stored", { style: `width:${at(reel.end)}` }), turns, moments);
+  }
+
+  #listen() {
+    const { track, player } = this;
+    const shareAt = ({ clientX }) => clamp((clientX - track.getBoundingClientRect().left) / track.clientWidth, 0, 1);
+    const onMoment = (event) => event.target.matches(".hue-moment");
+    track.addEventListener("pointerdown", (event) => {
+      if (onMoment(event) || event.button) return;
+      track.setPointerCapture(event.pointerId);
+      player.scrubbing = true;
+      player.seek(shareAt(event) * this.span);
+    });
+    track.addEventListener("lostpointercapture", () => (player.scrubbing = false));
+    track.addEventListener("pointermove", (event) => {
+      const time = Math.min(shareAt(event) * this.span, player.end);
+      if (player.scrubbing) player.seek(time);
+      const turns = player.focus?.reel.turns ?? [];
+      const turn = countWhile(turns, (each) => each.time < time);
+      say(this.#tip, onMoment(event) ? event.target.ariaLabel : `${turnName(turn)} · ${clock(time)}`);
+      this.#tip.style.left = `${100 * shareAt(event)}%`;
+    });
+  }
+}
