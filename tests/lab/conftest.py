@@ -1,3 +1,4 @@
+import shlex
 import sys
 
 import pytest
@@ -45,8 +46,8 @@ def hueandcry(monkeypatch, capsys, tmp_path):
     """Runs the command line in this process, in an empty folder: status, output and errors."""
     monkeypatch.chdir(tmp_path)
 
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["hueandcry", *map(str, words)])
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["hueandcry", *shlex.split(line)])
         with pytest.raises(SystemExit) as ended:
             main()
         return ended.value.code, *capsys.readouterr()

@@ -105,5 +105,5 @@ def test_readings_are_ranked_and_the_texts_numbers_left_alone():
     ],
 )
 def test_the_commands(hueandcry, words, status, said):
-    found, *output = hueandcry(*words.split())
+    found, *output = hueandcry(words)
     assert found == status and said in "".join(output)

@@ -6,12 +6,14 @@ import time
 from dataclasses import replace
 
 import pytest
+import solara
 
 import hueandcry as hc
 from hueandcry import lab, viz
 from hueandcry.viz.reports.activity import Activity
 from hueandcry.viz.reports.comparisons import comparisons, summary
 from hueandcry.viz.reports.experiments import Experiment
+from hueandcry.viz.reports.tab import LabTab
 
 pytestmark = pytest.mark.usefixtures("no_processes")
 
@@ -79,29 +81,37 @@ def test_the_page_stands_alone_keeps_text_as_text_and_leads_to_a_replay(folder):
 
 
 def test_the_report_command_takes_an_unfinished_sweep_and_nothing_else(hueandcry, tmp_path):
-    assert hueandcry("report", ".")[::2] == (
+    assert hueandcry("report .")[::2] == (
         2,
         "hueandcry: . is not a sweep's folder: it has no sweep.json.\n",
     )
-    hueandcry(*"sweep tag --runs 3 --out s --vary turns=1,2".split())
+    hueandcry("sweep tag --runs 3 --out s --vary turns=1,2")
     games = tmp_path / "s" / "games.jsonl"
     games.write_bytes(games.read_bytes()[:-20])
-    assert hueandcry("report", "s")[0] == 0
+    assert hueandcry("report s")[0] == 0
     page = (tmp_path / "s" / "report.html").read_text("utf-8")
     assert "This sweep is unfinished" in page and "too few games" in page
     games.write_bytes(b"")
-    assert "no finished game" in hueandcry("report", "s")[2]
+    assert "no finished game" in hueandcry("report s")[2]
 
 
 def test_the_tab_plays_a_sweep_and_hands_back_any_game():
-    request = {"kind": "sweep", "runs": 3, "vary": [["turns", "2, 3"], ["policy.chaser", "random"]]}
-    experiment = Experiment(hc.load("tag"), request, {}, {})
-    assert "Who wins" in finished(experiment)["report"]
-    last_row = experiment.file("runs.csv").splitlines()[-1]
-    assert hc.Game(*experiment.game(1, "2")).run().digest in last_row
-    for ask in (lambda: experiment.file("../sweep.json"), lambda: experiment.game(2, 0)):
+    shown = []
+    tab = LabTab(hc.load("tag"), lambda *game: shown.append(hc.Game(*game)))
+    widget, context = solara.render_fixed(tab, handle_error=False)
+    vary = [["turns", "2, 3"], ["policy.chaser", "random"]]
+    status = widget.reply({"do": "start", "kind": "sweep", "runs": 3, "vary": vary})
+    while status.get("running"):
+        time.sleep(0.01)
+        status = widget.reply({"do": "look"})
+    assert "Who wins" in status["report"]
+    widget.reply({"do": "replay", "cell": 1, "seed": "2"})
+    rows = widget.reply({"do": "download", "name": "runs.csv"})["text"].splitlines()
+    assert shown[0].run().digest in rows[-1]
+    for request in ({"do": "download", "name": "../sweep.json"}, {"do": "replay", "cell": 2}):
         with pytest.raises(hc.InputError):
-            ask()
+            widget.reply(request)
+    context.close()
 
 
 def test_the_tab_can_be_stopped():

@@ -6,7 +6,6 @@ import json
 import os
 import re
 import resource
-import shlex
 import shutil
 from pathlib import Path
 
@@ -58,11 +57,11 @@ def test_every_cell_has_the_same_seeds_and_each_row_is_that_game(tmp_path):
     ],
 )
 def test_any_row_reruns_with_the_run_command(hueandcry, scenario, flags):
-    assert hueandcry("sweep", scenario, "--runs", 1, "--out", "s", *flags.split())[0] == 0
+    assert hueandcry(f"sweep {scenario} --runs 1 --out s {flags}")[0] == 0
     definition = lab.Results("s").definition
     for cell, row in enumerate(rows("s")):
-        command = shlex.split(lab.rerun(definition, cell, row["seed"]))
-        result = json.loads(hueandcry(*command[1 : command.index("--record")], "--json")[1])
+        command = lab.rerun(definition, cell, row["seed"]).removeprefix("hueandcry ")
+        result = json.loads(hueandcry(command.partition("--record")[0] + "--json")[1])
         assert result["digest"] == row["digest"]
         assert set(result["metrics"]) <= {name.removeprefix("metric_") for name in row}
 
@@ -88,7 +87,7 @@ def test_a_game_that_raises_is_recorded_and_the_rest_go_on(players):
 
 def test_a_sweep_in_which_every_game_fails_exits_with_2(hueandcry):
     Path("bad.py").write_text("import hueandcry as hc\nclass Bad(hc.Policy): pass\n")
-    status, _, said = hueandcry(*"sweep tag --runs 2 --out s --policy chaser=bad.py:Bad".split())
+    status, _, said = hueandcry("sweep tag --runs 2 --out s --policy chaser=bad.py:Bad")
     assert status == 2 and "2 of 2 games failed" in said and len(rows("s")) == 2
 
 
@@ -171,7 +170,7 @@ def test_changed_code_is_refused_whether_in_a_file_or_a_notebook(tmp_path, playe
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(hueandcry, flags, cause):
-    status, _, said = hueandcry("sweep", "--runs", 2, "--out", "s", *flags.split())
+    status, _, said = hueandcry(f"sweep --runs 2 --out s {flags}")
     assert status == 2 and re.search(cause, said) and not Path("s").exists()
 
 

@@ -107,5 +107,5 @@ def test_ctrl_c_says_how_to_go_on(hueandcry, tmp_path):
         "class P(hc.Policy):\n"
         "    def decide(self, view, decision): signal.raise_signal(signal.SIGINT)\n"
     )
-    status, _, said = hueandcry(*"sweep tag --runs 1 --out s --vary chaser=random,p.py:P".split())
+    status, _, said = hueandcry("sweep tag --runs 1 --out s --vary chaser=random,p.py:P")
     assert status == 130 and "run the same command to go on" in said

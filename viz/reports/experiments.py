@@ -128,6 +128,8 @@ class Experiment:
                 status["answer"] = found.text if isinstance(found, lab.Finding) else ""
             except _Stopped:
                 status["answer"] = "Stopped."
+                if not lab.Tally(folder).played:
+                    return
             self._results = lab.Results(folder)
             status["report"] = report_body(self._results)
         except InputError as error:

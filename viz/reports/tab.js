@@ -48,7 +48,7 @@ function axisRow(name) {
 function render({ model, el }) {
   const ask = asker(model), axes = [axisRow("Vary"), axisRow("And")];
   const button = (text, onclick, more) => make("button", { onclick, ...more }, text);
-  const title = make("h2"), report = make("div");
+  const title = make("p", { className: "eyebrow" }), report = make("div");
   const runs = make("input", { type: "number", value: 100, min: 1 });
   const starters = [
     button("Play the sweep", () => start("sweep"), { className: "primary" }),
@@ -73,8 +73,8 @@ function render({ model, el }) {
   }
 
   function showForm() {
-    const { keys, sides, title: scenario } = model.get("form");
-    title.textContent = `Change a rule, and see what it does to ${scenario}`;
+    const { keys, sides, name } = model.get("form");
+    title.textContent = `The rule lab · ${name}`;
     const first = keys.find((each) => /^\d/.test(each.values)) ?? keys[0];
     axes[0].offer(keys, first?.key);
     axes[1].offer(keys);
@@ -103,8 +103,8 @@ function render({ model, el }) {
     }
     showWorking({});
     say(problem, status.error);
-    if (!status.report) return;
     say(answer, status.answer);
+    if (!status.report) return;
     files.hidden = false;
     report.innerHTML = status.report; // made and escaped by the server's template
     wireReport(report, async (cell, seed) => {
@@ -125,7 +125,7 @@ function render({ model, el }) {
     make("style", {}, model.get("sheet")),
     make("div", { className: "lab" },
       make("section", { className: "form" },
-        make("p", { className: "eyebrow" }, "The rule lab"), title,
+        title, make("h2", {}, "Change a rule, and see what it does"),
         make("p", { className: "note" },
           "Every combination is played with the same seeds, starting from the settings on the table."),
         ...axes.map((axis) => axis.element),

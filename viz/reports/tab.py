@@ -73,5 +73,5 @@ def LabTab(
         return experiment.status
 
     solara.use_effect(lambda: stop, [])
-    form = {"title": scenario.title, "keys": offered(scenario), "sides": list(scenario.rules.sides)}
+    form = {"name": scenario.name, "keys": offered(scenario), "sides": list(scenario.rules.sides)}
     return LabWidget.element(form=form, reply=reply)

@@ -17,12 +17,12 @@ def rerun(definition: Definition, cell: int, seed: int | str) -> str:
     if definition.about.source is None:
         players = f"{_python_players(policies)}, {_python_players(agents)}"
         return f"hc.Game(scenario.changed({settings!r}), {seed}, {players}).run()"
-    words = ["hueandcry", "run", *definition.about.source, "--seed", str(seed)]
+    words = ["hueandcry", "run", *definition.about.source]
     words += [word for k, v in settings.items() for word in ("--set", f"{k}={_argument(v)}")]
     for flag, players_by_name in (("--policy", policies), ("--agent", agents)):
         words += [word for key, it in players_by_name.items() for word in (flag, f"{key}={it}")]
     file = f"game-{cell}-{seed}.hue"
-    return f"{shlex.join(words)} --record {file} && hueandcry serve {file}"
+    return f"{shlex.join(words)} --seed {seed} --record {file} && hueandcry serve {file}"
 
 
 def _settings(definition: Definition, cell: int) -> dict[str, Json]:

@@ -42,8 +42,10 @@ class Measure:
 
     def show_gap(self, value: float) -> str:
         """A difference, for reading; between shares it is in percentage points."""
-        text = number(round(100 * value, 1) if self.share else value)
-        return f"+{text}" if text != "0" and 0 < value < np.inf else text
+        text = number(value)
+        if self.share and isfinite(value):
+            text = f"{100 * value:z.1f}".replace("-", "−")
+        return f"+{text}" if 0 < value < np.inf else text
 
     def show_estimate(self, estimate: Estimate) -> str:
         """A mean with its interval."""
@@ -63,10 +65,11 @@ class Finding:
 
 
 def number(value: float) -> str:
-    """About three significant digits."""
+    """Two or three significant digits."""
     if not isfinite(value):
         return "?"
-    return (f"{value:,.0f}" if abs(value) >= 100 else f"{value + 0.0:.3g}").replace("-", "−")
+    form = ",.0f" if abs(value) >= 100 else "z.3g" if abs(value) >= 1 else "z.2g"
+    return f"{value:{form}}".replace("-", "−")
 
 
 class Tally:
@@ -131,18 +134,20 @@ class Results:
     def measures(self) -> dict[str, Measure]:
         """Each side's wins, draws if there are any, the game's length, scores and metrics."""
         frame, sides = self.frame, self.definition.about.sides
-        found = [self._measure(f"{side} wins", frame["winner"] == side, True) for side in sides]
+        found = [self.measure_of(f"{side} wins", frame["winner"] == side, True) for side in sides]
         if sides and frame["winner"][self._played].isna().any():
-            found.append(self._measure("draws", frame["winner"].isna(), True))
+            found.append(self.measure_of("draws", frame["winner"].isna(), True))
         names = list(frame.columns[frame.columns.get_loc("turns_played") : -1])
         for name in names if sides else [*names[1:], names[0]]:
             column = frame[name]
             kind = pd.api.types.infer_dtype(column.dropna())
             if kind in ("boolean", "integer", "floating", "mixed-integer-float"):
-                found.append(self._measure(name, column, kind == "boolean"))
+                found.append(self.measure_of(name, column, kind == "boolean"))
             elif kind == "string" and column.nunique() <= MOST_WORDS:
                 words = sorted(column.dropna().unique())
-                found += [self._measure(f"{name}: {word}", column == word, True) for word in words]
+                found += [
+                    self.measure_of(f"{name}: {word}", column == word, True) for word in words
+                ]
         return {measure.name: measure for measure in found if np.isfinite(measure.values).any()}
 
     def measure(self, name: str | None = None) -> Measure:
@@ -153,7 +158,7 @@ class Results:
 
     def changed_winners(self, cell: int, other: int) -> float:
         """The share of seeds on which two cells have different winners."""
-        codes = self._measure("winner", pd.Series(pd.factorize(self.frame["winner"])[0]), False)
+        codes = self.measure_of("winner", pd.Series(pd.factorize(self.frame["winner"])[0]), False)
         return mean(np.sign(np.abs(codes.values[cell] - codes.values[other])), True).value
 
     @cached_property
@@ -176,7 +181,8 @@ class Results:
             varied = {key: value for key, value in varied.items() if value != first[key]}
         return in_words(varied) or "as it stands"
 
-    def _measure(self, name: str, column: pd.Series, share: bool) -> Measure:
+    def measure_of(self, name: str, column: pd.Series, share: bool) -> Measure:
+        """A number for each row of `frame` as a measure. Failed games are left out."""
         values = np.full((len(self.definition.cells), self.definition.runs), np.nan)
         numbers = column.astype(float).to_numpy()
         values[self.cell_of, self._runs] = np.where(self._played, numbers, np.nan)

@@ -1,0 +1,119 @@
+"""The cost of a tabletop game beside Mesa's Boids, and how sweeps scale, spread and survive."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import psutil
+from distributed import LocalCluster
+from mesa.examples.basic.boid_flockers.model import BoidFlockers
+
+import hueandcry as hc
+
+from .table import Row
+
+TABLETOP = ("mob-rules", "slave-mob", "cattle-raid")
+BOID_STEPS = 5
+SWEPT = "slave-mob"
+GAMES = 2000
+
+
+class Cost(NamedTuple):
+    """A sweep command from start to exit. `megabytes` is the peak of all its processes together."""
+
+    seconds: float
+    megabytes: float
+    rows: list[bytes]
+
+
+def measure(quick: bool) -> list[Row]:
+    rows = [_against_boids(name, 2 if quick else 100) for name in TABLETOP]
+    return rows if quick else rows + _sweeps(GAMES)
+
+
+def _against_boids(name: str, games: int) -> Row:
+    """Games and flocks take turns, so that a busy machine slows both alike."""
+    scenario = hc.load(name)
+    hc.Game(scenario, games).run()  # loads the compiled kernels
+    ours = theirs = 0.0
+    for seed in range(games):
+        flock = BoidFlockers()
+        start = time.process_time()
+        for _ in range(BOID_STEPS):
+            flock.step()
+        middle = time.process_time()
+        hc.Game(scenario, seed).run()
+        ours, theirs = ours + time.process_time() - middle, theirs + middle - start
+    return Row(
+        f"A whole default game of `{name}`, CPU time",
+        f"{1000 * ours / games:.0f} ms",
+        f"{BOID_STEPS} steps of Mesa's Boids: {1000 * theirs / games:.0f} ms",
+        f"{ours / theirs:.2f}",
+        "at most 1",
+        ours <= theirs,
+    )
+
+
+def _sweeps(games: int) -> list[Row]:
+    one, two = _sweep(games, "--workers", "1"), _sweep(games, "--workers", "2")
+    tenth = _sweep(games // 10, "--workers", "2")
+    same = one.rows == two.rows and tenth.rows == _on_dask(games // 10).rows
+    faster, bigger = one.seconds / two.seconds, two.megabytes / tenth.megabytes
+    return [
+        Row(
+            f"`hueandcry sweep {SWEPT}`, {games:,} games on two workers, start-up included",
+            f"{60 * games / two.seconds:,.0f} games a minute",
+            f"one worker: {60 * games / one.seconds:,.0f}",
+            f"{faster:.2f}",
+            "at least 1.7",
+            faster >= 1.7,
+        ),
+        Row(
+            "Peak memory of that sweep and its workers",
+            f"{two.megabytes:.0f} MB",
+            f"{games // 10:,} games: {tenth.megabytes:.0f} MB",
+            f"{bigger:.2f}",
+            "no more, within 5%",
+            bigger <= 1.05,
+        ),
+        Row(
+            "runs.csv from one worker, two, and a Dask cluster with a worker killed midway",
+            "identical" if same else "different",
+            target="identical",
+            met=same,
+        ),
+    ]
+
+
+def _on_dask(games: int) -> Cost:
+    loopback = {"host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster:
+        victims = [cluster.workers[0].pid]
+
+        def kill_midway(saved: int) -> None:
+            if victims and saved > games // 3:
+                psutil.Process(victims.pop()).kill()
+
+        cost = _sweep(games, "--scheduler", cluster.scheduler_address, meanwhile=kill_midway)
+    assert not victims, "the sweep ended before a worker could be killed"
+    return cost
+
+
+def _sweep(games: int, *flags: str, meanwhile: Callable[[int], None] | None = None) -> Cost:
+    with TemporaryDirectory() as folder:
+        words = ["-m", "hueandcry", "sweep", SWEPT, "--runs", str(games), "--out", folder, *flags]
+        rows, peak, start = Path(folder, "runs.csv"), 0, time.perf_counter()
+        sweep = psutil.Popen([sys.executable, *words], stdout=subprocess.DEVNULL)
+        while sweep.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, sum(p.memory_info().rss for p in (sweep, *sweep.children())))
+            if meanwhile and rows.exists():
+                meanwhile(rows.read_bytes().count(b"\n"))
+            time.sleep(0.1)
+        assert sweep.returncode == 0
+        return Cost(time.perf_counter() - start, peak / 1e6, rows.read_bytes().splitlines())
