@@ -28,7 +28,8 @@ from .errors import (
 )
 from .events import Event as Event
 from .figures import Figure as Figure, Figures as Figures, Kind as Kind, State as State
-from .flow import PERSON_RADIUS as PERSON_RADIUS, Flowing as Flowing
+from .flow import PERSON_RADIUS as PERSON_RADIUS, Flowing as Flowing, Gait as Gait, Ways as Ways
+from .flow.traffic import standing_places as standing_places
 from .frames import Change as Change, Frame as Frame, Move as Move, Watcher as Watcher
 from .game import Game as Game, Result as Result, policies_of as policies_of
 from .ground import Ground as Ground
@@ -45,14 +46,23 @@ from .limits import (
     MOST_SPAN as MOST_SPAN,
     MOST_TURNS as MOST_TURNS,
     MOST_VERTICES as MOST_VERTICES,
+    MOST_WORKERS as MOST_WORKERS,
 )
-from .maps import district as district, read_map as read_map, street_table as street_table
+from .maps import (
+    CentreLine as CentreLine,
+    district as district,
+    drawn_streets as drawn_streets,
+    read_map as read_map,
+    street_table as street_table,
+)
 from .measured import Measured as Measured
 from .motion import Motion as Motion, Orders as Orders
 from .network import Network as Network, Signposts as Signposts
 from .plugins import blame as blame, find_class as find_class, run_source as run_source
 from .policies import Policy as Policy, RandomPolicy as RandomPolicy
 from .recording import Recorder as Recorder, Recording as Recording, legend_of as legend_of
+from .recording.codec import squeeze as squeeze, unsqueeze as unsqueeze
+from .recording.reader import Answered as Answered
 from .routes import Routes as Routes, along as along
 from .rulebook import Rule as Rule, Rulebook as Rulebook, Scenario as Scenario
 from .saving import saving as saving

@@ -13,7 +13,7 @@ from . import notebook
 from .arrays import Json, Point
 from .decisions import Answer, Decision, Play, well_formed
 from .dice import Dice, stream
-from .errors import InputError, match_name
+from .errors import IllegalAnswer, InputError, match_name
 from .events import Event
 from .figures import Figure, Figures
 from .frames import Change, Frame, Move, Watcher
@@ -128,11 +128,18 @@ class Game(mesa.Model):
         decision = self.pending
         if decision is None:
             raise InputError("no decision is pending.")
+        policy = self.policies[decision.side]
         if answer is None:
-            by_policy = True
-            answer = self.policies[decision.side].decide(self.view(decision.side), decision)
-        answer = well_formed(answer, decision, len(self.figures))
-        self.rulebook.check(decision, answer)
+            answer, by_policy = policy.decide(self.view(decision.side), decision), True
+        try:
+            answer = well_formed(answer, decision, len(self.figures))
+            self.rulebook.check(decision, answer)
+        except IllegalAnswer as refusal:
+            if not by_policy:
+                raise
+            whose = f"the {decision.side} policy {type(policy).__name__}"
+            why = f"{refusal.why} ({whose}, asked {decision.kind!r} in turn {self.turn})"
+            raise IllegalAnswer(refusal.rule, why) from None
         if self._turn_start:
             self._answers.append(deepcopy(answer))
         for watcher in self.watched:

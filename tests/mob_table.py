@@ -54,7 +54,12 @@ class Table:
     def __init__(self, people, pursuers=((1, 35),), hiders=(0,), cars=(), **settings):
         grades = {"hider_grade": "professional", "pursuer_grade": "professional"}
         counts = {"civilians": 30, "cars": len(cars), "hiders": len(hiders)}
-        chosen = grades | counts | {"pursuers": len(pursuers), "exits_at": [EXIT]} | settings
+        chosen = (
+            grades
+            | counts
+            | {"pursuers": len(pursuers), "exits_at": [EXIT], "exits_open": 1}
+            | settings
+        )
         base = hc.load("mob-rules", chosen)
         self.game = game = hc.Game(Scenario("test", base.rules, base.settings, terrain()), 1)
         self.hunt, links = game.rulebook.hunt, list(hiders)

@@ -2,10 +2,14 @@
 
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
+from hueandcry.cli import main
 from hueandcry.model import Watcher
 
 ROOT = Path(__file__).parent.parent
@@ -23,6 +27,17 @@ def command(*arguments, cwd=None):
     """Run `hueandcry` in a process of its own, as a user does."""
     words = [sys.executable, "-m", "hueandcry", *map(str, arguments)]
     return subprocess.run(words, capture_output=True, text=True, cwd=cwd, timeout=600)
+
+
+def hueandcry(*arguments):
+    """Like `command`, but in this process, which is far quicker."""
+    words, out, err, status = ["hueandcry", *map(str, arguments)], StringIO(), StringIO(), 0
+    with patch.object(sys, "argv", words), redirect_stdout(out), redirect_stderr(err):
+        try:
+            main()
+        except SystemExit as stop:
+            status = stop.code or 0
+    return subprocess.CompletedProcess(words, status, out.getvalue(), err.getvalue())
 
 
 class Frames(Watcher, list):

@@ -285,7 +285,7 @@ def come_back(hunt: Hunt) -> None:
 def _drive_in(hunt: Hunt, car: int) -> bool:
     figures, streets = hunt.game.figures, hunt.game.terrain.streets
     assert streets
-    roads, entries = streets.by_car, streets.by_car.with_role("entry")
+    roads, entries = streets.by_car, as_rows(hunt.layout.entries)
     for node in entries[np.hypot(*(roads.xy[entries] - figures.xy[car]).T).argsort()[:3]]:
         dx, dy = roads.xy[roads.graph.to[roads.graph.first[node]]] - roads.xy[node]
         if figures.has_room(car, roads.xy[node], heading := np.arctan2(dy, dx)).item():

@@ -43,7 +43,8 @@ class Layout(NamedTuple):
     """What is fixed at set-up and known to both sides.
 
     `inch` is a tabletop inch in the terrain's unit, and `base` a person's radius. Only civilians
-    with an id under `eligible` can be hiders. `car_exits` are on the road beside the `exits`.
+    with an id under `eligible` can be hiders. `car_exits` are on the road beside the `exits`,
+    and `entries` are the road nodes at which cars come back.
     """
 
     inch: float
@@ -54,6 +55,7 @@ class Layout(NamedTuple):
     exits: tuple[Site, ...]
     car_exits: tuple[Site, ...]
     drop_sites: tuple[Site, ...]
+    entries: tuple[int, ...]
 
 
 class Secrets(NamedTuple):

@@ -46,7 +46,7 @@ def lay_out(game: Game) -> Layout:
     speeds = rng.normal(1.34, 0.2, len(spots)).clip(0.8, 1.9)
     spots = spots[np.argsort(~hunted[nodes], kind="stable")]
     figures.add("civilian", spots, "unplaced", radius, speed=speeds)
-    _add_cars(game, roads)
+    entries = _add_cars(game, roads)
     waiting = np.tile(walks.xy[middle], (settings.pursuers, 1))
     pursuers = figures.add("pursuer", waiting, "unplaced", radius, side=PURSUER)
 
@@ -70,7 +70,15 @@ def lay_out(game: Game) -> Layout:
         )
     car_exits = tuple(_by_road(roads, site, 10 * inch) for site in exits if len(roads.xy))
     return Layout(
-        inch, radius, eligible, tuple(pursuers.tolist()), target, exits, car_exits, drop_sites
+        inch,
+        radius,
+        eligible,
+        tuple(pursuers.tolist()),
+        target,
+        exits,
+        car_exits,
+        drop_sites,
+        entries,
     )
 
 
@@ -83,10 +91,15 @@ def _spots(
     return spots, picked
 
 
-def _add_cars(game: Game, roads: Network) -> None:
+def _add_cars(game: Game, roads: Network) -> tuple[int, ...]:
+    """Add the cars, and return the road nodes at which one may come back onto the table."""
     metres, graph = game.terrain.metres, roads.graph
     radius, half = _CAR_RADIUS / metres, _CAR_HALF_LENGTH / metres
-    places = np.flatnonzero((roads.role == "bay") | ((roads.kind == "lane") & (roads.role == "")))
+    out_of_the_way = np.ones(len(roads.xy), np.bool_)
+    if game.settings.motion == "flowing" and len(roads.xy):
+        out_of_the_way = model.standing_places(game.terrain, radius, half)
+    roomy = (roads.role == "bay") | ((roads.kind == "lane") & (roads.role == ""))
+    places, entries = np.flatnonzero(roomy & out_of_the_way), roads.with_role("entry")
     spots, nodes = _spots(
         roads, places, "cars", game.settings.cars, 2.1 * (radius + half), game.set_up_rng
     )
@@ -94,6 +107,7 @@ def _add_cars(game: Game, roads: Network) -> None:
     shape = {"half_length": half, "heading": np.arctan2(dy, dx), "speed": _CAR_SPEED}
     cars = game.figures.add("car", spots, "unplaced", radius, side=None, **shape)
     game.figures.node[cars] = nodes
+    return tuple(entries[out_of_the_way[entries]].tolist() or entries.tolist())
 
 
 def _site(network: Network, node: int) -> Site:

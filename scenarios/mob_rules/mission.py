@@ -31,7 +31,9 @@ def deeds(hunt: Hunt, rows: Iterable[int], *allowed: str) -> Play[None]:
 def _possible(hunt: Hunt, row: int) -> list[Option]:
     layout, secrets, radius, offers = hunt.layout, hunt.secrets, hunt.settings.site_radius, []
     is_car = hunt.game.figures.kind[row] == CAR
-    if any(hunt.within(row, s.at, radius) for s in (layout.car_exits if is_car else layout.exits)):
+    exits = layout.car_exits if is_car else layout.exits
+    is_open = hunt.game.turn >= hunt.settings.exits_open
+    if is_open and any(hunt.within(row, site.at, radius) for site in exits):
         offers.append(Option(Answer("escape"), "Escape through the exit"))
     if is_car:
         return offers

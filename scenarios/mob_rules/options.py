@@ -92,7 +92,7 @@ def _scan(table: Table, decision: Decision) -> list[Option]:
     eye, people = table.at(decision.actor or 0), table.civilians()
     people = people[np.hypot(*(table.xy[people] - eye).T).argsort()[:60]]
     between = table.between(eye, table.xy[people], table.settings.scan_circle / 2 * table.inch)
-    return [Option(Answer("pass"), "No scan (free to sprint)")] + [
+    scans = [
         Option(
             Answer("scan", point=table.at(row)),
             f"Scan round {table.name(row)}",
@@ -101,7 +101,8 @@ def _scan(table: Table, decision: Decision) -> list[Option]:
         )
         for row, count in zip(people.tolist(), between.tolist(), strict=True)
         if count >= 0
-    ][:24]
+    ]
+    return [Option(Answer("pass"), "No scan (free to sprint)"), *scans[:24]]
 
 
 def _advance(table: Table, decision: Decision) -> list[Option]:

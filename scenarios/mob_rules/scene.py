@@ -36,7 +36,9 @@ def scene(hunt: Hunt, viewer: str) -> Scene:
 
 def _public_marks(hunt: Hunt) -> list[Mark]:
     layout, radius, marks = hunt.layout, hunt.settings.site_radius * hunt.inch, []
-    named = [(site, "Exit", "good") for site in layout.exits]
+    opens = hunt.settings.exits_open
+    label = "Exit" if hunt.game.turn >= opens else f"Exit, from turn {opens}"
+    named = [(site, label, "good") for site in layout.exits]
     named += [(site, f"Site {k + 1}", "warning") for k, site in enumerate(layout.drop_sites)]
     for site, text, tone in named:
         marks += [

@@ -74,8 +74,9 @@ class MobSettings(Settings):
     notice_range: float = setting(6, "How near a pursuer notices a deed.", "MR-16", ge=0, le=100)
 
     exits: int = setting(2, "Mission exits.", "MR-B8", ge=1, le=8, set_up=True)
+    exits_open: int = setting(4, "The first turn for an escape.", "MR-B8", ge=1, le=MOST_TURNS)
     drop_sites: int = setting(3, "Places where the drop may be.", "MR-B8", ge=1, le=8, set_up=True)
-    site_radius: float = setting(1.5, "The radius of an exit or a site.", "MR-B8", ge=0.5, le=24)
+    site_radius: float = setting(2, "The radius of an exit or a site.", "MR-B8", ge=0.5, le=24)
     exits_at: tuple[Point, ...] = setting(
         (), "Your own exits, as [x, y] in the terrain's unit.", "MR-B8", set_up=True
     )

@@ -157,9 +157,10 @@ RULES = (
     Rule(
         "MR-B8",
         "stand-in",
-        "Both sides know the exits and the drop sites. An escape needs more than half of the "
-        "hiders out. A dead drop lies at one site, known to the Hider alone, and must be carried "
-        "out through an exit. An ambush must put the target out, who walks as a civilian does.",
+        "Both sides know the drop sites and the exits, which open in turn 4. An escape needs more "
+        "than half of the hiders out. A dead drop lies at one site, known to the Hider alone, and "
+        "must be carried out through an exit. An ambush must put the target out, who walks as a "
+        "civilian does.",
     ),
     Rule(
         "MR-C1",

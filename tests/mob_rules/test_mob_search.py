@@ -137,6 +137,14 @@ def test_mr17_an_escape_needs_most_of_the_hiders():
     assert (t.game.winner, t.game.running) == ("hider", False)
 
 
+def test_mrb8_nobody_escapes_before_the_exits_open():
+    t = Table([(34, 5)], exits_open=2)
+    t.answer("move", "move", moves={0: EXIT})
+    assert t.game.pending.kind != "deed"
+    t.answer("move", "move", moves={0: (34, 5)})
+    assert t.game.pending.kind == "deed"
+
+
 def test_mrb8_a_dead_drop_must_be_carried_out():
     t = Table([(31, 5)], mission="dead-drop", drop_sites_at=[(31, 5)])
     t.answer("deed", "collect")

@@ -10,6 +10,7 @@ from hueandcry.model import (
     Floats,
     Ints,
     Moves,
+    Point,
     Policy,
     View,
     as_rows,
@@ -18,6 +19,8 @@ from hueandcry.model import (
 from ..facts import CAR, CIVILIAN, Secrets, Site
 from ..odds import beats, shot_modifiers
 from ..reading import Table
+
+_IN_A_CIRCLE = np.array([(np.cos(k * 2.4), np.sin(k * 2.4)) * np.sqrt([k / 23]) for k in range(24)])
 
 
 class Crafty(Policy):
@@ -69,9 +72,11 @@ class Crafty(Policy):
         which = self._destinations(table, sites, rows, secrets)
         keep = self.rng.uniform(-0.9, 0.9, len(rows))
         goals = table.towards(sites, which, starts, batch.reach / table.inch, keep)
-        if table.facts.gunfire and not decision.limits.get("least"):
-            discreet = ~self._tells(table, rows, goals, secrets)
-            rows, starts, goals = rows[discreet], starts[discreet], goals[discreet]
+        if not decision.limits.get("least"):
+            going = ~self._too_early(table, starts, which)
+            if table.facts.gunfire:
+                going &= ~self._tells(table, rows, goals, secrets)
+            rows, starts, goals = rows[going], starts[going], goals[going]
         goals += (goals == starts) * 1e-3  # a compulsory move must go somewhere
         why = {
             row: "A hider, making for the objective."
@@ -88,10 +93,14 @@ class Crafty(Policy):
         movable[batch.rows] = True
         own = [row for row in secrets.disguised if movable[row]]
         wanted = batch.most if secrets.disguised else least
-        self._decoys = [row for row in self._decoys if row not in table.facts.cleared]
+        spent = set(table.facts.cleared)
+        for site in table.layout.exits:  # there, a decoy fools nobody and blocks the way
+            gaps = np.hypot(*(table.xy[: table.layout.eligible] - site.at).T) / table.inch
+            spent.update((gaps < table.settings.site_radius + 1).nonzero()[0].tolist())
+        self._decoys = [row for row in self._decoys if row not in spent]
         rows = own + [row for row in self._decoys if movable[row]]
         if len(rows) < wanted:
-            movable[[*rows, *table.facts.cleared]] = False
+            movable[[*rows, *spent]] = False
             fresh = np.flatnonzero(movable[: table.layout.eligible])
             hired = self.rng.permutation(fresh)[: wanted - len(rows)].tolist()
             self._decoys += hired
@@ -118,6 +127,15 @@ class Crafty(Policy):
                 which[i] = self._way[row]
         return which
 
+    def _too_early(self, table: Table, starts: Floats, which: Ints) -> Bools:
+        """Who would reach an exit before it opens, and be left standing there."""
+        wait = table.settings.exits_open - table.view.turn
+        if wait <= 0 or not table.layout.exits:
+            return np.zeros(len(starts), np.bool_)
+        to_go = table.walk_to(table.objectives(), starts)[which, np.arange(len(which))]
+        early: Bools = to_go < table.settings.move + table.settings.crowd_move * wait / 2
+        return early & (which >= len(table.layout.drop_sites))
+
     def _tells(self, table: Table, rows: Ints, goals: Floats, secrets: Secrets) -> Bools:
         """MR-15: the moves that would give a hider away, and that there is time to put off."""
         shots, settings = np.array(table.facts.gunfire)[:, None], table.settings
@@ -135,7 +153,7 @@ class Crafty(Policy):
             if row in table.facts.scuffles.values():
                 why = "Already seized, he fights better as himself."
             elif first and phase == "Movement" and self._can_dash(table, row, secrets):
-                why = "The way out is one move away."
+                why = "It is time to make a dash for the exit."
             elif first and phase == "Combat" and self._can_strike(table, row, secrets):
                 why = "There will be no better shot at the target."
             if why:
@@ -148,13 +166,21 @@ class Crafty(Policy):
         return Answer("hold", value=until, reason="The crowd is still the best cover.")
 
     def _can_dash(self, table: Table, row: int, secrets: Secrets) -> bool:
-        if table.layout.drop_sites and secrets.carrier != row:
+        """Whether an exit is one move away, or time is so short that only running will do."""
+        settings, exits = table.settings, table.layout.exits
+        if (
+            not exits
+            or not table.view.seen[row]
+            or (table.layout.drop_sites and secrets.carrier != row)
+        ):
             return False
-        reach = table.settings.move + table.settings.site_radius
-        return any(
-            table.inches(row, site.at) < reach and _run(table, row, site) < reach - 0.3
-            for site in table.layout.exits
-        )
+        if table.view.turn < settings.exits_open:
+            return False
+        reach, turns_left = settings.move + settings.site_radius, settings.turns - table.view.turn
+        nearest = min(table.inches(row, site.at) for site in exits)
+        if nearest < reach:
+            return turns_left < 3 or any(_run(table, row, site) < reach - 0.3 for site in exits)
+        return nearest > reach + settings.crowd_move * (turns_left - 2)
 
     def _can_strike(self, table: Table, row: int, secrets: Secrets) -> bool:
         """Whether the shots on offer are good enough; he grows less choosy as time runs out."""
@@ -205,6 +231,8 @@ class Crafty(Policy):
             start, ahead = table.xy[[row]], 3 * settings.move
             x, y = table.towards([site], as_rows(0), start, ahead, np.zeros(1))[0]
             goal = (x, y)
+        elif left < 2 * settings.move:
+            goal = _free_spot(table, row, site)
         if left > settings.move + settings.site_radius - 0.3 and decision.limits["sprint"]:
             return Answer("sprint", point=goal, reason="Runs for it.")
         return Answer("move", point=goal, reason="Nearly there.")
@@ -223,6 +251,18 @@ def _run(table: Table, row: int, site: Site) -> float:
     """The inches to a site over open ground."""
     ground = table.view.terrain.ground(table.layout.base)
     return ground.routes(table.xy[row], site.at).lengths().item() / table.inch
+
+
+def _free_spot(table: Table, row: int, site: Site) -> Point:
+    """The nearest place within a site where nobody else is standing."""
+    radius, base = table.settings.site_radius * table.inch, table.layout.base
+    spots = table.view.terrain.ground(base).snap(site.at + 0.95 * radius * _IN_A_CIRCLE)
+    others = np.hypot(*(table.xy - site.at).T) < radius + 2 * base
+    others[row] = False
+    taken = (np.hypot(*(spots[:, None] - table.xy[others]).T) < 2.01 * base).any(axis=0)
+    taken |= np.hypot(*(spots - site.at).T) > radius
+    x, y = spots[(np.hypot(*(spots - table.xy[row]).T) + 1000 * taken).argmin()].tolist()
+    return x, y
 
 
 def _drive(table: Table, car: int, site: Site) -> float:

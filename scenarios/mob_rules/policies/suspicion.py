@@ -102,7 +102,7 @@ def _moves(weight: Floats, event: Event, table: Table) -> None:
     did[rows] = 1 + purposeful
     others_do = (np.bincount(did, minlength=3) + 0.5) / (len(did) + 1.5)
     weight *= ((_HIDER_DOES / others_do) ** _TRUST)[did]
-    if table.settings.mission == "escape":
+    if table.settings.mission == "escape" and event.turn >= table.settings.exits_open:
         ends = paths[:, 0 if table.settings.motion == "flowing" else 1]
         for site in table.layout.exits:
             there = np.hypot(*(ends - site.at).T) <= table.settings.site_radius * table.inch

@@ -1,6 +1,7 @@
 """The `hueandcry` command. Commands import what they need when they run, so help is instant."""
 
 import sys
+import warnings
 
 import typer
 
@@ -24,10 +25,11 @@ def _default(context: typer.Context) -> None:
 
 def main() -> None:
     """Run the command line. Bad input ends with a short message and exit status 2."""
+    warnings.formatwarning = lambda message, *where, **line: f"hueandcry: warning: {message}\n"
     try:
         app()
     except InputError as error:
-        _fail(str(error))
+        _fail(blame(error) or str(error))
     except Exception as error:
         if message := blame(error):
             _fail(message)

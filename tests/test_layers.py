@@ -1,0 +1,79 @@
+"""The shape of the package: who may import whom."""
+
+import ast
+import re
+import subprocess
+import sys
+
+import pytest
+from support import ROOT
+
+LAYERS = {
+    "model": "model",
+    "agents": "agents",
+    "scenarios": "scenarios",
+    "lab": "src/hueandcry/lab",
+    "viz": "viz",
+    "cli": "src/hueandcry/cli",
+}
+RULEBOOKS = ("mob_rules", "slave_mob", "cattle_raid", "walk")
+
+
+def imports(layer):
+    """Each file of a layer with the full name of each module or member that it imports."""
+    for file in (ROOT / LAYERS[layer]).rglob("*.py"):
+        package = ["hueandcry", layer, *file.relative_to(ROOT / LAYERS[layer]).parts[:-1]]
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((file, alias.name.split("."), False) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                start = package[: len(package) + 1 - node.level] if node.level else []
+                module = start + (node.module.split(".") if node.module else [])
+                yield from ((file, [*module, a.name], bool(node.level)) for a in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_at_earlier_layers_and_only_at_their_faces(layer):
+    earlier = list(LAYERS)[: list(LAYERS).index(layer)]
+    wrong = [
+        f"{file.relative_to(ROOT)}: {'.'.join(name)}"
+        for file, name, relative in imports(layer)
+        if name[0] in LAYERS
+        or (relative and name[1] != layer)
+        or (
+            name[0] == "hueandcry"
+            and not relative
+            and not (set(name[1:2]) & set(earlier) and len(name) <= 3)
+        )
+    ]
+    assert not wrong
+
+
+def test_rulebooks_never_import_each_other():
+    for file, name, _ in imports("scenarios"):
+        own = file.relative_to(ROOT).parts[1]
+        assert not set(name[2:3]) & (set(RULEBOOKS) - {own}), file
+
+
+def test_the_model_names_no_rulebook():
+    names = re.compile(
+        r"mob.rules|slave|cattle.raid|\b(MR|SM|CR)-B?\d|hider|rustler", re.IGNORECASE
+    )
+    assert not [
+        file for file in (ROOT / "model").rglob("*.py") if names.search(file.read_text("utf-8"))
+    ]
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["list"], ["run", "--help"]])
+def test_help_and_list_import_nothing_heavy(arguments):
+    words = [sys.executable, "-X", "importtime", "-m", "hueandcry", *arguments]
+    done = subprocess.run(words, capture_output=True, text=True, check=True)
+    assert not re.search(r"\| +(mesa|numba|solara|pandas)$", done.stderr, re.MULTILINE)
+
+
+@pytest.mark.parametrize("face", ["", ".model", ".agents", ".scenarios", ".lab", ".viz"])
+def test_every_name_on_a_face_exists(face):
+    module = __import__(f"hueandcry{face}", fromlist=["_"])
+    assert module.__all__
+    for name in module.__all__:
+        assert getattr(module, name) is not None
