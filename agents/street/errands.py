@@ -6,12 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hueandcry.model import Bools, Floats, Game, Ints, Network, Routes, Signposts, kernel
+from hueandcry.model import Bools, Floats, Flowing, Game, Ints, Network, Routes, Signposts, kernel
 
 from .people import Car, Civilian
-from .ways import by_road, by_sidewalk, rejoining, streets_of
+from .ways import by_road, by_sidewalk, cutting_corners, rejoining, streets_of
 
 _LEAVE, _VISIT, _PASS = range(3)
+_CRUSH = 12  # people round one node, from which others begin to turn back
+_STALLED = 7  # turns without headway after which someone thinks of somewhere else
+_FAR = 50  # times the distance that counts as there; errands further off are rare
+_NOBODY = np.empty(0, np.int64)
 
 
 class _Places(NamedTuple):
@@ -45,7 +49,10 @@ def _places(network: Network, leave: str, visit: str, through: str) -> _Places:
 
 class Errands:
     """People walk to a door, a stall or the edge of the table, linger, and think of somewhere else.
-    Cars drive to a free bay and park, or leave. Lengths are in the scenario's unit."""
+    They shun a crush ahead. Cars drive to a free bay and park, or leave.
+
+    Lengths are in the scenario's unit.
+    """
 
     def __init__(self, game: Game, arrival: float, linger: int) -> None:
         """`arrival` is how near counts as there, and `linger` the most turns that someone stays."""
@@ -56,28 +63,36 @@ class Errands:
         self.errand = np.full(count, -1)
         self.stay = np.zeros(count, np.int64)
         self._keep = game.crowd_rng.uniform(0.0, 1.0, count)
+        self._nearest_yet, self._stalled = np.full(count, np.inf), np.zeros(count, np.int64)
 
     def walks(self, rows: Ints, reach: float) -> tuple[Ints, Routes] | None:
         """Those of the people `rows` who walk on this turn, and their routes for `reach`."""
         game, places, network = self.game, self._walks, streets_of(self.game).on_foot
+        flowing = isinstance(game.motion, Flowing)
         rows, own_way = self._ask(rows, Civilian)
         self.stay[rows] -= 1
         if len(rows := rows[self.stay[rows] <= 0]):
             starts, errand = game.figures.xy[rows], self.errand[rows]
             walls = game.terrain.ground(game.figures.radius.item(rows[0])).walls
             nodes = network.nearest(starts, walls)
-            there = (places.posts.cost[errand, nodes] <= self.arrival) & (errand >= 0)
-            there &= places.purpose[errand] != _LEAVE
+            left = places.posts.cost[errand, nodes]
+            there = (left <= self.arrival) & (errand >= 0) & (places.purpose[errand] != _LEAVE)
             visiting = rows[there & (places.purpose[errand] == _VISIT)]
             self.stay[visiting] = game.crowd_rng.integers(0, self.linger + 1, len(visiting))
-            done = there | (errand < 0)
-            self._choose(places, rows[done], nodes[done], self.arrival)
+            done, crowd = there | (errand < 0), _NOBODY
+            if flowing:
+                crowd = np.bincount(nodes, minlength=len(network.xy))
+                done |= self._give_up(rows, nodes, left, crowd)
+            self._choose(places, rows[done], nodes[done], self.arrival, crowd)
             going = self.stay[rows] <= 0
             rows, starts, nodes = rows[going], starts[going], nodes[going]
         walks = None
         if len(rows):
             errand, keep = self.errand[rows], self._keep[rows]
-            routes = network.follow(starts, nodes, places.posts, errand, reach, keep)
+            first = nodes
+            if flowing:
+                first = cutting_corners(game, rows, nodes, places.posts.onward[errand, nodes])
+            routes = network.follow(starts, first, places.posts, errand, reach, keep)
             walks = rejoining(game, rows, nodes, routes)
         return _joined(walks, by_sidewalk(game, *own_way) if own_way else None)
 
@@ -136,11 +151,32 @@ class Errands:
         goals = np.array([agents[row].goal for row in rows[own].tolist()], float)
         return rows[~own], (rows[own], goals) if own.any() else None
 
-    def _choose(self, places: _Places, rows: Ints, nodes: Ints, beyond: float) -> None:
-        """Draw errands, where possible ones that can be reached and lie `beyond` away."""
+    def _give_up(self, rows: Ints, nodes: Ints, left: NDArray[np.float32], crowd: Ints) -> Bools:
+        """Who turns back from a crush, or has come no nearer for a long while.
+
+        Without this a knot at a busy kerb gains people faster than it loses them, for good.
+        """
+        nearer = left < self._nearest_yet[rows]
+        self._nearest_yet[rows[nearer]] = left[nearer]
+        self._stalled[rows] = np.where(nearer, 0, self._stalled[rows] + 1)
+        ahead = _crowds_ahead(self._walks.posts.onward, self.errand[rows], nodes, crowd)
+        put_off = ahead > _CRUSH * (1 + self.game.crowd_rng.random(len(rows)))
+        gives_up: Bools = put_off | (self._stalled[rows] >= _STALLED)
+        return gives_up
+
+    def _choose(
+        self, places: _Places, rows: Ints, nodes: Ints, beyond: float, crowd: Ints = _NOBODY
+    ) -> None:
+        """Draw errands, where possible ones that can be reached and lie `beyond` away.
+
+        Given the `crowd` round each node, they lead away from any crush.
+        """
         if len(rows):
             luck = self.game.crowd_rng.random(len(rows))
-            self.errand[rows] = _drawn(places.posts.cost, places.weight, nodes, float(beyond), luck)
+            self.errand[rows] = _drawn(
+                places.posts, places.weight, nodes, float(beyond), crowd, luck
+            )
+            self._nearest_yet[rows] = np.inf
 
     def _bay_taken(self, cars: Ints, ends: Ints, nodes: Ints) -> Bools:
         """Which routes end in a bay that another car stands in or has claimed first."""
@@ -161,15 +197,38 @@ def _joined(
 
 
 @kernel
+def _crowd_ahead(onward: NDArray[np.int32], node: int, crowd: Ints) -> int:
+    """The most people round any of the next three nodes."""
+    most = 0
+    for _ in range(3):
+        node = onward[node]
+        if node < 0:
+            break
+        most = max(most, crowd[node])
+    return most
+
+
+@kernel
+def _crowds_ahead(onward: NDArray[np.int32], errands: Ints, nodes: Ints, crowd: Ints) -> Ints:
+    crowds = np.empty(len(nodes), np.int64)
+    for i in range(len(nodes)):
+        crowds[i] = _crowd_ahead(onward[errands[i]], nodes[i], crowd)
+    return crowds
+
+
+@kernel
 def _drawn(
-    cost: NDArray[np.float32], weight: Floats, nodes: Ints, beyond: float, luck: Floats
+    posts: Signposts, weight: Floats, nodes: Ints, beyond: float, crowd: Ints, luck: Floats
 ) -> Ints:
     errands, ladder = np.zeros(len(nodes), np.int64), np.empty(len(weight))
     for i in range(len(nodes)):
         total = 0.0
         for k in range(len(weight)):
-            if cost[k, nodes[i]] < np.inf:
-                total += weight[k] * (1.0 if cost[k, nodes[i]] > 2 * beyond else 1e-6)
+            cost = posts.cost[k, nodes[i]]
+            appeal = 1e-6 if cost <= 2 * beyond else 1.0 if cost < _FAR * beyond else 0.05
+            if len(crowd):
+                appeal /= max(_crowd_ahead(posts.onward[k], nodes[i], crowd) / _CRUSH, 1.0) ** 8
+            total += weight[k] * appeal if cost < np.inf else 0.0
             ladder[k] = total
         while ladder[errands[i]] < luck[i] * total:
             errands[i] += 1

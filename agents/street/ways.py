@@ -1,8 +1,9 @@
 """Routes that keep people to the sidewalks and cars to the road."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from hueandcry.model import Floats, Game, Ints, Routes, Streets, Walls, clear, kernel
+from hueandcry.model import Floats, Game, Ints, Routes, Streets, Walls, as_rows, clear, kernel
 
 
 def streets_of(game: Game) -> Streets:
@@ -25,6 +26,16 @@ def by_road(game: Game, rows: Ints, goals: Floats) -> Routes:
     network, figures = streets_of(game).by_car, game.figures
     goal_nodes = network.nearest(goals, game.terrain.sight.walls)
     return network.routes(figures.xy[rows], figures.node[rows], goals, goal_nodes)
+
+
+def cutting_corners(game: Game, rows: Ints, nodes: Ints, onward: ArrayLike) -> Ints:
+    """Each person's `onward` node if there is one in the clear, or else their nearest.
+
+    A crowd in which everyone first makes for the nearest node draws itself into knots.
+    """
+    walls = game.terrain.ground(game.figures.radius.item(rows[0])).walls
+    xy = streets_of(game).on_foot.xy
+    return _in_the_clear(walls, game.figures.xy[rows], xy, as_rows(onward), nodes)
 
 
 def rejoining(game: Game, rows: Ints, nodes: Ints, routes: Routes) -> tuple[Ints, Routes]:
@@ -52,3 +63,12 @@ def _blocked(walls: Walls, routes: Routes) -> Ints:
             found[count] = i
             count += 1
     return found[:count]
+
+
+@kernel
+def _in_the_clear(walls: Walls, starts: Floats, xy: Floats, wanted: Ints, otherwise: Ints) -> Ints:
+    nodes = otherwise.copy()
+    for i, node in enumerate(wanted):
+        if node >= 0 and clear(walls, starts[i, 0], starts[i, 1], xy[node, 0], xy[node, 1]):
+            nodes[i] = node
+    return nodes

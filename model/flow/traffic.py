@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints
 from ..motion import Orders
+from ..terrain import Terrain
 from .traffic_claims import Cars, Crossings, claim, off_road, take_routes
 from .traffic_driving import Bodies, drive
 from .traffic_lanes import roads_of
@@ -18,6 +19,18 @@ PEOPLES_TURN = 12.0
 
 LONGEST_HOLD = 30.0
 """The most seconds for which people wait at a kerb, even for a car that cannot get across."""
+
+
+def standing_places(terrain: Terrain, radius: float, half_length: float) -> Bools:
+    """The road nodes on which a car of that size is clear of every junction and crossing.
+
+    Traffic cannot lock if cars are put down only on these.
+    """
+    assert terrain.streets is not None
+    metres, roads = terrain.metres, terrain.streets.by_car
+    laid = roads_of(terrain.streets, metres, float(radius * metres), float(half_length * metres))
+    pieces, _ = laid.locate(roads.xy * metres, np.zeros(len(roads.xy)), np.arange(len(roads.xy)))
+    return laid.lanes.standing[pieces]
 
 
 class Traffic:
@@ -66,7 +79,11 @@ class Traffic:
         people, bound_for = people[bound_for >= 0], bound_for[bound_for >= 0]
         crossings.wanted[:] = False
         crossings.wanted[bound_for] = True
+        was_open = ~crossings.shut[bound_for]
         claim(lanes, cars, crossings, driving, seconds)
+        if len(caught := people[was_open & crossings.shut[bound_for]]):
+            in_road = self._roads.in_the_road(figures.xy[caught] * metres)
+            self._stepped_on[caught[~in_road]] = -1
 
         waiting = crossings.shut[bound_for] & (self._stepped_on[people] != bound_for)
         on_crossing, in_the_way = np.zeros((2, len(figures)), np.bool_)

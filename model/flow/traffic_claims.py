@@ -143,7 +143,7 @@ def claim(lanes: Lanes, cars: Cars, crossings: Crossings, order: Ints, seconds: 
             _mark(lanes, marks, cars.way[c], cars.at[c], cars.berth[c], -1)
             _extend(lanes, marks, cars, crossings, c, seconds)
             _mark(lanes, marks, cars.way[c], cars.at[c], cars.berth[c], 1)
-        if cars.to_go[c] > 0 or cars.speed[c] > 0:
+        if cars.speed[c] > 0 or (cars.to_go[c] > 0 and cars.berth[c] > cars.at[c]):
             _shut(lanes, marks, crossings, cars.way[c], cars.at[c], cars.berth[c], True)
     for crossing in range(len(crossings.shut)):
         crossings.shut[crossing] = marks.shutting[crossing]

@@ -4,7 +4,7 @@ Cars follow each other by the Intelligent Driver Model (Treiber, Hennecke and He
 go no faster than lets them brake comfortably for a bend, a stop or a person.
 """
 
-from math import floor, inf, sqrt
+from math import cos, floor, inf, sin, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -62,6 +62,9 @@ def drive(lanes: Lanes, cars: Cars, bodies: Bodies, order: Ints, seconds: float)
         if speed == 0 and cars.to_go[c] <= 0:
             continue
         wanted, room, gap = _following(lanes, cars, c, lead, lead_speed, seconds)
+        if room < 1e-9:
+            cars.speed[c] = cars.balked[c] = 0.0
+            continue
         if cars.to_go[c] > 0:
             room = min(room, cars.to_go[c])
             wanted = min(wanted, _slowing(room, 0.0, seconds))
@@ -170,13 +173,15 @@ def _clear_run(lanes: Lanes, cars: Cars, c: int, bodies: Bodies, grid: _Grid) ->
     for k in range(cars.at[c], cars.berth[c] + 1):
         piece = cars.way[c, k]
         x, y, heading = pose(lanes.pieces, piece, lanes.pieces.length[piece])
+        ux, uy = cos(heading), sin(heading)
         for n in range(_gather(bodies, grid, x, y, reach)):
             j = grid.found[n]
-            if bodies.half_length[j] == 0:
+            clearance = _GIVING_WAY if bodies.crossing[j] else _PASSING
+            aside = abs((bodies.xy[j, 1] - y) * ux - (bodies.xy[j, 0] - x) * uy)
+            if aside < lanes.radius + bodies.radius[j] + clearance and bodies.half_length[j] == 0:
                 gap = _gap(bodies, me, x, y, heading, j)
-                near = gap < (_GIVING_WAY if bodies.crossing[j] else _PASSING)
-                if near and gap < _gap_now(bodies, me, j) - 0.01:
-                    blocked, bodies.in_the_way[j] = True, True
+                if gap < clearance and gap < _gap_now(bodies, me, j) - 0.01:
+                    blocked = bodies.in_the_way[j] = True
         if blocked:
             return max(ahead, 0.0)
         ahead += lanes.pieces.length[piece]

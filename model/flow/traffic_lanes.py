@@ -26,7 +26,7 @@ STANDSTILL_GAP = 1.5
 """Bumper to bumper in a queue."""
 
 _MARGIN = 0.15
-_KERB = 0.5  # a footway that comes nearer than this to passing cars is a crossing, marked or not
+_IN_THE_ROAD = 1.9  # from the middle of a lane
 _EASING = 3.0  # the distance from a node over which a car's heading comes round
 _SIDEWAYS = 2.5  # m/s^2 that a driver accepts in a bend
 _SLOWEST_BEND = 2.0  # m/s
@@ -75,7 +75,10 @@ class Lanes(NamedTuple):
 
 
 class Roads:
-    """The Lanes of some streets. `crossing_of` numbers each sidewalk node's crossing, or is -1."""
+    """The Lanes of some streets. `crossing_of` numbers each sidewalk node's crossing, or is -1.
+
+    A footway in the road counts as a crossing, whether it is marked as one or not.
+    """
 
     def __init__(self, streets: Streets, metres: float, radius: float, half_length: float) -> None:
         pieces, tails, heads = _cut(streets.by_car, metres)
@@ -91,8 +94,9 @@ class Roads:
         queue = touch | ~(pieces.parking[rear] | pieces.parking[front])
         rivalry = ~np.isin(p * count + q, np.append(rear * count + front, front * count + rear))
         p, q = p[rivalry], q[rivalry]
-        in_lane = self._middles.query(streets.on_foot.xy * metres)[0] < radius + _KERB
-        self.crossing_of = _crossings(streets.on_foot, in_lane)
+        marked = streets.on_foot.kind == "crossing"
+        in_road = self.in_the_road(streets.on_foot.xy * metres)
+        self.crossing_of = _crossings(streets.on_foot, marked | in_road)
         covering, covered = self._covering(pieces, streets.on_foot, metres, radius, half_length)
         role = streets.by_car.role[pieces.node]
         standing = ~pieces.parking
@@ -115,6 +119,11 @@ class Roads:
 
     def __deepcopy__(self, memo: object) -> "Roads":
         return self
+
+    def in_the_road(self, points: Floats) -> Bools:
+        """Which points are on a lane, or between two."""
+        near: Bools = self._middles.query(points, distance_upper_bound=_IN_THE_ROAD)[0] < np.inf
+        return near
 
     def locate(self, xy: Floats, heading: Floats, node: Ints) -> tuple[Ints, Floats]:
         """The piece and offset of cars that face `heading` and approach or stand on `node`."""
@@ -139,7 +148,7 @@ class Roads:
         self, pieces: Pieces, on_foot: Network, metres: float, radius: float, half_length: float
     ) -> tuple[Ints, Ints]:
         """Pairs of a piece and a crossing that a car on it would stand across."""
-        u, v = _follow(Links(on_foot.graph.first, on_foot.graph.to), np.arange(len(on_foot.xy)))
+        u, v = _edges(on_foot)
         u, v = u[self.crossing_of[u] >= 0], v[self.crossing_of[u] >= 0]
         spans = (on_foot.xy[v] - on_foot.xy[u]) * metres
         edge, step, steps = _split(np.hypot(*spans.T))
@@ -179,6 +188,10 @@ def _follow(links: Links, items: Ints) -> tuple[Ints, Ints]:
     return which, links.to[links.first[items][which] + place]
 
 
+def _edges(network: Network) -> tuple[Ints, Ints]:
+    return _follow(Links(network.graph.first, network.graph.to), np.arange(len(network.xy)))
+
+
 def _split(lengths: Floats) -> tuple[Ints, Ints, Ints]:
     """For each piece of edges that long: its edge, its place in it, and how many the edge has."""
     sizes = np.maximum(np.ceil(lengths / PIECE), 1).astype(np.int64)
@@ -189,7 +202,7 @@ def _split(lengths: Floats) -> tuple[Ints, Ints, Ints]:
 def _cut(roads: Network, metres: float) -> tuple[Pieces, Ints, Ints]:
     """The pieces, and the joints at which each begins and ends. Road nodes are the first joints."""
     nodes = len(roads.xy)
-    u, v = _follow(Links(roads.graph.first, roads.graph.to), np.arange(nodes))
+    u, v = _edges(roads)
     spans = (roads.xy[v] - roads.xy[u]) * metres
     lengths, bearing = np.maximum(np.hypot(*spans.T), 0.01), np.arctan2(spans[:, 1], spans[:, 0])
     parking = (roads.kind[u] == "parking") | (roads.kind[v] == "parking")
@@ -242,13 +255,12 @@ def _in_line(onward: Links, length: Floats, reach: float) -> tuple[Ints, Ints, F
     return rear, front, by
 
 
-def _crossings(on_foot: Network, in_lane: Bools) -> Ints:
-    """A number for each connected group of crossing nodes, by node; -1 for the other nodes."""
-    graph, count = on_foot.graph, len(on_foot.xy)
-    nodes = np.flatnonzero(in_lane | (on_foot.kind == "crossing"))
-    steps = csr_array((graph.cost, graph.to, graph.first), shape=(count, count))
-    crossing_of = np.full(count, -1)
-    crossing_of[nodes] = connected_components(steps[nodes][:, nodes], directed=False)[1]
+def _crossings(on_foot: Network, crossing: Bools) -> Ints:
+    """A number for each connected group of `crossing` nodes, by node; -1 for the other nodes."""
+    u, v = _edges(on_foot)
+    joined = crossing[u] & crossing[v]
+    groups, crossing_of = _groups(u[joined], v[joined], len(crossing)), np.full(len(crossing), -1)
+    crossing_of[crossing] = np.unique(groups[crossing], return_inverse=True)[1]
     return crossing_of
 
 
