@@ -182,9 +182,16 @@ class Game(mesa.Model):
             seen &= visible
             state[~visible] = owner[~visible] = -1
         xy[~seen] = np.nan
-        table = (self.terrain, seen, xy, kind, state, owner, tuple(self._known[side]))
-        rules = (type(rulebook), rulebook.known_settings(side))
-        return View(side, self.turn, *rules, *table, rulebook.facts(side))
+        return View(
+            side,
+            self.turn,
+            type(rulebook),
+            rulebook.known_settings(side),
+            self.terrain,
+            *(seen, xy, kind, state, owner),
+            tuple(self._known[side]),
+            rulebook.facts(side),
+        )
 
     def begin_turn(self) -> None:
         """Play the set-up or the next turn up to its first decision. It cannot be forked midway."""

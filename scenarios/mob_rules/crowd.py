@@ -9,6 +9,7 @@ from hueandcry.agents import by_road, by_sidewalk
 from hueandcry.model import (
     Answer,
     Batch,
+    Bools,
     Decision,
     Floats,
     IllegalAnswer,
@@ -183,7 +184,8 @@ def _give(hunt: Hunt, batches: list[Orders], daring: tuple[int, ...] = ()) -> Fl
         earshot = hunt.settings.earshot * hunt.inch
         limit = _until_nearer(orders.routes, as_points(hunt.gunfire), earshot)
         bold = np.isin(orders.rows, daring)
-        hunt.daring = {row: hunt.at(row) for row in orders.rows[bold].tolist()}
+        defiant = orders.rows[bold & (limit < orders.allowance)].tolist()
+        hunt.daring = {row: hunt.at(row) for row in defiant}
         limit[bold | (figures.kind[orders.rows] == CAR)] = np.inf
         np.minimum(orders.allowance, limit, out=orders.allowance)
     hunt.game.motion.order(orders)
@@ -217,8 +219,11 @@ def after_moving(hunt: Hunt) -> None:
     """What follows from where the figures have got to: tells (MR-15) and departures (MR-8)."""
     game, figures = hunt.game, hunt.game.figures
     jostle = hunt.inch / 2 if hunt.settings.motion == "flowing" else 1e-6
+    earshot = hunt.settings.earshot * hunt.inch
     for row, start in list(hunt.daring.items()):
-        if any(dist(hunt.at(row), shot) < dist(start, shot) - jostle for shot in hunt.gunfire):
+        heard = [shot for shot in hunt.gunfire if dist(start, shot) <= earshot]
+        nearer = any(dist(hunt.at(row), shot) < dist(start, shot) - jostle for shot in heard)
+        if nearer and row in hunt.secrets.disguised:
             del hunt.daring[row]
             hunt.tally["tells"] += 1
             text = f"{hunt.name(row)} heads towards the gunfire, as no civilian would."
@@ -237,12 +242,13 @@ def restate_cars(hunt: Hunt) -> None:
     figures.state[cars] = np.where(parked, STATE["parked"], STATE["driving"])
 
 
-def _off_the_table(hunt: Hunt, goals: Floats) -> np.ndarray:
-    return ~shapely.contains_xy(hunt.game.terrain.outline, goals[:, 0], goals[:, 1])
+def _off_the_table(hunt: Hunt, goals: Floats) -> Bools:
+    on_it: Bools = shapely.contains_xy(hunt.game.terrain.outline, goals[:, 0], goals[:, 1])
+    return ~on_it
 
 
 def _note_leavers(
-    hunt: Hunt, rows: Ints, routes: Routes, willing: np.ndarray, by_street: bool = False
+    hunt: Hunt, rows: Ints, routes: Routes, willing: Bools, by_street: bool = False
 ) -> None:
     """Remember who will be off the table on reaching the end of their route."""
     last = routes.first[1:][willing] - 1

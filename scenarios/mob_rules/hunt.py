@@ -102,7 +102,7 @@ class Hunt:
     def civilians(self) -> Ints:
         """Everyone on the table who looks like a civilian."""
         figures = self.game.figures
-        return ((figures.kind == CIVILIAN) & figures.present).nonzero()[0]
+        return np.nonzero((figures.kind == CIVILIAN) & figures.present)[0]
 
     def between(self, row: int, points: Point | Floats, beyond: float = 0.0) -> list[int]:
         """MR-1: the civilians on the line from a figure to each point; -1 if it has no sight."""

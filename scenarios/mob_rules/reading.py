@@ -5,9 +5,9 @@ from math import dist
 
 import numpy as np
 
-from hueandcry.model import Floats, Ints, Network, Point, View, as_points
+from hueandcry.model import Floats, Ints, Point, Streets, View, as_points
 
-from .facts import CIVILIAN, Facts, Site, name_of
+from .facts import CIVILIAN, Facts, Layout, Site, name_of
 from .settings import MobSettings
 
 
@@ -16,10 +16,13 @@ class Table:
 
     def __init__(self, view: View) -> None:
         assert view.terrain.streets
-        self.view, self.xy, self.streets = view, view.xy, view.terrain.streets
+        self.view: View = view
+        self.xy: Floats = view.xy
+        self.streets: Streets = view.terrain.streets
         self.facts: Facts = view.facts
         self.settings: MobSettings = view.settings
-        self.layout, self.inch = self.facts.layout, self.facts.layout.inch
+        self.layout: Layout = self.facts.layout
+        self.inch: float = self.layout.inch
 
     def at(self, row: int) -> Point:
         """Where a figure is; a passenger is where his car is."""
@@ -36,7 +39,7 @@ class Table:
 
     def civilians(self) -> Ints:
         """Everyone on the table who looks like a civilian."""
-        return ((self.view.kind == CIVILIAN) & self.view.seen).nonzero()[0]
+        return np.nonzero((self.view.kind == CIVILIAN) & self.view.seen)[0]
 
     def pursuers(self) -> list[int]:
         """The pursuers who are still standing."""
@@ -64,7 +67,7 @@ class Table:
         self, sites: Sequence[Site], which: Ints, starts: Floats, inches: float, keep: Floats
     ) -> Floats:
         """Where each start gets to in so many inches on foot to its site, keeping `keep` right."""
-        network: Network = self.streets.on_foot
+        network = self.streets.on_foot
         posts, reach = network.signposts([[site.node] for site in sites]), inches * self.inch
         routes = network.follow(starts, self.nodes(starts), posts, which, reach, keep)
         return routes.after(np.full(len(starts), reach))

@@ -190,6 +190,40 @@ def test_mr15_only_a_hider_heads_for_gunfire_and_it_is_a_tell():
     assert t[1].kind == "civilian"
 
 
+def test_mrc3_out_of_earshot_nobody_heeds_gunfire_and_nothing_is_a_tell():
+    t = Table([(5, 20), (25, 5), (25, 7)], pursuers=[(5, 7)], hiders=(0, 1, 4), earshot=15)
+    t.answer("reveal", "reveal", 1, 6, target=0)
+    t.answer("attack", "shoot", 1, 6, target=0)
+    t.answer("move", "move", moves={1: (5, 5), 2: (5, 7)})
+    assert [t[row].xy[0] for row in (1, 2)] == approx([21, 21])
+    assert t.game.result.metrics["tells"] == 0
+
+
+def test_mrc3_a_fright_spreads_outwards_and_dies_down():
+    crowd = [(2 + 1.1 * k, 12) for k in range(30)]
+    t = Table(crowd, pursuers=[(2, 13)], hiders=[29], fright_turns=3, fright_reach=4, panic_move=0)
+    t.answer("attack", "grab", 6, 1, target=0)
+    furthest = []
+    for _ in range(4):
+        t.answer("crowd", "move")
+        furthest.append(
+            max((c.unique_id for c in t.game.agents if c.state == "panicking"), default=None)
+        )
+    assert furthest == [3, 6, 9, None]
+    assert t.said("MR-C3")[-1].text == "The fright has worn off."
+
+
+def test_mrc1_mrc2_the_city_is_the_same_rules_in_metres_within_a_cordon():
+    game = hc.Game(hc.load("city", {"civilians": 300, "town_size": 200, "cordon": 40, "cars": 5}))
+    game.set_up()
+    layout, start = game.rulebook.hunt.layout, game.figures.xy.copy()
+    assert layout.eligible < 200
+    assert pdist(start[: layout.eligible]).max() < 2.1 * 40 * 1.4224
+    game.step()
+    assert game.clock == approx(4.0)
+    assert np.median(np.hypot(*(game.figures.xy - start)[:300].T)) == approx(4 * 1.34, rel=0.25)
+
+
 def test_a_subclass_steers_its_own_civilians():
     class Homebody(hc.Civilian):
         def step(self):

@@ -52,11 +52,11 @@ class Crafty(Policy):
         )
 
     def _flight_car(self, table: Table, decision: Decision, secrets: Secrets) -> Answer:
-        offer = decision.offers[self.rng.integers(len(decision.offers) - 1)]
+        offer = decision.offers[int(self.rng.integers(len(decision.offers) - 1))]
         return offer.answer._replace(reason="A car may come in useful.")
 
     def _drop(self, table: Table, decision: Decision, secrets: Secrets) -> Answer:
-        offer = decision.offers[self.rng.integers(len(decision.offers))]
+        offer = decision.offers[int(self.rng.integers(len(decision.offers)))]
         return offer.answer._replace(reason="Chosen by lot, so that it cannot be guessed.")
 
     def _panic(self, table: Table, decision: Decision, secrets: Secrets) -> Answer:
@@ -115,7 +115,7 @@ class Crafty(Policy):
     ) -> Ints:
         """Each takes the nearest exit; with a dead drop, after calling at a site."""
         walk, drops = table.walk_to(sites, table.xy[rows]), len(table.layout.drop_sites)
-        which = walk[drops:].argmin(axis=0) + drops
+        which: Ints = walk[drops:].argmin(axis=0) + drops
         for i, row in enumerate(rows.tolist() if drops else ()):
             if row in secrets.disguised:
                 self._way[row] = secrets.drop if secrets.carrier is None else -1
