@@ -26,9 +26,9 @@ class Cow(Figure):
         """CR-20: flee from people, leave the pen, and keep with the other cows."""
         herd = self.herd
         if herd.flight is not None:
-            self.goal = herd.ahead(herd.flight)
+            self.goal = herd.ahead(self, herd.flight)
         elif herd.way_out is not None:
-            self.goal = herd.ahead(herd.way_out)
+            self.goal = herd.ahead(self, herd.way_out)
         else:
             self.goal = herd.company
 
@@ -76,13 +76,24 @@ class Herd:
             px, py = self._land.pen.centre
             undecided = hypot(x - px, y - py) < 1
             self.way_out = game.crowd_rng.random() * tau if undecided else atan2(y - py, x - px)
+        rows = np.array([cow.unique_id for cow in cows])
+        touching = 2 * cows[0].radius + game.motion.contact
+        self.in_contact = len(self.bunches(game.figures.xy, rows, touching)) == 1
         self._aims: dict[float, Point] = {}
 
-    def ahead(self, bearing: float) -> Point:
-        """A point one stride in front of the herd, turned aside if rocks or a hut stand there.
+    def ahead(self, cow: Cow, bearing: float) -> Point:
+        """A cow's goal when the herd goes one way, turned aside if rocks or a hut stand there.
 
-        Cows that all make for it close up as they go, and so stay in contact.
+        In a herd that is in contact she keeps her place. Otherwise all make for one point, and so
+        close up as they go.
         """
+        aim = self._aim(bearing)
+        if not self.in_contact:
+            return aim
+        (x, y), (middle_x, middle_y) = cow.xy, self.centre
+        return aim[0] + x - middle_x, aim[1] + y - middle_y
+
+    def _aim(self, bearing: float) -> Point:
         if bearing not in self._aims:
             (x, y), lead = self.centre, self._lead
             aims = [(x + lead * cos(bearing + a), y + lead * sin(bearing + a)) for a in _SWERVES]
@@ -91,13 +102,13 @@ class Herd:
             self._aims[bearing] = next(open_ground, aims[0])
         return self._aims[bearing]
 
-
-def in_bunches(xy: Floats, rows: Ints, apart: float) -> list[Ints]:
-    """Some cows as bunches, linked by centres at most `apart`. The largest comes first."""
-    labels = _label(xy, rows, apart)
-    if (count := max(labels.tolist()) + 1) == 1:
-        return [rows]
-    return sorted([rows[labels == label] for label in range(count)], key=len, reverse=True)
+    @staticmethod
+    def bunches(xy: Floats, rows: Ints, apart: float) -> list[Ints]:
+        """Some cows as bunches, linked by centres at most `apart`. The largest comes first."""
+        labels = _label(xy, rows, apart)
+        if (count := max(labels.tolist()) + 1) == 1:
+            return [rows]
+        return sorted([rows[labels == label] for label in range(count)], key=len, reverse=True)
 
 
 @kernel

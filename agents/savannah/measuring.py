@@ -7,6 +7,7 @@ import numpy as np
 from hueandcry.model import Bools, Floats, Ints, kernel
 
 _SIDES_TRIED = 12
+_ELBOW_ROOM = 1.1  # so that nobody but a target is touched by accident
 
 
 @kernel
@@ -43,6 +44,9 @@ def line_up(xy: Floats, solid: Bools, men: Ints, targets: Ints, apart: float) ->
     Each row of the result is a man's index in `men`, his target, and the x and y of his place.
     """
     at, plan = xy.copy(), np.empty((len(men), 4))
+    room = np.full(len(xy), apart * _ELBOW_ROOM)
+    for target in targets:
+        room[target] = apart * 0.999
     waiting = np.ones(len(men), np.bool_)
     for turn in range(len(men)):
         least, next_up, nearest = inf, 0, -1
@@ -60,7 +64,7 @@ def line_up(xy: Floats, solid: Bools, men: Ints, targets: Ints, apart: float) ->
                 px = xy[target, 0] + (dx * c - dy * s) * apart / distance
                 py = xy[target, 1] + (dx * s + dy * c) * apart / distance
                 walk = sqrt((px - xy[man, 0]) ** 2 + (py - xy[man, 1]) ** 2)
-                if walk < least and _is_free(at, solid, man, px, py, apart * 0.999):
+                if walk < least and _is_free(at, solid, room, man, px, py):
                     least, nearest, x, y = walk, target, px, py
         at[man, 0], at[man, 1] = x, y
         plan[turn, 0], plan[turn, 1], plan[turn, 2], plan[turn, 3] = next_up, nearest, x, y
@@ -68,8 +72,8 @@ def line_up(xy: Floats, solid: Bools, men: Ints, targets: Ints, apart: float) ->
 
 
 @kernel
-def _is_free(xy: Floats, solid: Bools, man: int, x: float, y: float, apart: float) -> bool:
+def _is_free(xy: Floats, solid: Bools, room: Floats, man: int, x: float, y: float) -> bool:
     for j in range(len(xy)):
-        if solid[j] and j != man and (xy[j, 0] - x) ** 2 + (xy[j, 1] - y) ** 2 < apart * apart:
+        if solid[j] and j != man and (xy[j, 0] - x) ** 2 + (xy[j, 1] - y) ** 2 < room[j] ** 2:
             return False
     return True

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from hueandcry.agents import Sentry
-from hueandcry.agents.savannah import Group
+from hueandcry.agents import Group, Piece, Sentry
 from hueandcry.model import Answer, Decision, Ints, Play
 
 from . import cards, cattle, combat, huts, losses, movement, watch
@@ -190,43 +189,42 @@ def perform(raid: "CattleRaid", column: Column, answer: Answer) -> None:
 
 def _move(raid: "CattleRaid", group: Group, answer: Answer) -> None:
     """Make the move. Running into an enemy starts a melee instead of what was intended (CR-B4)."""
-    action, land = answer.action, raid.land
+    action, value = answer.action, answer.value
     reach = _reach(raid, group, _gaps(group, _known_enemies(raid, group.side)))
     raid.columns[group.side].use("distance")
-    foe, arrived = None, True
+    arrived = True
     if answer.point:
         movement.march(raid, group, answer.point, reach)
-    elif action == "charge":
-        foe = raid.game.figures[answer.target]
-        arrived = movement.close_with(raid, group, foe.men, reach)
+    elif answer.target is None:
+        arrived = movement.walk_up_to(raid, group, _piece_meant(raid, answer), reach)
     elif action == "catch":
         bunch = next(bunch for bunch in cattle.bunches(raid) if answer.target in bunch)
         arrived = movement.close_with(raid, group, bunch, reach)
     else:
-        pieces = {
-            "leave": land.edges.get(raid.exit or ""),
-            "break-in": land.pen,
-            "dismantle": land.pen,
-        }
-        arrived = movement.walk_up_to(
-            raid, group, pieces.get(action) or land.huts[answer.value], reach
-        )
+        arrived = movement.close_with(raid, group, raid.game.figures[answer.target].men, reach)
     if raid.turn_over or group.place != "on table":
         return
-    touching = [enemy for gap, enemy in _gaps(group, raid.enemies(group)) if gap <= raid.touch]
+    contact = raid.game.motion.contact
+    touching = [enemy for gap, enemy in _gaps(group, raid.enemies(group)) if gap <= contact]
     if touching:
-        combat.melee(raid, group, foe if foe in touching else touching[0])
+        combat.melee(raid, group, max(touching, key=lambda foe: foe.unique_id == answer.target))
     elif not arrived:
         raid.tell("CR-B4", f"{group.does('fall')} short: the way is too long or crowded.", group)
     elif action == "catch":
-        cattle.catch(raid, group, bunch, int(answer.value))
+        cattle.catch(raid, group, bunch, int(value))
     elif action == "dismantle":
         cattle.dismantle(raid, group)
     elif action == "break-in":
         cattle.break_in(raid, group)
     elif action == "plunder":
-        huts.plunder(raid, group, answer.value)
+        huts.plunder(raid, group, value)
     elif action == "wake":
         watch.touch_huts(raid, group)
     elif action == "leave":
         cattle.leave(raid, group)
+
+
+def _piece_meant(raid: "CattleRaid", answer: Answer) -> Piece:
+    if answer.action == "leave":
+        return raid.land.edges[str(raid.exit)]
+    return raid.land.pen if answer.value is None else raid.land.huts[answer.value]

@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hueandcry.agents import Cow
-from hueandcry.agents.cattle import Herd, in_bunches
-from hueandcry.agents.savannah import Group
-from hueandcry.model import Ints, Mark, Point, as_points, as_rows
+from hueandcry.agents import Cow, Group, Herd
+from hueandcry.model import Ints, Mark, Point, as_rows
 
 from .combat import strike
 from .watch import hear_mooing, raise_alarm
@@ -66,7 +64,7 @@ def bunches(raid: "CattleRaid") -> list[Ints]:
     if not (loose := raid.loose_cows()):
         return []
     apart = raid.settings.cattle.bunch + 2 * raid.settings.base_radius
-    return in_bunches(raid.game.figures.xy, as_rows(loose), apart)
+    return Herd.bunches(raid.game.figures.xy, as_rows(loose), apart)
 
 
 def catch(raid: "CattleRaid", group: Group, bunch: Ints, wanted: int) -> None:
@@ -113,7 +111,7 @@ def roam(raid: "CattleRaid") -> None:
     if not cows:
         return
     rows, strides = [cow.unique_id for cow in cows], np.array([cow.stride() for cow in cows])
-    starts, goals = game.figures.xy[rows], as_points([cow.goal for cow in cows])
+    starts, goals = game.figures.xy[rows], np.array([cow.goal for cow in cows], float)
     steps = strides / (np.hypot(*(goals - starts).T) + 1e-9)
     ends = starts + (goals - starts) * np.minimum(steps, 1.0)[:, None]
     leaving = np.array([not raid.land.on_table(end) for end in ends.tolist()])
@@ -143,7 +141,8 @@ def _on_the_move(raid: "CattleRaid") -> list[Cow]:
         for cow in cows:
             cow.herd, cow.goal = herd, None
             cow.step()
-        movers += [(dist(cow.xy, cow.goal), cow.unique_id) for cow in cows if cow.goal is not None]
+            if cow.goal is not None:
+                movers.append((-_lead(cow.xy, cow.goal, herd.centre), cow.unique_id))
         if herd.flight is not None or herd.way_out is not None:
             why = "away from the people in sight" if herd.flight is not None else "out of the pen"
             text = (
@@ -151,3 +150,9 @@ def _on_the_move(raid: "CattleRaid") -> list[Cow]:
             )
             raid.game.log("CR-20", text, cows[0].unique_id)
     return [raid.cows[row] for _, row in sorted(movers)]
+
+
+def _lead(cow: Point, goal: Point, middle: Point) -> float:
+    """How far in front of the herd's middle a cow is, in the direction that she is going."""
+    along = (cow[0] - middle[0]) * (goal[0] - cow[0]) + (cow[1] - middle[1]) * (goal[1] - cow[1])
+    return along / (dist(cow, goal) + 1e-9)

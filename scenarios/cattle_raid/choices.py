@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hueandcry.agents.savannah import Country
+from hueandcry.agents import Country, Group, Sentry
 from hueandcry.model import Answer, Decision, Feature, IllegalAnswer, Option, Point, View
 
 from . import odds
-from .actions import SORTS, Deed
+from .actions import SORTS, Deed, is_awake
 from .cards import DECK, HAND
 from .deployment import fault_of_post, fault_of_start, faults_of_change
 from .facts import Facts, Report
@@ -34,7 +34,7 @@ _COMPASS = (
     "south-east",
 )
 _BARRED = {
-    "move": ("CR-B4", "that group cannot move now: it has acted, is asleep or keeps its post"),
+    "move": ("CR-B4", "the actor must be the leader of one of your groups"),
     "charge": ("CR-B4", "that group cannot reach such an enemy now"),
     "catch": ("CR-19", "that group cannot reach that cow now, or another in its bunch is nearer"),
     "dismantle": ("CR-17", "that takes Rustlers within reach of the pen, and the Totem cards"),
@@ -70,7 +70,7 @@ def check(raid: "CattleRaid", decision: Decision, answer: Answer) -> None:
     elif not (value is None or isinstance(value, str) or _is_whole(value)):
         raise IllegalAnswer(decision.rule, "the value must be a word or a whole number")
     elif kind == "act":
-        _check_deed(raid.land, decision, answer)
+        _check_deed(raid, decision, answer)
     elif fault := _fault(raid, decision, answer):
         raise IllegalAnswer(decision.rule, fault)
 
@@ -101,7 +101,7 @@ def _fault(raid: "CattleRaid", decision: Decision, answer: Answer) -> str | None
     return fault_of_start(land, answer.point, raid.settings)
 
 
-def _check_deed(land: Country, decision: Decision, answer: Answer) -> None:
+def _check_deed(raid: "CattleRaid", decision: Decision, answer: Answer) -> None:
     action, value = answer.action, answer.value
     if action == "done":
         return
@@ -113,7 +113,7 @@ def _check_deed(land: Country, decision: Decision, answer: Answer) -> None:
         raise IllegalAnswer("CR-B1", f"the card has no {SORTS[action]} action left")
     if (action == "move") != (answer.point is not None):
         raise IllegalAnswer(rule, 'a "move" needs a point, and no other action takes one')
-    if answer.point and not land.on_table(answer.point):
+    if answer.point and not raid.land.on_table(answer.point):
         raise IllegalAnswer("CR-8", "that point is off the table")
     who = answer[:3]
     for deed in decision.limits["deeds"]:
@@ -123,7 +123,25 @@ def _check_deed(land: Country, decision: Decision, answer: Answer) -> None:
             raise IllegalAnswer(rule, f"name a number of cows from 1 to {deed.value}")
         if action in ("move", "catch") or value == deed.value:
             return
+    for group in raid.columns[decision.side].groups:
+        if group.unique_id == answer.actor:
+            rule, why = _hindrance(raid, group, action) or (rule, why)
     raise IllegalAnswer(rule, why)
+
+
+def _hindrance(raid: "CattleRaid", group: Group, action: str) -> tuple[str, str] | None:
+    """The rule that stops one of the side's own groups from acting, and how."""
+    if group.place in ("escaped", "eliminated"):
+        return "CR-B1", f"{group.does('take')} no further part"
+    if not is_awake(raid, group):
+        if isinstance(group, Sentry):
+            return "CR-9", f"{group.name} keeps his post until he detects someone"
+        return "CR-6", f"{group.does('sleep')} until the village wakes"
+    if group.acted:
+        return "CR-B1", f"{group.does('get')} only one action in a phase"
+    if group.hut and action == "shoot":
+        return "CR-25", "nobody shoots from a hut"
+    return None
 
 
 def options(view: View, decision: Decision) -> Sequence[Option]:

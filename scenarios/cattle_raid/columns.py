@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from hueandcry.agents.savannah import Group
+from hueandcry.agents import Group
 from hueandcry.model import Game, InputError
 
 from .settings import HERDSMEN, OFF_TABLE, RUSTLERS, RaidSettings

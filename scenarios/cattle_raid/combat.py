@@ -3,8 +3,7 @@
 from math import ceil
 from typing import TYPE_CHECKING
 
-from hueandcry.agents import Sentry
-from hueandcry.agents.savannah import Group
+from hueandcry.agents import Group, Sentry
 from hueandcry.model import Mark
 
 from . import watch

@@ -1,4 +1,4 @@
-"""Before the first turn: the Rustlers' change to the table (CR-4), then both sides (CR-6 to CR-9)."""
+"""Before the first turn: the Rustlers alter the table (CR-4), and both deploy (CR-6 to CR-9)."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import shapely
 from shapely.affinity import translate
 
-from hueandcry.agents.savannah import Country
+from hueandcry.agents import Country
 from hueandcry.model import (
     Answer,
     Bools,
@@ -19,7 +19,6 @@ from hueandcry.model import (
     Option,
     Play,
     Point,
-    Terrain,
     match_name,
 )
 
@@ -62,7 +61,7 @@ def faults_of_change(
     land: Country, piece: Feature, point: Point | None, settings: RaidSettings
 ) -> Iterator[str]:
     """CR-4: why a piece may not be moved to a point or, given none, removed."""
-    terrain: Terrain = land.terrain
+    terrain = land.terrain
     if piece.kind == "pen":
         yield "the pen stays where it is"
     elif point is None:

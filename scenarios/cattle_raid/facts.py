@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from hueandcry.agents.savannah import Country, Group, Sentry
+from hueandcry.agents import Country, Group, Sentry
 from hueandcry.model import EVERYONE, Floats, Point
 
 from .settings import HERDSMEN, RUSTLERS, RaidSettings

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from hueandcry.agents.savannah import Group
+from hueandcry.agents import Group
 from hueandcry.model import Mark
 
 from .combat import melee

@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from hueandcry.agents import Sentry
-from hueandcry.agents.savannah import Group
+from hueandcry.agents import Group, Sentry
 from hueandcry.model import Mark
 
 from .cards import draw

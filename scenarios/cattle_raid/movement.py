@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
-from hueandcry.agents import Sentry
-from hueandcry.agents.savannah import Group, Piece, lattice
+from hueandcry.agents import Group, Piece, Sentry, lattice
 from hueandcry.model import Bools, Floats, InputError, Ints, Point, as_rows, each
 
 from . import watch
@@ -106,11 +105,11 @@ def march(raid: "CattleRaid", group: Group, goal: Point, reach: float) -> None:
 def close_with(raid: "CattleRaid", group: Group, rows: Ints, reach: float) -> bool:
     """Every man makes for the nearest of some figures. Returns whether any of them touches."""
     gap, nearest = group.nearest(rows)
-    if gap > raid.touch or group.hut:
+    if gap > raid.game.motion.contact or group.hut:
         left = _set_out(raid, group, raid.game.figures[nearest].xy, reach)
         order, quarry, goals = group.line_up_against(rows)
         _walk(raid, group, group.men[order], goals, left[order], quarry)
-    return group.place == "on table" and group.nearest(rows)[0] <= raid.touch
+    return group.place == "on table" and group.nearest(rows)[0] <= raid.game.motion.contact
 
 
 def walk_up_to(raid: "CattleRaid", group: Group, piece: Piece, reach: float) -> bool:
@@ -124,9 +123,10 @@ def walk_up_to(raid: "CattleRaid", group: Group, piece: Piece, reach: float) -> 
 
 
 def fall_back(raid: "CattleRaid", group: Group, enemy: Point, inches: float) -> None:
-    """CR-B6: straight away from the enemy."""
+    """CR-B6: straight away from the enemy, to gather wherever there is room."""
     (x, y), scale = group.xy, inches / (dist(group.xy, enemy) + 1e-9)
-    march(raid, group, (x + (x - enemy[0]) * scale, y + (y - enemy[1]) * scale), inches)
+    goals = free_spots(raid, group, (x + (x - enemy[0]) * scale, y + (y - enemy[1]) * scale))
+    _walk(raid, group, group.men, goals, each(inches + raid.settings.short, len(goals)))
 
 
 def _walk(

@@ -5,8 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from hueandcry.agents import Cow, Herdsmen, Rustlers, Sentry
-from hueandcry.agents.savannah import Country, Group, country
+from hueandcry.agents import Country, Cow, Group, Herdsmen, Rustlers, Sentry, country
 from hueandcry.model import (
     Answer,
     Bools,
@@ -108,7 +107,6 @@ class CattleRaid(Rulebook[RaidSettings]):
         self.plundered: tuple[str, ...] = ()
         self.vacated: tuple[str, ...] = ()
         self.ended_early = False
-        self._censored: dict[str, tuple[RaidSettings, RaidSettings]] = {}
         self.fixed_huts = deployment.check_what_is_fixed(self)
 
     # The game
@@ -163,7 +161,7 @@ class CattleRaid(Rulebook[RaidSettings]):
 
     @property
     def touch(self) -> float:
-        """The widest gap that is contact. Paths clear a piece's corners by up to half a radius."""
+        """The widest gap that counts as touching a piece, whose corners are given some room."""
         return self.game.motion.contact + self.settings.base_radius / 2
 
     @property
@@ -208,11 +206,13 @@ class CattleRaid(Rulebook[RaidSettings]):
     def known_settings(self, side: str) -> RaidSettings:
         """The settings, less whatever a scenario has fixed of the other side's secrets."""
         settings = self.settings
-        if side not in self._censored or self._censored[side][0] is not settings:
-            secrets = {"exit": "choose", "starts": ()} if side == HERDSMEN else {"huts": ()}
-            theirs = getattr(settings, ENEMY[side]).model_copy(update=secrets)
-            self._censored[side] = settings, settings.model_copy(update={ENEMY[side]: theirs})
-        return self._censored[side][1]
+        if side == HERDSMEN and (settings.rustlers.starts or settings.rustlers.exit != "choose"):
+            rustlers = settings.rustlers.model_copy(update={"exit": "choose", "starts": ()})
+            return settings.model_copy(update={RUSTLERS: rustlers})
+        if side == RUSTLERS and settings.herdsmen.huts:
+            herdsmen = settings.herdsmen.model_copy(update={"huts": ()})
+            return settings.model_copy(update={HERDSMEN: herdsmen})
+        return settings
 
     def facts(self, side: str) -> facts.Facts:
         return facts.known_to(self, side)

@@ -116,7 +116,7 @@ RULES = (
         "With the pen open, a group names a number of cows and fights a melee for them against "
         "3d6 for each.",
         "With more successes it gets them all, and otherwise none. They come from the bunch that "
-        "it touches. Herdsmen catch cows likewise. Losing a melee to men sets a group's cows loose.",
+        "it touches. Herdsmen catch cows likewise. A group beaten by men lets its cows go.",
     ),
     Rule(
         "CR-20",
@@ -155,7 +155,7 @@ RULES = (
     Rule(
         "CR-26b",
         "text",
-        "Alarm: Rustlers fire guns, and the Herdsmen roll a success on one d8 for each man firing.",
+        "Alarm: Rustlers fire guns, and the Herdsmen roll a success on one d8 for each shooter.",
         "Spears and arrows make no noise.",
     ),
     Rule("CR-26c", "text", "Alarm: a plunder roll comes up 1."),
@@ -196,7 +196,8 @@ RULES = (
         "stand-in",
         "Every turn each side draws a Totem card and takes three of its seven action cards in "
         "secret. Both reveal one in each of three phases. The higher card goes first, or on a tie "
-        "the side with the initiative; low cards carry more actions. No group acts twice in a phase.",
+        "the side with the initiative; low cards carry more actions. No group acts twice in a "
+        "phase. Once no Rustler and no loose cow is left, the turns pass without cards.",
     ),
     Rule(
         "CR-B2",

@@ -133,7 +133,7 @@ def _roster(raid: "CattleRaid", facts: Facts, side: str) -> Iterator[Line]:
 
 
 def _details(raid: "CattleRaid", facts: Facts) -> dict[int, dict[str, str]]:
-    details = {}
+    details: dict[int, dict[str, str]] = {}
     for report in facts.groups.values():
         if report.place == "on table":
             group = raid.game.figures[report.id]

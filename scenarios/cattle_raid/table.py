@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from hueandcry.agents.savannah import lattice
+from hueandcry.agents import lattice
 from hueandcry.model import Feature, Floats, InputError, Point, Terrain
 
 from .settings import RaidSettings

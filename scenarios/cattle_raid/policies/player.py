@@ -125,7 +125,9 @@ class Player(Policy):
         if chosen is None:
             return Answer("done", reason="Nothing more is worth doing.")
         value = None if best.point else best.cows or chosen.value
-        return Answer(*chosen[:3], best.point, value, reason=best.reason)
+        return Answer(
+            chosen.action, chosen.actor, chosen.target, best.point, value, None, best.reason
+        )
 
     def _totem_for(
         self, look: Outlook, deed: Deed | None, plan: Plan, short_handed: bool
