@@ -3,6 +3,8 @@
 from collections import Counter
 from math import dist
 
+import numpy as np
+
 from hueandcry.agents import Errands, Fright
 from hueandcry.model import Floats, Game, Ints, Point, spine_gap
 
