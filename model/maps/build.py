@@ -105,12 +105,14 @@ def _clipped(
 
 def _placed(graph: nx.Graph, corner: Point, scale: Scale) -> nx.Graph:
     """The graph in the terrain's own coordinates, numbered from 0. The original is emptied."""
-    x0, y0 = corner
-    for node in graph.nodes.values():
-        node["x"] = round((node["x"] - x0) / scale.metres, 3)
-        node["y"] = round((node["y"] - y0) / scale.metres, 3)
+    placed, number = type(graph)(), {node: index for index, node in enumerate(graph)}
+    for old, node in graph.nodes.items():
+        node["x"] = round((node["x"] - corner[0]) / scale.metres, 3)
+        node["y"] = round((node["y"] - corner[1]) / scale.metres, 3)
         if "room" in node:
             node["room"] = floor(node["room"] / scale.metres * 1000) / 1000
-    numbered = nx.convert_node_labels_to_integers(graph)
+        placed.add_node(number[old], **node)
+    for a, b, cost in graph.edges(data="cost"):
+        placed.add_edge(number[a], number[b], cost=cost)
     graph.clear()
-    return numbered
+    return placed

@@ -1,4 +1,4 @@
-"""Keeps imported terrain on disk as compressed JSON. Losing it only costs time."""
+"""Keeps built terrain on disk as compressed JSON. Losing it only costs time."""
 
 import gzip
 import json
@@ -19,7 +19,7 @@ _MOST_KEPT = 40
 
 
 def cached(key: object, make: Callable[[], Terrain]) -> Terrain:
-    """The terrain kept under `repr(key)` by this version of the importer, or else `make()`."""
+    """The terrain kept under `repr(key)` by this version of the builder, or else `make()`."""
     name = sha256(repr((key, shapely.geos_version)).encode())
     for source in sorted(Path(__file__).parent.glob("*.py")):
         name.update(source.read_bytes())

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..terrain import Terrain
 from .blocks import add_houses, add_market, add_park, add_square
 from .build import build
+from .cache import cached
 from .plan import SURROUNDS, TOWN, Path, Plan, Street, polygons
 
 SMALLEST, LARGEST = 100, 3000
@@ -23,6 +24,10 @@ def district(size: float, seed: int) -> Terrain:
     """A district `size` metres square. The same size and seed give the same district."""
     if not SMALLEST <= size <= LARGEST:
         raise InputError(f"a district is {SMALLEST} to {LARGEST:,} m across, not {size:g}.")
+    return cached(("district", float(size), int(seed)), lambda: _generate(size, seed))
+
+
+def _generate(size: float, seed: int) -> Terrain:
     rng = np.random.default_rng([abs(seed), seed < 0])
     plan = Plan(shapely.box(0, 0, size, size))
     _add_streets(plan, size, rng)

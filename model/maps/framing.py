@@ -18,7 +18,7 @@ _LEAST_TOWN = 60.0
 
 def built_up_area(survey: Survey, at_origin: bool) -> Any:
     """The box round the largest cluster of buildings and junctions, or that nearest the origin."""
-    lines = [way.line for ways in (survey.streets, survey.paths) for way in ways]
+    lines = survey.lines
     corners = shapely.bounds(survey.buildings.geometries).reshape(-1, 2)
     xy, arms = _vertices(lines)
     marks = np.vstack([corners, xy[arms > 2]])
@@ -40,8 +40,7 @@ def built_up_area(survey: Survey, at_origin: bool) -> Any:
 
 def affordable(survey: Survey, area: Any, at_origin: bool) -> Any:
     """The area, or if it holds too many ways the square of it round the origin or its middle."""
-    lines = np.array([way.line for ways in (survey.streets, survey.paths) for way in ways], object)
-    lines = shapely.clip_by_rect(lines, *area.bounds)
+    lines = shapely.clip_by_rect(survey.lines, *area.bounds)
     lines = lines[~shapely.is_empty(lines)]
     lengths, middles = shapely.length(lines), shapely.get_coordinates(shapely.centroid(lines))
     if lengths.sum() <= MOST_WAYS:
@@ -56,7 +55,7 @@ def affordable(survey: Survey, area: Any, at_origin: bool) -> Any:
 def busy_corners(survey: Survey, side: float) -> Iterator[Any]:
     """Squares round the junctions that would make the best tables, best first.
 
-    A good one has buildings to hide behind, crossings and paths, and is neither all asphalt nor cut short.
+    A good one has houses to hide behind, crossings, a square, little asphalt and no dead end.
     """
     lines = [street.line for street in survey.streets]
     xy, arms = _vertices(lines)

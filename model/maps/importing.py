@@ -18,7 +18,7 @@ from ..terrain import INCH, Terrain
 from .build import build, notes_of
 from .cache import cached
 from .framing import affordable, built_up_area, busy_corners
-from .osm import format_of, read_osm
+from .osm import TOO_MUCH, format_of, read_osm
 from .plan import TABLE, TOWN, Scale, run_on
 from .survey import Survey
 
@@ -58,7 +58,7 @@ def _digest(path: Path) -> str:
             raise InputError("it is empty.")
         if size * packing > MOST_MAP_BYTES:
             most = MOST_MAP_BYTES // packing // 2**20
-            raise InputError(f"it is over {most:,} MB. Export one town, not a region.")
+            raise InputError(f"it is over {most:,} MB. {TOO_MUCH}")
         with path.open("rb") as file:
             return file_digest(file, "sha256").hexdigest()
     except OSError as error:
@@ -74,14 +74,13 @@ def _import(path: Path, table: float | None, centre: Point | None) -> Terrain:
     extract = read_osm(path, centre)
     survey, projection = Survey(extract), extract.projection
     del extract
-    lines = [way.line for ways in (survey.streets, survey.paths) for way in ways]
-    if centre and not shapely.dwithin(shapely.Point(0, 0), lines, 200).any():
+    if not survey.lines:
+        raise InputError("it holds no streets or paths at ground level.")
+    if centre and not shapely.dwithin(shapely.Point(0, 0), survey.lines, 200).any():
         raise InputError(
             f"the centre {_spelt(centre)} is off the map, or far from its streets. "
             "Give the latitude first."
         )
-    if not lines:
-        raise InputError("it holds no streets or paths at ground level.")
     if table:
         terrain, outline = _table(survey, table * INCH, centre)
     else:

@@ -1,5 +1,8 @@
 """Reads an OpenStreetMap file into tagged lines and points, in metres."""
 
+import bz2
+import gzip
+import zlib
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,15 +17,24 @@ from pyproj import Proj
 
 from ..arrays import Floats, Point
 from ..errors import InputError
-from ..limits import MOST_SPAN
+from ..limits import MOST_MAP_BYTES, MOST_SPAN
 from .tags import KEYS, SUBJECTS, Tags
 
 MOST_MAP_NODES = 25_000_000
+TOO_MUCH = "Export one town, not a region."
 
 _FORMATS = {
-    **{".osm": "osm", ".xml": "osm", ".pbf": "pbf"},
-    **{".osm.bz2": "osm.bz2", ".osm.gz": "osm.gz"},
+    ".osm": "osm",
+    ".xml": "osm",
+    ".pbf": "pbf",
+    ".osm.bz2": "osm.bz2",
+    ".osm.gz": "osm.gz",
 }
+_UNPACKERS: dict[str, Any] = {"osm": open, "osm.bz2": bz2.open, "osm.gz": gzip.open}
+_DAMAGE = (
+    *(RuntimeError, ValueError, IndexError, osmium.InvalidLocationError),
+    *(OSError, EOFError, zlib.error),
+)
 
 
 class Element(NamedTuple):
@@ -57,13 +69,27 @@ def read_osm(path: Path, centre: Point | None) -> Extract:
     """Read a file in any order and with any ids, projected about `centre` or its own middle."""
     file = osmium.io.File(str(path.resolve()), format_of(path))
     try:
+        _measure(path)
         return _extract(file, centre)
-    except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
-        if isinstance(error, InputError):
-            raise
+    except InputError:
+        raise
+    except _DAMAGE as error:
         raise InputError(
             f"it is damaged, or not OpenStreetMap data ({str(error)[:120]})."
         ) from None
+
+
+def _measure(path: Path) -> None:
+    """Refuse XML that is past the limits, in a small part of the time that parsing it takes."""
+    if (unpack := _UNPACKERS.get(format_of(path))) is None:
+        return
+    size = nodes = 0
+    with unpack(path, "rb") as xml:
+        while block := xml.read(2**22):
+            size, nodes = size + len(block), nodes + block.count(b"<node")
+            _within_limit(nodes)
+            if size > MOST_MAP_BYTES:
+                raise InputError(f"it unpacks to over {MOST_MAP_BYTES // 2**20:,} MB. {TOO_MUCH}")
 
 
 def _extract(file: Any, centre: Point | None) -> Extract:
@@ -151,7 +177,7 @@ class _Nodes:
 
 def _within_limit(nodes: int) -> None:
     if nodes > MOST_MAP_NODES:
-        raise InputError(f"it has over {MOST_MAP_NODES:,} nodes. Export one town, not a region.")
+        raise InputError(f"it has over {MOST_MAP_NODES:,} nodes. {TOO_MUCH}")
 
 
 def _each(file: Any, entities: Any, *filters: Any) -> Iterator[Any]:
@@ -162,4 +188,8 @@ def _each(file: Any, entities: Any, *filters: Any) -> Iterator[Any]:
 
 
 def _tags(element: Any) -> Tags:
-    return {intern(key): intern(value) for key, value in element.tags if key in KEYS}
+    return {
+        intern(key): value if key == "name" else intern(value.strip().lower())
+        for key, value in element.tags
+        if key in KEYS
+    }

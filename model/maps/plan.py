@@ -113,7 +113,8 @@ def least_width(one_way: bool) -> float:
 
 def polygons(shape: Any) -> Any:
     """The polygons in a geometry or an array of them, without any stray lines and points."""
-    parts = shapely.get_parts(shapely.get_parts(shape))
+    simple = isinstance(shape, shapely.Polygon)
+    parts = np.array([shape]) if simple else shapely.get_parts(shapely.get_parts(shape))
     return parts[shapely.area(parts) > 0]
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count, pairwise
 from math import ceil
 from typing import Any
@@ -47,9 +48,11 @@ class _Lane:
         even = np.linspace(0, driven[-1], ceil(driven[-1] / step) + 1)
         return np.interp(even, driven, along)[:: self.sign]
 
-    def pose(self, last: bool) -> Pose:
-        along = self.stretch.end if last == (self.sign > 0) else self.stretch.begin
-        return self.at(along), self.sign * self.stretch.heading(along)
+    @cached_property
+    def poses(self) -> list[Pose]:
+        """Those of a car at its start and at its end."""
+        ends = (self.stretch.begin, self.stretch.end)[:: self.sign]
+        return [(self.at(along), self.sign * self.stretch.heading(along)) for along in ends]
 
 
 class Roadway:
@@ -67,6 +70,7 @@ class Roadway:
         self.verges: list[Any] = []
         self._numbers = count()
         self._outline, self._solids, self._scale = plan.outline, solids, scale
+        self._inner = plan.outline.buffer(-0.3, join_style="mitre")
         lanes = [
             _Lane(stretch, sign, -1 if plan.keep_left else 1)
             for stretch in stretches
@@ -153,7 +157,7 @@ class Roadway:
             ways = nx.single_source_dijkstra_path(inside, a.ends[1], cutoff=120)
             onward = [(b, way) for junction, way in ways.items() for b in leaving[junction]]
             for b, way in onward:
-                start, end = a.pose(last=True), b.pose(last=False)
+                start, end = a.poses[1], b.poses[0]
                 if a.stretch is not b.stretch or a is b:
                     via = _waypoints([inside.edges[edge]["lane"] for edge in pairwise(way)])
                     xy = turn(start, end, via, step)
@@ -176,7 +180,7 @@ class Roadway:
         """Replace what lies outside by an entry or an exit wherever a lane crosses the outline."""
         nodes, rim = self.graph.nodes, self._outline.buffer(-0.02, join_style="mitre")
         xy = np.reshape([(node["x"], node["y"]) for node in nodes.values()], (-1, 2))
-        inside = shapely.contains_xy(self._outline.buffer(-0.3, join_style="mitre"), *xy.T)
+        inside = shapely.contains_xy(self._inner, *xy.T)
         outside = set(np.flatnonzero(~inside).tolist())
         for a, b in [e for e in self.graph.edges if (e[0] in outside) != (e[1] in outside)]:
             inner, outer = (a, b) if b in outside else (b, a)
@@ -204,7 +208,7 @@ class Roadway:
         bays = shapely.points(lane.at(along, _BAY_SHIFT))
         reach = _BAY_WIDTH / 2 + self._scale.narrowest
         free = np.array([node in self.graph for node in lane.nodes])
-        free &= shapely.contains(self._outline.buffer(-0.3), bays)
+        free &= shapely.contains(self._inner, bays)
         stretched = np.gradient(distances(lane.at(along, _BAY_SHIFT)), distances(lane.at(along)))
         free &= np.abs(stretched - 1) < 0.08
         for beyond in (0.0, reach, 2 * reach):

@@ -17,7 +17,7 @@ from .plan import Street
 TURNING_PLACE = 10.0
 """The metres at a dead end that are kept for turning round."""
 
-_HAIRPIN = np.cos(np.radians(100))
+_CORNER = np.cos(np.radians(65))
 _LONGEST_JUNCTION = 30.0
 
 
@@ -31,7 +31,7 @@ class Stretch:
     def __init__(self, corners: list[Point], street: Street) -> None:
         self.street = street
         self.ends = (corners[0], corners[-1])
-        self._xy = _smoothed(np.array(corners), max(3.0, street.width / 2))
+        self._xy = _smoothed(np.array(corners), street.width / 2 + 1.2)
         self._along = distances(self._xy)
         self._heading = np.gradient(self._xy, axis=0)
         self.length = float(self._along[-1])
@@ -47,7 +47,7 @@ class Stretch:
     def heading(self, along: ArrayLike) -> Floats:
         """The unit direction at each distance."""
         heading = interpolated(along, self._along, self._heading)
-        unit: Floats = heading / (np.linalg.norm(heading, axis=-1, keepdims=True) + 1e-12)
+        unit: Floats = heading / (np.hypot(heading[..., :1], heading[..., 1:]) + 1e-12)
         return unit
 
     def at(self, along: ArrayLike, right: ArrayLike = 0.0) -> Floats:
@@ -64,7 +64,8 @@ def distances(xy: Floats) -> Floats:
 
 def interpolated(wanted: ArrayLike, along: Floats, xy: Floats) -> Floats:
     """The points at the `wanted` distances on a line whose own points lie at `along`."""
-    return np.stack([np.interp(np.asarray(wanted, float), along, axis) for axis in xy.T], axis=-1)
+    both = np.interp(np.asarray(wanted, float), along, np.ascontiguousarray(xy).view(complex)[:, 0])
+    return np.asarray(both)[..., None].view(float)
 
 
 def stretches_of(streets: list[Street]) -> list[Stretch]:
@@ -105,7 +106,7 @@ def _continues(graph: nx.Graph, node: Point) -> bool:
         return False
     (a, first), (b, second) = graph[node].items()
     before, after = np.subtract(node, a), np.subtract(b, node)
-    gentle = before @ after > _HAIRPIN * np.hypot(*before) * np.hypot(*after)
+    gentle = before @ after > _CORNER * np.hypot(*before) * np.hypot(*after)
     return bool(gentle) and (first["tail"], second["tail"]) in ((None, None), (a, node), (node, b))
 
 

@@ -45,6 +45,7 @@ class Survey:
             self._add_way(way)
         for node in extract.nodes:
             self._add_node(node)
+        self.lines = [way.line for way in self.streets] + [way.line for way in self.paths]
 
     def plan(self, outline: Any) -> tuple[Plan, Counter[str]]:
         """The part in and round `outline`, and a tally of what was mended or left out there."""

@@ -23,7 +23,9 @@ _QUIET = {"residential", "unclassified", "tertiary", "living_street", "road"}
 _MAIN = {"trunk", "primary", "secondary"}
 _PATH_WIDTHS = {
     **dict.fromkeys(("footway", "path", "steps", "cycleway", "bridleway", "platform"), 2.5),
-    **{"track": 3.0, "service": 3.5, "pedestrian": 8.0},
+    "track": 3.0,
+    "service": 3.5,
+    "pedestrian": 8.0,
 }
 _GREEN = {
     "leisure": {"park", "garden", "playground", "pitch", "common", "dog_park"},
