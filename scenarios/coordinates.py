@@ -166,7 +166,9 @@ def _moved(pieces: Sequence[Piece], xy: Floats, factor: float) -> list[Piece]:
     shapes = shapely.set_coordinates(np.array([piece.shape for piece in pieces]), xy)
     moved = []
     for (kind, _, properties, key), shape in zip(pieces, shapes, strict=True):
-        if properties.width:
-            properties = properties.model_copy(update={"width": properties.width * factor})
+        if properties.width and factor != 1:
+            properties = properties.model_copy(
+                update={"width": round(properties.width * factor, 6)}
+            )
         moved.append(Piece(kind, shape, properties, key))
     return moved

@@ -10,13 +10,14 @@ import shapely
 from hueandcry.model import (
     MOST_SPAN,
     MOST_VERTICES,
+    CentreLine,
     Feature,
     InputError,
     Landscape,
     Terrain,
+    drawn_streets,
     tidy_polygons,
 )
-from hueandcry.model.maps import CentreLine, drawn_streets
 
 from .coordinates import METRES_IN, in_unit
 from .documents import Problems, split_keys
@@ -137,7 +138,8 @@ def _assemble(pieces: Sequence[Piece], landscape: Landscape, notes: list[str]) -
     if _without_outline(pieces) and not (features or lines):
         raise InputError("every shape lies outside the outline. Are they in the same coordinates?")
     terrain = Terrain(outline, tuple(features), landscape.unit, landscape.style, notes=_few(notes))
-    if terrain.walkable.is_empty:
+    built_over = sum(feature.shape.area for feature in features if feature.solid)
+    if built_over > 0.99 * outline.area and terrain.walkable.is_empty:
         raise InputError("solid shapes cover all of it. Draw an `outline` round the playing area.")
     return drawn_streets(terrain, list(dict.fromkeys(lines))) if landscape.streets else terrain
 

@@ -7,8 +7,15 @@ import networkx as nx
 import numpy as np
 import shapely
 
-from hueandcry.model import MOST_SPAN, MOST_VERTICES, InputError, Streets, Terrain
-from hueandcry.model.recording.codec import squeeze, unsqueeze
+from hueandcry.model import (
+    MOST_SPAN,
+    MOST_VERTICES,
+    InputError,
+    Streets,
+    Terrain,
+    squeeze,
+    unsqueeze,
+)
 
 _LINE = 96
 

@@ -80,11 +80,11 @@ def _terrain(scenario: Scenario, landscape: Landscape) -> Iterator[str]:
             yield from _entry(key, value)
         return
     width, depth = landscape.size or (40, 40)
-    solid = landscape.solid[-1] if landscape.solid else landscape.kinds[-1]
+    kind = "building" if "building" in landscape.kinds else landscape.kinds[-1]
     yield "# [terrain]"
     yield f'# outline = "POLYGON ((0 0, {width:g} 0, {width:g} {depth:g}, 0 {depth:g}, 0 0))"'
-    yield f'# {solid} = ["POLYGON ((4 4, 10 4, 10 9, 4 9, 4 4))"]'
-    yield '# file = "table.geojson"'
+    yield f'# {kind} = ["POLYGON ((4 4, 10 4, 10 9, 4 9, 4 4))"]'
+    yield '# Or, in place of the shapes: file = "table.geojson"'
 
 
 def _comment(text: str) -> list[str]:

@@ -22,6 +22,10 @@ from ..terrain import Terrain
 from . import codec
 from .store import WAIT_SECONDS, journal_of
 
+_CAUSES = {
+    "SQLITE_FULL": "the disk is full",
+    "SQLITE_IOERR_WRITE": "the disk takes no more; it or your quota may be full",
+}
 _PAGES_HELD_BACK = 8192
 """A turn of up to 32 MB touches the file only at its end, so others can read meanwhile."""
 
@@ -156,5 +160,5 @@ class Recorder(Watcher):
                 self.connection.rollback()
             turn = self._saved_turn
             kept = "" if turn is None else f" The recording is whole up to turn {turn}."
-            cause = "the disk is full" if error.sqlite_errorname == "SQLITE_FULL" else error
+            cause = _CAUSES.get(error.sqlite_errorname, error)
             raise InputError(f"cannot write {self.path}: {cause}.{kept}") from None

@@ -3,7 +3,9 @@
 import subprocess
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
+from signal import strsignal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +26,10 @@ class _Format(NamedTuple):
 _FORMATS = {".gif": _Format(12.5, 840, 24), ".mp4": _Format(25, 1280, 40)}
 _HOLD = 1.5
 """The seconds for which the last picture stays."""
-_MP4 = ("-c:v", "libx264", "-preset", "veryfast", "-crf", "19", "-pix_fmt", "yuv420p")
+_MP4 = (
+    *("-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709", "-pix_fmt", "yuv420p"),
+    *("-c:v", "libx264", "-preset", "veryfast", "-crf", "19", "-movflags", "+faststart"),
+)
 _GIF = ("-lavfi", "paletteuse=dither=none:diff_mode=rectangle", "-loop", "0")
 
 
@@ -45,10 +50,19 @@ def write_film(
 
     def encode(moments: Iterable[float], *arguments: Any) -> None:
         source = ("-f", "rawvideo", "-pix_fmt", "rgba", "-s", "{}x{}".format(*picture.size))
-        _ffmpeg(map(picture.at, moments), out.parent, *source, "-r", rate, "-i", "-", *arguments)
+        _ffmpeg(
+            map(lru_cache(1)(picture.at), moments),
+            out.parent,
+            *source,
+            "-r",
+            rate,
+            "-i",
+            "-",
+            *arguments,
+        )
 
     if out.suffix == ".mp4":
-        encode(times, *_MP4, "-movflags", "+faststart", out.name)
+        encode(times, *_MP4, out.name)
         return
     # A palette from every frame would have FFmpeg hold them all; a sample serves as well.
     encode(np.linspace(start, end, 12).tolist(), "-vf", "palettegen", "palette.png")
@@ -65,5 +79,8 @@ def _ffmpeg(frames: Iterable[Any], folder: Path, *arguments: Any) -> None:
             for frame in frames:
                 encoder.stdin.write(frame)
         complaints = encoder.communicate()[1].decode(errors="replace").splitlines()
-    if encoder.returncode or complaints:
-        raise OSError(f"FFmpeg stopped: {complaints[0] if complaints else encoder.returncode}")
+    if encoder.returncode:
+        status = strsignal(-encoder.returncode) if encoder.returncode < 0 else encoder.returncode
+        complaints.append(str(status))
+    if complaints:
+        raise OSError(f"FFmpeg stopped: {complaints[0]}")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.path import Path
+from numpy.typing import ArrayLike
 
 from hueandcry.model import Floats, Json
 
@@ -27,7 +28,7 @@ from .sheet import (
 
 _COLOURS = PALETTE["figures"]
 _TOKENS = {
-    "disc": oval(0, 0, 1),
+    "disc": oval((0, 0), 1),
     "diamond": star(4, [1.25]),
     "triangle": star(3, [1.35]),
     "square": star(4, [1.22], np.pi / 4),
@@ -89,21 +90,21 @@ def draw_figures(
         tone, radius = states[moment.state[row]]["tone"], frame.radius[row]
         look = look_of(legend, frame.kind[row], frame.side[row], tone, sizes[row])
         if look.colour and frame.side[row] >= 0 and radius * scale < _LEAST_TOKEN / 2:
-            sheet.add(oval(*xy[row], 11), faded(look.colour, 0.22))
+            sheet.add(oval(xy[row], 11), faded(look.colour, 0.22))
         look = look._replace(row=row, stretch=frame.half_length[row] / radius if radius else 0.0)
         sheet.opacity = 1.0 if solid[row] else 0.6
-        draw_glyph(sheet, *xy[row], moment.heading[row], look)
+        draw_glyph(sheet, xy[row], moment.heading[row], look)
     sheet.opacity = 1.0
 
 
-def draw_glyph(sheet: Sheet, x: float, y: float, heading: float, look: Look) -> None:
+def draw_glyph(sheet: Sheet, at: ArrayLike, heading: float, look: Look) -> None:
     """One figure. A side's token stays upright; people, cars and cows face their way."""
     if look.ring:
-        ring = oval(x, y, look.size * (1.3 + look.stretch) + 2)
+        ring = oval(at, look.size * (1.3 + look.stretch) + 2)
         sheet.add(ring, faded(look.ring, 0.25), look.ring, 1.6)
     for path, fill, edge, width in _layers(look):
         turn = 0.0 if look.shape in _TOKENS else heading
-        sheet.add(placed(path, x, y, look.size, turn), fill, edge, width)
+        sheet.add(placed(path, at, look.size, turn), fill, edge, width)
 
 
 @lru_cache(4096)
@@ -122,10 +123,15 @@ def _token(look: Look) -> Iterator[_Layer]:
 
 
 def _person(look: Look) -> Iterator[_Layer]:
-    yield oval(0, 0, 1), "#ffffff80", "#232a3540", 0.8
-    yield oval(-0.05, 0, 0.5, 0.88), look.colour or one_of(_COLOURS["coats"], look.row, 1), None, 0
-    yield oval(0, 0, 0.46), "#00000030", None, 0
-    yield oval(0.12, 0, 0.38), one_of(_COLOURS["heads"], look.row, 2), None, 0
+    yield oval((0, 0), 1), "#ffffff80", "#232a3540", 0.8
+    yield (
+        oval((-0.05, 0), 0.5, 0.88),
+        look.colour or one_of(_COLOURS["coats"], look.row, 1),
+        None,
+        0,
+    )
+    yield oval((0, 0), 0.46), "#00000030", None, 0
+    yield oval((0.12, 0), 0.38), one_of(_COLOURS["heads"], look.row, 2), None, 0
 
 
 def _car(look: Look) -> Iterator[_Layer]:
@@ -145,24 +151,24 @@ def _cow(look: Look) -> Iterator[_Layer]:
     hides = _COLOURS["hides"]
     hide, parts = (
         one_of(hides, look.row, 1),
-        (slab(-0.2, 0, 1.55, 0.92, 0.42), oval(0.72, 0, 0.36, 0.25)),
+        (slab(-0.2, 0, 1.55, 0.92, 0.42), oval((0.72, 0), 0.36, 0.25)),
     )
     if look.colour:
-        yield oval(0, 0, 1.15), faded(look.colour, 0.44), None, 0
+        yield oval((0, 0), 1.15), faded(look.colour, 0.44), None, 0
     yield from ((part, None, "#2a1d14b0", 2.0) for part in parts)
     yield from ((part, hide, None, 0.0) for part in parts)
     for spot in (2, 3):
-        patch = oval(0.45 * spot - 1.4, 0.4 * scatter(look.row, spot) - 0.2, 0.22, 0.18)
+        patch = oval((0.45 * spot - 1.4, 0.4 * scatter(look.row, spot) - 0.2), 0.22, 0.18)
         yield patch, hides[2] if hide == hides[0] else hides[0], None, 0
-    yield placed(Path.arc(91, 269), 1.05, 0, 0.44), None, "#fffaf0", 0.1 * look.size
+    yield placed(Path.arc(91, 269), (1.05, 0), 0.44), None, "#fffaf0", 0.1 * look.size
 
 
 def _mob(look: Look) -> Iterator[_Layer]:
     colour = look.colour or PALETTE["tones"]["neutral"]
-    yield oval(0, 0, 1), "#ffffffa0", None, 0
-    yield oval(0, 0, 1), faded(colour, 0.22), colour, 1.5
+    yield oval((0, 0), 1), "#ffffffa0", None, 0
+    yield oval((0, 0), 1), faded(colour, 0.22), colour, 1.5
     for member in range(7):
         angle, out = member * np.pi / 3 + 0.5 * scatter(look.row, member), 0.6 if member else 0
         x, y = out * np.cos(angle), out * np.sin(angle)
-        yield oval(x, y, 0.16, 0.27), colour, None, 0
-        yield oval(x + 0.04, y, 0.125), one_of(_COLOURS["heads"], look.row, member), None, 0
+        yield oval((x, y), 0.16, 0.27), colour, None, 0
+        yield oval((x + 0.04, y), 0.125), one_of(_COLOURS["heads"], look.row, member), None, 0

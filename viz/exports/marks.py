@@ -8,6 +8,7 @@ from matplotlib.path import Path
 
 from hueandcry.model import Floats, Mark
 
+from .glyphs import sizes_of
 from .playhead import Moment
 from .sheet import (
     Sheet,
@@ -51,13 +52,12 @@ class Marks:
         self,
         moment: Moment,
         sides: Sequence[str],
-        sizes: Floats,
         place: Callable[[Any], Floats],
         scale: float,
         room: tuple[float, float],
     ) -> None:
         self.under, self.over = Sheet(), Sheet()
-        self._moment, self._sides, self._sizes = moment, sides, sizes
+        self._moment, self._sides, self._sizes = moment, sides, sizes_of(moment, scale)
         self._place, self._scale, self._room = place, scale, room
         self._night = moment.scene.darkness > 0.4
         self._labels: list[tuple[float, float, float, float]] = []
@@ -74,7 +74,7 @@ class Marks:
                 painters.get(mark.shape, self._badge)(found)
 
     def _end(self, where: Any) -> tuple[Floats | None, float]:
-        if isinstance(where, int):
+        if isinstance(where, int | np.integer):
             if 0 <= where < len(self._sizes) and self._moment.shown[where]:
                 return self._place(self._moment.xy[where]), self._sizes[where]
             return None, 0.0
@@ -83,7 +83,7 @@ class Marks:
     def _placed(self, mark: Mark, age: float) -> _Placed | None:
         (at, base), (to, to_base) = self._end(mark.at), self._end(mark.to)
         if mark.shape == "zone":
-            at = self._place(mark.points).mean(axis=0) if mark.points else None
+            at = self._place(mark.points).mean(axis=0) if len(mark.points) else None
         if at is None or (to is None and mark.shape in _JOINING):
             return None
         colour = tone_colour(mark.tone, self._sides)
@@ -126,7 +126,7 @@ class Marks:
 
     def _area(self, it: _Placed) -> None:
         zone = it.mark.shape == "zone"
-        path = polygon(self._place(it.mark.points)) if zone else oval(*it.at, it.radius)
+        path = polygon(self._place(it.mark.points)) if zone else oval(it.at, it.radius)
         if it.mark.shape != "ring":
             self.under.add(path, faded(it.colour, 0.16))
         small = not zone and it.radius < it.base + 14
@@ -138,7 +138,7 @@ class Marks:
         for wave in range(3):
             share = (it.age * 0.55 + 0.12 + wave / 3) % 1
             fill, edge = faded(it.colour, 0.13 * (1 - share)), faded(it.colour, 1 - share**2)
-            self.under.add(oval(*it.at, it.radius * share), fill, edge, 2)
+            self.under.add(oval(it.at, it.radius * share), fill, edge, 2)
 
     def _line(self, it: _Placed) -> None:
         length = np.hypot(*(it.to - it.at))
@@ -170,11 +170,11 @@ class Marks:
             x, y = left + 9 + number % 8 * 18, bottom + size[1] - 9 - number // 8 * 18
             self.over.add(slab(x, y, 16, 16, 3.5), "#ffffff", it.colour, 1.3)
             for pip in _PIPS.get(face, ()):
-                self.over.add(oval(x + (pip % 3 - 1) * 4, y + (pip // 3 - 1) * 4, 1.5), "#1b212b")
+                self.over.add(oval((x + (pip % 3 - 1) * 4, y + (pip // 3 - 1) * 4), 1.5), "#1b212b")
             if face not in _PIPS:
                 self.over.text(x - text_width(face, 9, True) / 2, y - 3.3, face, "#1b212b", 9, True)
 
     def _clash(self, it: _Placed) -> None:
         size = min(max(it.base * 1.1, 8), 22) * (1 + 0.15 * np.sin(11 * it.age))
-        burst = placed(star(16, [1.1, 0.45, 0.8, 0.45], 0.3), *(it.at + it.to) / 2, size)
+        burst = placed(star(16, [1.1, 0.45, 0.8, 0.45], 0.3), (it.at + it.to) / 2, size)
         self.over.add(burst, "#ffe9a6", it.colour, 1.6)

@@ -40,7 +40,7 @@ class Picture:
         self._offset = (self._room - table) / 2 - np.array([x0, y0]) * self._scale
         zoom = width // 2 * 2 / (self._room[0] + sidebar.WIDTH)
         self.size = (width // 2 * 2, round(self._room[1] * zoom / 2) * 2)
-        self._canvas = RendererAgg(*self.size, 72 * zoom)
+        self._canvas: Any = RendererAgg(*self.size, 72 * zoom)  # type: ignore[no-untyped-call]
         self._to_pixels = Affine2D().scale(zoom)
         edge = round(self._room[0] * zoom)
         self._table = Bbox.from_extents(0, 0, edge, self.size[1])
@@ -65,14 +65,16 @@ class Picture:
         xy, sizes, figures = self._place(moment.xy), sizes_of(moment, self._scale), Sheet()
         draw_figures(figures, moment, xy, self._scale, self._legend)
         room = (self._room[0], self._room[1] - _STRIP + 4)
-        marks = Marks(moment, self._legend["sides"], sizes, self._place, self._scale, room)
+        marks = Marks(moment, self._legend["sides"], self._place, self._scale, room)
         marks.draw(scene.marks)
         for event in events:
             if event.marks:
                 marks.draw(event.marks, moment.time - event.time)
-        for sheet in (self._shading(moment, xy, sizes), marks.under, figures, marks.over):
+        ground = self._outline(frame.terrain).get_extents(self._to_pixels).padded(2)
+        for sheet in (self._shading(moment, xy, sizes), marks.under):
+            self._paint(sheet, Bbox.intersection(ground, self._table) or self._table)
+        for sheet in (figures, marks.over, self._turn_strip(moment)):
             self._paint(sheet, self._table)
-        self._paint(self._turn_strip(moment), self._table)
         return np.asarray(self._canvas.buffer_rgba())
 
     def _place(self, points: ArrayLike) -> Floats:
@@ -114,6 +116,7 @@ class Picture:
         )
         sheet.set_clip_path(TransformedPath(self._outline(terrain), self._to_pixels))
         sheet.draw(self._canvas)
+        self._paint(self._names(terrain), self._table)
         strip, y = Sheet(), _STRIP / 2 - 4
         power = 10 ** np.floor(np.log10(110 / self._scale))
         length = next(n * power for n in (5, 2, 1) if n * power * self._scale <= 110.1)
@@ -125,6 +128,20 @@ class Picture:
         (credit,) = wrapped(terrain.credit, self._room[0] - right - 90, 11)
         strip.text(self._room[0] - _MARGIN - text_width(credit, 11), y, credit, sidebar.BRIGHT, 11)
         self._paint(strip, self._table)
+
+    def _names(self, terrain: Terrain) -> Sheet:
+        """The name of each feature that has room for it."""
+        sheet, taken = Sheet(), list[Bbox]()
+        for feature in terrain.features:
+            box = Bbox(self._place(np.reshape(feature.shape.bounds, (2, 2))))
+            if not feature.name or min(box.width, box.height) < 30:
+                continue
+            width, (x, y) = text_width(feature.name, 9.5, True), box.get_points().mean(axis=0)
+            label = Bbox.from_bounds(x - width / 2, y - 8, width, 16)
+            if width < box.width and not label.count_overlaps(taken):
+                taken.append(label)
+                sheet.text(label.x0, y - 3.5, feature.name, "#3c362cc0", 9.5, True)
+        return sheet
 
     def _paint_sidebar(self, panels: Any, events: Any) -> None:
         header, viewer = self._playhead.header, self._playhead.viewer
@@ -154,7 +171,7 @@ class Picture:
             if (heat := min((beliefs[row] - usual) / (most - usual), 1)) > 0.08:
                 glow = mix(PALETTE["tones"]["warning"], PALETTE["tones"]["danger"], heat)
                 for share in (1, 0.85, 0.7):
-                    halo = oval(*xy[row], share * (1.5 * sizes[row] + 4 + 7 * heat))
+                    halo = oval(xy[row], share * (1.5 * sizes[row] + 4 + 7 * heat))
                     sheet.add(halo, faded(glow, 0.12 + 0.15 * heat))
         return sheet
 

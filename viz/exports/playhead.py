@@ -66,7 +66,8 @@ class Playhead:
         after, count = self.still(index + 1), len(before.xy)
         seconds = after.time - before.time
         share = (time - before.time) / seconds
-        shown, xy, heading, state = (column.copy() for column in after[3:])
+        shown, state = after.shown, after.state.copy()
+        xy, heading = after.xy.copy(), after.heading.copy()
         if self.header["motion"] == "flowing":
             step = xy[:count] - before.xy
             walked = np.hypot(*step.T) * after.frame.terrain.metres <= _FASTEST * seconds

@@ -24,8 +24,8 @@ def draw_terrain(axes: Axes, terrain: Terrain) -> None:
     """Fill `axes` with the terrain, in its own coordinates. The caller shows `terrain.credit`."""
     x0, y0, x1, y1 = terrain.bounds
     axes.set(xlim=(x0, x1), ylim=(y0, y1), aspect="equal")
-    points = axes.bbox.size * 72 / axes.figure.dpi
-    sheet = terrain_sheet(terrain, float(min(points / (x1 - x0, y1 - y0))))
+    pixels = min(axes.bbox.width / (x1 - x0), axes.bbox.height / (y1 - y0))
+    sheet = terrain_sheet(terrain, pixels * 72 / axes.figure.dpi)
     sheet.set(zorder=0, transform=axes.transData)
     axes.add_artist(sheet)
 
@@ -123,7 +123,8 @@ def _corners(shape: Any) -> Floats | None:
     if len(ring := shapely.get_coordinates(shape)) != 5:
         return None
     edges = np.hypot(*np.diff(ring, axis=0).T)
-    return np.roll(ring[:4], -int(edges[::2].sum() < edges[1::2].sum()), axis=0)
+    corners: Floats = np.roll(ring[:4], -int(edges[::2].sum() < edges[1::2].sum()), axis=0)
+    return corners
 
 
 def _bands(corners: Floats, count: int) -> Floats:
@@ -190,7 +191,7 @@ def _girth(shape: Any) -> float:
 
 
 def _building(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
-    roofs = brush.colours["roofs"] if pieces[0].kind == "building" else [colour]
+    roofs = brush.colours["roofs"]
     brush.shadow(_shapes(pieces), 1.3 if roofs else 0.25)
     by_roof: dict[str, list[_Piece]] = {}
     for piece in pieces:
@@ -251,7 +252,7 @@ def _fountain(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
     brush.stroke(shapes, "#f4f0e6", 0.26)
     for piece in pieces:
         for share in (0.04, 0.16, 0.3):
-            brush.stroke(oval(*piece.centre, share * piece.size), "#ffffffa0", 0.08)
+            brush.stroke(oval(piece.centre, share * piece.size), "#ffffffa0", 0.08)
 
 
 def _hut(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
@@ -266,7 +267,7 @@ def _hut(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
             brush.fill(wedge, faded("#ffffff" if lit > 0 else "#2a2118", 0.3 * abs(lit)))
         starts = np.array([[0.05 + 0.25 * scatter(number, straw)] for straw in range(len(rays))])
         thatch = centre + np.stack([rays * starts, rays * 0.485], axis=1) * size
-        for lines in (thatch, oval(*centre, 0.05 * size), oval(*centre, 0.275 * size)):
+        for lines in (thatch, oval(centre, 0.05 * size), oval(centre, 0.275 * size)):
             brush.stroke(lines, faded(_darker(colour, 0.6), 0.35), 0.06)
     brush.stroke(_shapes(pieces), _darker(colour, 0.45), 0.12, 0.8)
 
@@ -286,22 +287,28 @@ def _goal(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
     brush.stroke(_shapes(pieces), colour, 0, 1.2)
 
 
-def _column(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
+def _zone(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
+    brush.fill(_shapes(pieces), faded(colour, 0.05))
+
+
+def _masonry(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
     brush.shadow(_shapes(pieces), 0.6)
     brush.fill(_shapes(pieces), colour)
-    brush.stroke(_shapes(pieces), _darker(colour, 0.35), 0.07, 0.7)
+    brush.stroke(_shapes(pieces), _darker(colour, 0.35), 0, 0.8)
 
 
 _PAINTERS: dict[str, Callable[[_Brush, Sequence[_Piece], str], None]] = {
     "crossing": _crossing,
     "parking": _parking,
     "building": _building,
-    "temple": _building,
+    "temple": _masonry,
     "tree": _tree,
     "stall": _stall,
     "fountain": _fountain,
     "hut": _hut,
     "pen": _pen,
     "goal": _goal,
-    "column": _column,
+    "column": _masonry,
+    "wall": _masonry,
+    "zone": _zone,
 }

@@ -7,15 +7,18 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D
+from numpy.typing import ArrayLike
 
-from hueandcry.model import Frame, Game, Scene, Terrain, legend_of
+from hueandcry.model import EVERYONE, Floats, Frame, Game, Scene, Terrain, legend_of
 
 from .glyphs import draw_figures
+from .marks import Marks
 from .playhead import Moment
 from .scenery import draw_terrain
 from .sheet import PALETTE, Sheet
 
 _MOST_NAMES = 40
+_COLUMNS = ("xy", "kind", "state", "side", "heading", "radius", "half_length")
 
 
 def draw_set_up(terrain: Terrain, game: Game | None, title: str, out: Path) -> None:
@@ -38,13 +41,28 @@ def draw_set_up(terrain: Terrain, game: Game | None, title: str, out: Path) -> N
         at, halo = feature.shape.point_on_surface(), withStroke(linewidth=2, foreground="white")
         label = axes.text(at.x, at.y, feature.name[:40], parse_math=False, usetex=False)
         label.set(size=8, ha="center", va="center", path_effects=[halo], clip_on=True)
-    if game:
-        figures, sheet = game.figures, Sheet()
-        columns = [getattr(figures, key) for key in ("xy", "kind", "state", "side", "heading")]
-        frame = Frame(0, 0, 0, terrain, {}, (), *columns, figures.radius, figures.half_length)
-        moment = Moment(0, frame, Scene(), figures.present, frame.xy, frame.heading, frame.state)
-        draw_figures(sheet, moment, frame.xy * scale, scale, legend_of(game.spec.rules))
-        sheet.set(zorder=2, transform=Affine2D().scale(1 / scale) + axes.transData)
+    for sheet in _figures_and_marks(game, scale) if game else ():
+        sheet.set(
+            zorder=4, transform=Affine2D().scale(1 / scale).translate(x0, y0) + axes.transData
+        )
         axes.add_artist(sheet)
     with warnings.catch_warnings(action="ignore"):  # a letter that the font lacks becomes a box
         figure.savefig(out, format="png")
+
+
+def _figures_and_marks(game: Game, scale: float) -> tuple[Sheet, ...]:
+    """In points from the terrain's lower left corner."""
+    corner, far_corner = np.reshape(game.terrain.bounds, (2, 2))
+
+    def place(points: ArrayLike) -> Floats:
+        placed: Floats = (np.asarray(points, float) - corner) * scale
+        return placed
+
+    columns = {key: getattr(game.figures, key) for key in _COLUMNS}
+    frame, scene = Frame(0, 0, 0, game.terrain, {}, (), **columns), game.rulebook.scene(EVERYONE)
+    moment = Moment(0, frame, Scene(), game.figures.present, frame.xy, frame.heading, frame.state)
+    marks = Marks(moment, game.sides, place, scale, tuple(place(far_corner)))
+    marks.draw(scene.marks)
+    figures = Sheet()
+    draw_figures(figures, moment, place(frame.xy), scale, legend_of(game.spec.rules))
+    return marks.under, figures, marks.over

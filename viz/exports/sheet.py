@@ -51,7 +51,7 @@ class Sheet(Artist):
         self, x: float, y: float, text: str, colour: str, size: float, bold: bool = False
     ) -> None:
         """One line from `x` on the baseline `y`. It is never read as markup."""
-        self.add(placed(_lettering(text, bold)[0], x, y, size), colour)
+        self.add(placed(_lettering(text, bold)[0], (x, y), size), colour)
 
     def draw(self, renderer: RendererBase) -> None:
         transform, pen = self.get_transform(), renderer.new_gc()
@@ -98,15 +98,17 @@ def one_of(colours: Sequence[str], seed: int, salt: int) -> str:
     return colours[int(scatter(seed, salt) * len(colours))]
 
 
-def placed(path: Path, x: float, y: float, size: float = 1.0, heading: float = 0.0) -> Path:
+def placed(path: Path, at: ArrayLike, size: float = 1.0, heading: float = 0.0) -> Path:
     """`path` enlarged, turned about its origin and moved."""
     cos, sin = size * np.cos(heading), size * np.sin(heading)
-    return Path(np.asarray(path.vertices) @ ((cos, sin), (-sin, cos)) + (x, y), path.codes)
+    return Path(np.asarray(path.vertices) @ ((cos, sin), (-sin, cos)) + np.asarray(at), path.codes)
 
 
-def oval(x: float, y: float, along: float, across: float | None = None) -> Path:
+def oval(at: ArrayLike, along: float, across: float | None = None) -> Path:
     """A circle, or an ellipse with those radii."""
-    return Path(np.asarray(_CIRCLE.vertices) * (along, across or along) + (x, y), _CIRCLE.codes)
+    return Path(
+        np.asarray(_CIRCLE.vertices) * (along, across or along) + np.asarray(at), _CIRCLE.codes
+    )
 
 
 def polygon(corners: ArrayLike) -> Path:

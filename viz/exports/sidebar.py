@@ -15,6 +15,7 @@ _PAPER = PALETTE["terrain"]["any"]["ground"]
 _DARK_SHAPES = ("person", "cow", "mob", "car")
 """These need a pale ground to be seen."""
 _LINE = 18
+_MOST_PIPS = 12
 _KEPT_FOR_EVENTS = 125
 
 
@@ -59,7 +60,7 @@ class Sidebar:
             if look.shape in _DARK_SHAPES:
                 self.sheet.add(slab(self._left + x + 9, self._y + 4, 21, 19, 5), _PAPER)
             draw_glyph(
-                self.sheet, self._left + x + 9, self._y + 4, 0 if look.stretch else 1.57, look
+                self.sheet, (self._left + x + 9, self._y + 4), 0 if look.stretch else 1.57, look
             )
             self.sheet.text(self._left + x + 24, self._y, text, BRIGHT, 11.5)
             x += width + 12
@@ -78,8 +79,10 @@ class Sidebar:
                 (label,) = wrapped(label, self._room * (0.6 if text or pips else 1), 11.5)
                 self.sheet.text(self._left, self._y, label, DIM, 11.5)
                 right = self._left + self._room
-                for _ in range(min(pips, 12)):
-                    self.sheet.add(oval(right - 3, self._y + 4, 3), self._ink(tone))
+                if pips > _MOST_PIPS:
+                    text, pips = f"{text} {pips:,} ×", 1
+                for _ in range(pips):
+                    self.sheet.add(oval((right - 3, self._y + 4), 3), self._ink(tone))
                     right -= 8
                 right -= 3 * bool(pips)
                 (text,) = wrapped(text, right - self._left - text_width(label, 11.5) - 10, 11.5)

@@ -45,10 +45,8 @@ def check(
     for note in terrain.notes if terrain else ():
         print(note, file=sys.stderr)
     if draw and terrain:
-        from hueandcry.viz.exports import draw_set_up
-
         with model.saving(draw, force) as draft:
-            draw_set_up(terrain, game, Path(file).name, draft)
+            viz.draw_set_up(terrain, game, Path(file).name, draft)
         print(f"Wrote {draw}.")
     if problems or not game:
         count = "1 problem" if len(problems) == 1 else f"{len(problems):,} problems"
