@@ -51,7 +51,7 @@ def terrain():
 class Table:
     """A game with the given figures only, in which both sides do nothing unless told."""
 
-    def __init__(self, people, pursuers=((1, 35),), hiders=(0,), cars=(), **settings):
+    def __init__(self, people, pursuers=((1, 35),), hiders=(0,), cars=(), agents=None, **settings):
         grades = {"hider_grade": "professional", "pursuer_grade": "professional"}
         counts = {"civilians": 30, "cars": len(cars), "hiders": len(hiders)}
         chosen = (
@@ -61,7 +61,8 @@ class Table:
             | settings
         )
         base = hc.load("mob-rules", chosen)
-        self.game = game = hc.Game(Scenario("test", base.rules, base.settings, terrain()), 1)
+        scenario = Scenario("test", base.rules, base.settings, terrain())
+        self.game = game = hc.Game(scenario, 1, agents=agents)
         self.hunt, links = game.rulebook.hunt, list(hiders)
         self.cars, self.pursuers = list(range(30, 30 + len(cars))), self.hunt.layout.pursuers
         while not game.digest:

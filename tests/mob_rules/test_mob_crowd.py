@@ -225,16 +225,10 @@ def test_mrc1_mrc2_the_city_is_the_same_rules_in_metres_within_a_cordon():
 
 
 def test_a_subclass_steers_its_own_civilians():
-    class Homebody(hc.Civilian):
+    class Northerner(hc.Civilian):
         def step(self):
-            self.goal = (18.0, 18.0)
+            self.goal = (self.xy[0], 27.0)
 
-    spread = []
-    for agents in (None, {"civilian": Homebody}):
-        game = hc.Game(
-            hc.load("mob-rules", {"least_moves": 0, "moves_per_hider": 0}), 1, None, agents
-        )
-        for _ in range(3):
-            game.step()
-        spread.append(np.hypot(*(game.figures.xy[:40] - 18).T).mean())
-    assert spread[1] < 0.75 * spread[0]
+    t = Table(ROW, agents={"civilian": Northerner})
+    t.answer("crowd", "errands")
+    assert t.game.figures.xy[:30] == approx(np.add(ROW, (0, 4)))
