@@ -1,4 +1,4 @@
-from .cattle import Cow as Cow, Herd as Herd, in_bunches as in_bunches
+from .cattle import Cow as Cow, Herd as Herd
 from .rome import Fighter as Fighter, Mob as Mob, SlaveMob as SlaveMob
 from .rome.pools import spelled as spelled
 from .rome.roman import SLACK as SLACK, shore as shore, streets as streets
