@@ -48,7 +48,7 @@ def test_a_share_has_wilsons_interval(wins, games):
 def test_a_paired_mean_has_students_interval():
     a, b = np.random.default_rng(1).normal(size=(2, 30))
     expected, found = stats.ttest_rel(a, b), difference(a - b, share=False)
-    assert found[1:] == pytest.approx((*expected.confidence_interval(), 30, expected.pvalue))
+    assert found[1:5] == pytest.approx((*expected.confidence_interval(), 30, expected.pvalue))
 
 
 @pytest.mark.parametrize(("up", "down"), [(0.25, 0.25), (0.02, 0.02), (0.3, 0.1)])
@@ -59,10 +59,11 @@ def test_a_paired_share_interval_covers_the_truth(up, down):
 
 
 def test_verdicts():
-    assert difference(np.ones(9), True).verdict() == "too few games"
-    assert difference(np.zeros(500), False).verdict() == "within noise"
+    nothing, noise = difference(np.zeros(500), False), difference(np.tile([1.0, -1], 9), True)
     slight = difference(np.repeat([1.0, -1, 0], [20, 8, 72]), True)
-    assert (slight.verdict(), slight.verdict(50)) == ("clear", "could be chance")
+    assert lab.verdicts([difference(np.ones(9), True)]) == ["too few games"]
+    assert lab.verdicts([slight, *[nothing] * 50])[:2] == ["clear", "within noise"]
+    assert lab.verdicts([slight, *[noise] * 50])[:2] == ["could be chance", "within noise"]
 
 
 def test_balance_closes_in_on_the_even_value(tmp_path):
@@ -77,14 +78,14 @@ def test_balance_closes_in_on_the_even_value(tmp_path):
 
 def test_balance_says_when_nothing_is_even():
     found = lab.balance(COIN, "colour", settings={"need": 70}, runs=30, progress=False)
-    assert found.text.startswith("No value tried, from false to true, makes the game even.")
+    assert found.text.startswith("At every value tried, from false to true, runner wins more.")
 
 
 def test_readings_are_ranked_and_the_texts_numbers_left_alone():
     found = lab.readings(COIN, runs=60, progress=False)
     assert found.table[["setting", "origin", "verdict"]].values[[0, -1]].tolist() == [
         ["luck", "reading", "clear"],
-        ["colour", "stand-in", "within noise"],
+        ["colour", "stand-in", "no game changed"],
     ]
     assert sorted(found.table.tried) == ["15.0", "25.0", "false", "much"]
     assert found.table["other winner"].tolist() == pytest.approx(found.table.change.abs().tolist())

@@ -104,7 +104,8 @@ def _both(cells: Sequence[int], others: Sequence[int]) -> list[int]:
 def _spread(values: Sequence[float]) -> list[float]:
     low, high = min(values), max(values)
     margin = (high - low) * max(0.04, 0.5 / len(values))
-    return list(map(Scale(low - margin, high + margin), values))
+    scale = Scale(low - margin, high + margin)
+    return [scale(value) for value in values]
 
 
 def _uncrowded(ticks: Sequence[tuple[float, str]]) -> list[tuple[float, str]]:

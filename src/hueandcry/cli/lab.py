@@ -97,9 +97,10 @@ def balance(
     street_map: options.Map = None,
 ) -> None:
     """Find the value of a setting that makes the game even."""
-    how = _fixed(sets, policies, agents, street_map) | {"workers": workers, "scheduler": scheduler}
+    how = _fixed(sets, policies, agents, street_map)
+    how.update(runs=runs, out=out, seed=seed, workers=workers, scheduler=scheduler)
     with _interruptible(out):
-        _print_finding(lab.balance(scenario, key, between, runs=runs, out=out, seed=seed, **how))
+        _print_finding(lab.balance(scenario, key, between, **how))
 
 
 @app.command()
@@ -124,10 +125,10 @@ def readings(
     street_map: options.Map = None,
 ) -> None:
     """Rank the readings and stand-ins by how much each changes the outcome."""
-    how = _fixed(sets, policies, agents, street_map) | {"workers": workers, "scheduler": scheduler}
-    how |= {"measure": measure, "runs": runs, "out": out, "seed": seed}
+    how = _fixed(sets, policies, agents, street_map)
+    how.update(runs=runs, out=out, seed=seed, workers=workers, scheduler=scheduler)
     with _interruptible(out):
-        _print_finding(lab.readings(scenario, only or (), **how))
+        _print_finding(lab.readings(scenario, only or (), measure=measure, **how))
 
 
 def _fixed(
@@ -163,7 +164,8 @@ def _interruptible(out: Path | None) -> Iterator[None]:
 
 
 def _print_finding(finding: "lab.Finding") -> None:
-    _print_table(list(finding.table.columns), finding.table.itertuples(index=False), decimals=3)
+    table = finding.table[finding.table.verdict != lab.NO_EFFECT]
+    _print_table(list(table.columns), table.itertuples(index=False), decimals=3)
     print(f"\n{finding.text}")
 
 

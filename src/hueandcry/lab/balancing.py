@@ -129,16 +129,19 @@ def _evenest(results: Results, shares: Mapping[int, Estimate]) -> Finding:
     if not (decided := [cell for cell in shares if shares[cell].n]):
         return results.finding("Every game was drawn, whatever the value.", table)
     best = min(decided, key=lambda cell: abs(shares[cell].value - 0.5))
-    share = results.measure().show_estimate(shares[best])
-    at_best = f"{key}={spelt(value[best])}, where {first} wins {share} of the decided games"
+    won = results.measure().show_estimate(shares[best])
+    at_best = f"{key}={spelt(value[best])}, where {first} wins {won} of the decided games"
     even = [cell for cell in decided if verdicts[cell].startswith("even")]
-    if best in even:
+    ends = f"from {spelt(value[min(value)])} to {spelt(value[max(value)])}"
+    leads = {np.sign(shares[cell].value - 0.5) for cell in decided}
+    if leads in ({1}, {-1}):
+        text = f"At every value tried, {ends}, {first if 1 in leads else second} wins more. "
+        text += f"The nearest to even is {at_best}."
+    elif even:
         text = f"The game is most even at {at_best}."
-        if others := [spelt(value[cell]) for cell in even if cell != best]:
-            text += f" Also within noise of even: {', '.join(others)}; more runs would narrow that."
-    elif {f"favours {first}", f"favours {second}"} <= set(verdicts.values()):
-        text = f"The lead changes sides, but no value is even. The nearest is {at_best}."
     else:
-        ends = f"from {spelt(value[min(value)])} to {spelt(value[max(value)])}"
-        text = f"No value tried, {ends}, makes the game even. The nearest is {at_best}."
+        text = f"The lead changes sides, but no value is even. The nearest is {at_best}."
+    if even and even != [best]:
+        text += f" Within noise of even: {', '.join(spelt(value[cell]) for cell in even)}."
+        text += " More runs would narrow that."
     return results.finding(text, table)

@@ -4,6 +4,7 @@ Each Dask thread drives one of the usual worker processes, so threads play side 
 game that crashes takes no Dask worker with it.
 """
 
+import logging
 import time
 import uuid
 import zlib
@@ -67,11 +68,14 @@ class Cluster:
             raise self._failure(error) from None
 
     def close(self) -> None:
+        from distributed.utils import silence_logging_cmgr
+
         with suppress(Exception):  # workers that cannot be reached let their processes idle out
             if self._client.status == "running":
                 self._client.cancel(self._parcel)
                 self._client.run(_dismiss, self._sweep, on_error="ignore")
-        self._client.close()
+        with silence_logging_cmgr(logging.CRITICAL):  # a lost scheduler is logged with a traceback
+            self._client.close()
 
     def _failure(self, why: object) -> InputError:
         return InputError(

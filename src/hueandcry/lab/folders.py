@@ -134,7 +134,7 @@ class Journal:
     def _rows(self) -> Iterator[dict[str, Json]]:
         with (self.folder / GAMES).open("rb") as games:
             for start in filter(None, self._lines.flat):
-                games.seek(start - 1)
+                games.seek(int(start) - 1)
                 yield Outcome.model_validate_json(games.readline()).row(self.definition)
 
     def _end_last_line(self) -> None:

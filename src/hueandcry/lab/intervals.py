@@ -1,5 +1,6 @@
 """Means and paired differences with their 95% intervals. NaN stands for a missing game."""
 
+from collections.abc import Sequence
 from math import inf, nan, sqrt
 from typing import NamedTuple
 
@@ -31,14 +32,24 @@ class Difference(NamedTuple):
     high: float
     n: int
     p: float
+    any_differ: bool
 
-    def verdict(self, comparisons: int = 1) -> str:
-        """Whether to believe it, as one of that many comparisons (Bonferroni's correction)."""
-        if self.n < FEWEST_PAIRS:
+
+def verdicts(gaps: Sequence[Difference]) -> list[str]:
+    """Whether to believe each, given how many were looked at (Bonferroni's correction).
+
+    One in which no game differs could not have passed for real, and is not counted.
+    """
+    looks = sum(gap.any_differ for gap in gaps)
+
+    def verdict(gap: Difference) -> str:
+        if gap.n < FEWEST_PAIRS:
             return "too few games"
-        if self.p >= 0.05:
+        if gap.p >= 0.05:
             return "within noise"
-        return "clear" if self.p * comparisons < 0.05 else "could be chance"
+        return "clear" if gap.p * looks < 0.05 else "could be chance"
+
+    return list(map(verdict, gaps))
 
 
 def mean(values: Floats, share: bool) -> Estimate:
@@ -63,17 +74,18 @@ def difference(gaps: Floats, share: bool) -> Difference:
     stays honest when few games differ. Other measures get Student's.
     """
     gaps = gaps[~np.isnan(gaps)]
-    plain = mean(gaps, share=False)
+    plain, any_differ = mean(gaps, share=False), bool(gaps.any())
     if share and plain.n:
         padded = np.append(gaps, (1.0, -1.0))
         centre, error = float(padded.mean()), float(padded.std()) / sqrt(len(padded))
         low, high = max(-1.0, centre - _Z * error), min(1.0, centre + _Z * error)
-        return Difference(plain.value, low, high, plain.n, 2 * float(ndtr(-abs(centre) / error)))
-    if plain.n < 2 or not gaps.any():
-        return Difference(*plain, 1.0)
+        p = 2 * float(ndtr(-abs(centre) / error))
+        return Difference(plain.value, low, high, plain.n, p, any_differ)
+    if plain.n < 2 or not any_differ:
+        return Difference(*plain, 1.0, any_differ)
     error = float(gaps.std(ddof=1)) / sqrt(plain.n)
     t = abs(plain.value) / error if error else inf
-    return Difference(*plain, 2 * float(stdtr(plain.n - 1, -t)))
+    return Difference(*plain, 2 * float(stdtr(plain.n - 1, -t)), any_differ)
 
 
 def by_seed(values: Floats) -> Floats:

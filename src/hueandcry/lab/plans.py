@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from hueandcry.model import (
+    MOST_CELLS,
+    MOST_GAMES,
     Game,
     InputError,
     Json,
@@ -24,7 +26,6 @@ from hueandcry.model import (
     plain,
     policies_of,
 )
-from hueandcry.model.limits import MOST_CELLS, MOST_GAMES
 from hueandcry.scenarios import load
 
 from .playing import Player, Setup
@@ -179,7 +180,8 @@ class Baseline:
         changes = _as_json(asked.pop("set"))
         scenario = self._scenario(changes)
         settings = scenario.settings.model_dump(mode="json")
-        names = {flag: self._names(flag, players) for flag, players in asked.items()} | {"set": {}}
+        names = {flag: self._names(flag, players) for flag, players in asked.items()}
+        names["set"] = {}
         for key, typed in changes.items():
             value = value_at(settings, key)
             names["set"][key] = typed if isinstance(value, float) and typed == value else value

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from hueandcry.model import InputError, Json, Scenario, SettingInfo, match_name
 
+from .intervals import verdicts
 from .plans import Baseline, Players, check_size, is_number, within_bounds
 from .records import spelt
 from .results import Finding, Measure, Results
 from .sweeping import Progress, Session
 
+NO_EFFECT = "no game changed"
 NUDGE = 0.25
 """How far `readings` moves a number each way, as a share of it."""
 
@@ -100,25 +101,30 @@ def _ranking(
     trials: Sequence[tuple[SettingInfo, str, Json]],
     untried: Sequence[str],
 ) -> Finding:
-    gaps = {cell: measure.difference([cell], [0]) for cell in range(1, len(trials) + 1)}
-    ranked = sorted(gaps, key=lambda cell: -np.nan_to_num(abs(gaps[cell].value)))
-    rows, clear = [], []
-    for cell in ranked:
-        (info, origin, value), gap = trials[cell - 1], gaps[cell]
-        verdict = gap.verdict(len(trials))
+    gaps = [measure.difference([cell], [0]) for cell in range(1, len(trials) + 1)]
+    rows = []
+    for cell, (trial, gap, verdict) in enumerate(zip(trials, gaps, verdicts(gaps), strict=True), 1):
+        info, origin, value = trial
+        if not (gap.any_differ or any(results.differing(c, cell, 0) for c in ("digest", "winner"))):
+            verdict = NO_EFFECT
         what = (info.key, info.rule, origin, spelt(info.value), spelt(value))
-        rows.append((*what, *gap[:3], results.changed_winners(cell, 0), verdict))
-        if verdict == "clear":
-            clear.append(f"{info.key}={spelt(value)} by {measure.show_difference(gap)}")
+        rows.append((*what, *gap[:3], results.differing("winner", cell, 0), verdict))
     columns = "setting", "rule", "origin", "usual", "tried", "change", "low", "high"
     table = pd.DataFrame(rows, columns=[*columns, "other winner", "verdict"])
+    table = table.sort_values(["change", "other winner"], key=abs, ascending=False)
+    clear = [
+        f"{row.setting}={row.tried} by {measure.show_difference(gaps[row.Index])}"
+        for row in table[table.verdict == "clear"].itertuples()
+    ]
     text = f"As the rules stand, {measure.name}: {measure.show_estimate(measure.estimate([0]))}. "
     if clear:
         unit = ", in percentage points" if measure.share else ""
         text += f"Of {len(trials)} changes, {len(clear)} clearly moved that{unit}: "
         text += "; ".join(clear[:3]) + ("; and more." if clear[3:] else ".")
     else:
-        text += f"None of the {len(trials)} changes moved that by more than noise could."
+        text += f"Of {len(trials)} changes, none moved that by more than noise could."
+    if idle := (table.verdict == NO_EFFECT).sum():
+        text += f" {idle} left every game exactly as it was."
     if untried:
         text += f" Not tried, having no other value to step to: {', '.join(untried)}."
-    return results.finding(text, table)
+    return results.finding(text, table.reset_index(drop=True))

@@ -156,10 +156,11 @@ class Results:
         chosen = match_name(name, self.measures, "measure") if name else next(iter(self.measures))
         return self.measures[chosen]
 
-    def changed_winners(self, cell: int, other: int) -> float:
-        """The share of seeds on which two cells have different winners."""
-        codes = self.measure_of("winner", pd.Series(pd.factorize(self.frame["winner"])[0]), False)
-        return mean(np.sign(np.abs(codes.values[cell] - codes.values[other])), True).value
+    def differing(self, column: str, cell: int, other: int) -> float:
+        """The share of seeds on which two cells differ in a column."""
+        codes = pd.Series(pd.factorize(self.frame[column])[0])
+        values = self.measure_of(column, codes, False).values
+        return mean(np.sign(np.abs(values[cell] - values[other])), True).value
 
     @cached_property
     def is_grid(self) -> bool:

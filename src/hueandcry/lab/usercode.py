@@ -19,8 +19,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 import numpy as np
 
-from hueandcry.model import InputError, Streets, Terrain
-from hueandcry.model.plugins import run_source
+from hueandcry.model import InputError, Streets, Terrain, run_source
 
 _LIBRARIES = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 

@@ -137,6 +137,8 @@ class Workers:
         with self._lock:
             if self._closed:
                 raise InputError("the sweep has been stopped.")
+            while self._idle and self._idle[-1].poll() is not None:
+                _end(self._idle.pop())
             ready = bool(self._idle)
             process = self._idle.pop() if ready else _start()
             self._busy.add(process)
