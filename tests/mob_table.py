@@ -87,7 +87,7 @@ class Table:
 
     def answer(self, kind, action, *dice, phase=None, moves=None, **fields):
         """Give the next decision of that kind this answer, with these dice to follow."""
-        self.until(kind, phase)
+        self.until(kind, phase or ("Command" if action == "reveal" else None))
         self.game.dice.script(*dice)
         moves = moves and Moves(np.array(list(moves)), np.array(list(moves.values()), float))
         self.game.submit(hc.Answer(action, moves=moves, **fields))

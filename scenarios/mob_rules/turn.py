@@ -33,8 +33,10 @@ def _clear_the_turn(hunt: Hunt) -> None:
 def _crowd(hunt: Hunt) -> Play[None]:
     hunt.phase = "Crowd"
     crowd.come_back(hunt)
+    yield from offer_reveal(hunt, "first")
     yield from crowd.pursuer_moves(hunt)
     crowd.after_moving(hunt)
+    yield from offer_reveal(hunt, "between")
     moved = (yield from crowd.hider_moves(hunt)).tolist()
     yield from deeds(hunt, [row for row in hunt.secrets.disguised if row in moved], "escape")
     crowd.after_moving(hunt)

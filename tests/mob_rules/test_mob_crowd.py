@@ -166,6 +166,7 @@ def test_mr14_fifteen_run_6_inches_for_one_turn():
     assert (t[0].xy, t[1].xy, t[1].state) == (approx((2, 31)), approx((4, 8)), "panicking")
     t.finish_turn()
     t.answer("crowd", "move")
+    t.answer("reveal", "pass")
     assert (t.game.pending.kind, t[1].state) == ("move", "walking")
 
 

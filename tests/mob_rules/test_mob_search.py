@@ -20,7 +20,7 @@ def order_of(t, kind):
     return actors
 
 
-@pytest.mark.parametrize("phase", ["Command", "Movement", "Combat"])
+@pytest.mark.parametrize("phase", ["Crowd", "Command", "Movement", "Combat"])
 def test_mr9_a_hider_can_unmask_in_any_phase(phase):
     t = Table([(5, 5)])
     t.answer("reveal", "reveal", target=0, phase=phase)

@@ -89,6 +89,8 @@ def test_a_change_takes_effect_from_the_next_turn():
 def test_a_malformed_answer_is_refused_with_the_rule(answer):
     game = hc.Game(hc.load("mob-rules"))
     game.set_up()
+    while game.pending.kind != "crowd":
+        game.submit()
     twin, decision = game.fork(), game.pending
     with pytest.raises(hc.IllegalAnswer, match="MR-5"):
         game.submit(answer)

@@ -146,6 +146,8 @@ class Crafty(Policy):
 
     def _reveal(self, table: Table, decision: Decision, secrets: Secrets) -> Answer:
         phase, first = decision.limits["phase"], decision.limits["moment"] == "first"
+        if phase == "Crowd":
+            return Answer("hold", value="phase", reason="A civilian has the crowd's moves.")
         for offer in decision.offers:
             row, why = offer.answer.target, ""
             if row is None:
