@@ -108,7 +108,7 @@ class Fighter(Roman):
         self.captures += 1
         game.motion.place(row, to.xy)
         purse = {0: "no denarii", 1: "1 denarius"}.get(self.denarii, f"{self.denarii} denarii")
-        text = f"{self.name} is out of {self.gang}'s hands, and {purse} lost with him."
+        text = f"{self.name} leaves {self.gang}'s control, and the coin bank loses {purse}."
         game.log("SM-7", text, target=row, denarii=self.denarii, again=self.captures > 1)
         self.denarii = 0
         pebble = "leaves the bag" if self.pebble else "will not go back in the bag next turn"

@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from hueandcry.agents import Fighter, Mob
-from hueandcry.agents.rome.pools import spelled
-from hueandcry.agents.rome.roman import SLACK
+from hueandcry.agents import SLACK, Fighter, Mob, spelled
 from hueandcry.model import Answer, Json, Mark, Point, Terrain
 
 

@@ -11,8 +11,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from hueandcry.agents import Fighter, Mob, SlaveMob
-from hueandcry.agents.rome.roman import SLACK
+from hueandcry.agents import SLACK, Fighter, Mob, SlaveMob
 from hueandcry.model import Answer, Decision, IllegalAnswer, Json, Option, Terrain, View
 
 from .actions import far_side

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from hueandcry.agents.rome.roman import SLACK, streets
+from hueandcry.agents import SLACK, streets
 from hueandcry.model import Floats, InputError, Point, Terrain, match_name, read_wkt, tidy_polygons
 
 from .settings import SlaveMobSettings

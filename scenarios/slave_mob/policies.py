@@ -30,6 +30,10 @@ class _Table:
         """The distance between two figures' centres."""
         return dist(self.xy[one], self.xy[other])
 
+    def in_a_fight(self, me: FighterFacts, rival: FighterFacts) -> bool:
+        """Whether their bases touch."""
+        return self.apart(me.id, rival.id) <= 2 * self.settings.fighter_radius + Motion.contact
+
     def hunters_near(self, row: int) -> MobFacts | None:
         """The nearest empty-handed slavers who hunt that figure, or could from where they are."""
         settings = self.settings
@@ -100,9 +104,8 @@ class Brawler(Policy):
         appraised = [(*self._appraise(table, me, rival), rival) for rival in within or marks]
         _, reason, rival = min(appraised)
         if within:
-            return Answer(
-                "attack", target=rival.id, value=self._coin(table, me, rival), reason=reason
-            )
+            coin = "denarius" if me.denarii and rival.flesh > 1 else None
+            return Answer("attack", target=rival.id, value=coin, reason=reason)
         a_move = table.settings.move + 2 * table.settings.fighter_radius
         arrives = table.apart(me.id, rival.id) <= a_move
         if rival.id in limits.get("throw", ()) and table.facts.actions_left == 1 and not arrives:
@@ -117,16 +120,15 @@ class Brawler(Policy):
         cost = table.apart(me.id, rival.id) + rival.flesh - 3 * rival.worth
         return cost, f"{rival.name} is the easiest mark."
 
-    def _coin(self, table: _Table, me: FighterFacts, rival: FighterFacts) -> str | None:
-        return "denarius" if me.denarii else None
-
 
 class Streetwise(Brawler):
     """Also pulls back its wounded, feeds rivals to the slavers, and rescues its captives."""
 
     def _urgency(self, table: _Table, me: FighterFacts) -> tuple[float, str]:
         if me.state == "free" and me.flesh <= me.prey_flesh:
-            return 0.0, f"{me.name} is badly hurt and must move first."
+            return -inf, f"{me.name} is badly hurt and must move first."
+        if me.state == "free" and any(table.in_a_fight(me, rival) for rival in table.rivals):
+            return -1 / me.flesh, f"{me.name} should strike while he still can."
         return super()._urgency(table, me)
 
     def _act(self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]) -> Answer:
@@ -218,8 +220,3 @@ class Streetwise(Brawler):
             return table.rivals
         spared = [table.likely_quarry(mob) for mob in table.slavers]
         return [rival for rival in table.rivals if rival.id not in spared]
-
-    def _coin(self, table: _Table, me: FighterFacts, rival: FighterFacts) -> str | None:
-        """The last denarius is kept for a rescue until the final turns."""
-        spare = me.denarii > (table.facts.turns_left > 1)
-        return "denarius" if spare and rival.flesh > rival.prey_flesh else None

@@ -7,7 +7,7 @@ import shapely
 from shapely import Polygon, box
 from shapely.affinity import scale
 
-from hueandcry.agents.rome.roman import shore, streets
+from hueandcry.agents import shore, streets
 from hueandcry.model import Feature, InputError, Landscape, Terrain
 
 _SIDE = 36.0
@@ -16,7 +16,7 @@ _MOST_SIDE = 1000.0
 LANDSCAPE = Landscape(
     unit="inch",
     style="rome",
-    kinds=("zone", "public", "building", "temple", "market", "fountain", "wall", "column"),
+    kinds=("zone", "public", "temple", "building", "market", "fountain", "wall", "column"),
     solid=("building", "temple", "market", "fountain", "wall", "column"),
     opaque=("building", "temple"),
     size=(_SIDE, _SIDE),
@@ -37,13 +37,14 @@ _WEST: tuple[tuple[str, Any], ...] = (
     ("wall", Polygon([(3, 24.6), (8.1, 24), (8.1, 24.4), (3, 25)])),
     ("wall", box(10, 5.8, 12.2, 6.2)),
     *(("column", shapely.Point(x, 22.7).buffer(0.36, 4)) for x in (15.25, 16.35, 17.45)),
-    *(("column", shapely.Point(15.25, y).buffer(0.36, 4)) for y in (23.9, 25.1)),
+    *(("column", shapely.Point(15.25, y).buffer(0.36, 4)) for y in (24.1, 25.5, 26.9, 28.3, 29.7)),
 )
 _NAMED = (
     ("zone", box(4, 10, 10, 16), "red"),
     ("zone", box(26, 10, 32, 16), "blue"),
     ("public", box(10, 3, 26, 22), "Forum"),
-    ("temple", box(14.6, 22, 21.4, 30.4), "Temple"),
+    ("temple", box(14.6, 22, 21.4, 30.4), ""),
+    ("building", box(16, 24.6, 20, 30.1), "Temple"),
     ("building", box(14.4, 32.1, 21.6, 36), "Baths"),
     ("market", box(15.7, 5.8, 20.3, 8.6), "Slave market"),
     ("fountain", shapely.Point(18, 17.6).buffer(1.2, 3), "Fountain"),

@@ -24,10 +24,8 @@ def scene_of(rules: "SlaveMobRules", viewer: str) -> Scene:
         active = rules.active
         marks.append(Mark("ring", active.unique_id, radius=1.9 * active.radius, tone=active.gang))
     scores = rules.scores()
-    bag = [
-        Line(side.title(), "", side, sum(f.pebble for f in gang)) for side, gang in gangs.items()
-    ]
-    banks = [Line(s.title(), "", s, sum(f.denarii for f in gang)) for s, gang in gangs.items()]
+    bag = [_tokens(side, sum(f.pebble for f in gang)) for side, gang in gangs.items()]
+    banks = [_tokens(side, sum(f.denarii for f in gang)) for side, gang in gangs.items()]
     panels = [Panel("Slavers", list(_slavers_lines(rules, slavers)))] if slavers else []
     panels += [Panel("Pebble bag", bag), Panel("Coin banks", banks)]
     panels += [
@@ -53,14 +51,12 @@ def _slavers_marks(mob: SlaveMob) -> Iterator[Mark]:
     if mob.captive:
         way = shapely.shortest_line(mob.destination(), shapely.points(mob.xy))
         yield Mark("arrow", row, way.coords[0], tone="warning")
-        yield Mark("badge", row, text=f"Slavers carry {mob.captive.name}", tone="danger")
-        return
-    yield Mark("ring", row, radius=mob.radius + reach, tone="danger", text=f"{reach:g} G")
+    else:
+        yield Mark("ring", row, radius=mob.radius + reach, tone="danger", text=f"{reach:g} G")
     if mob.quarry and mob.quarry.state == "free":
         yield Mark("arrow", row, mob.quarry.unique_id, tone="danger")
-        yield Mark("badge", row, text=f"Slavers hunt {mob.quarry.name}", tone="danger")
-    else:
-        yield Mark("badge", row, text="Slavers", tone="danger")
+    yield Mark("disc", row, radius=1.3 * mob.radius, tone="danger")
+    yield Mark("badge", row, text="Slavers", tone="danger")
 
 
 def _fighter_marks(fighter: Fighter, viewer: str) -> Iterator[Mark]:
@@ -72,8 +68,6 @@ def _fighter_marks(fighter: Fighter, viewer: str) -> Iterator[Mark]:
             yield Mark("badge", row, text="Opening the cage", tone="good")
         elif fighter.is_prey:
             yield Mark("badge", row, text="Prey", tone="warning")
-    elif fighter.state == "caged":
-        yield Mark("badge", row, text="Caged", tone="danger")
     elif fighter.exit is not None and viewer in (fighter.gang, EVERYONE):
         yield Mark("badge", fighter.exit, text=f"{fighter.name} hides", tone=fighter.gang)
 
@@ -93,6 +87,10 @@ def _slavers_lines(rules: "SlaveMobRules", slavers: list[SlaveMob]) -> Iterator[
     label, state = ("Cage", "caged") if slavers[0].markets else ("Sold", "sold")
     names = ", ".join(fighter.name for fighter in rules.fighters if fighter.state == state)
     yield Line(label, names or "nobody", "danger" if names else "neutral")
+
+
+def _tokens(side: str, count: int) -> Line:
+    return Line(side.title(), "" if count else "none", side, count)
 
 
 def _roster_line(fighter: Fighter) -> Line:

@@ -64,8 +64,8 @@ class Points(Settings):
     """What a gang scores for each rival at the end of a game."""
 
     down: float = setting(1.0, "Points for a rival who is down.", "SM-B8", ge=0, le=100)
-    held: float = setting(2.0, "Points for a rival carried or caged.", "SM-B8", ge=0, le=100)
-    sold: float = setting(3.0, "Points for a rival who was sold.", "SM-B8", ge=0, le=100)
+    held: float = setting(3.0, "Points for a rival carried or caged.", "SM-B8", ge=0, le=100)
+    sold: float = setting(4.0, "Points for a rival who was sold.", "SM-B8", ge=0, le=100)
 
 
 class SlaveMobSettings(Settings):

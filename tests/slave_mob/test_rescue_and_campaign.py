@@ -122,7 +122,7 @@ def test_sm_18_only_the_sold_miss_the_next_game():
     table.blue[0].denarii = 0
     table.finish(6)
     assert table.game.running
-    assert table.game.result.scores == {"red": 1, "blue": 3}
+    assert table.game.result.scores == {"red": 1, "blue": 4}
     table.finish()
     assert table.said("SM-18") == ["Game 2 of the campaign begins, without Red 1."]
     assert [f.state for f in table.fighters] == ["sold", "free", "free", "free"]
@@ -130,7 +130,7 @@ def test_sm_18_only_the_sold_miss_the_next_game():
     table.finish()
     result = table.game.result
     assert (table.game.running, result.turns, result.winner) == (False, 4, "blue")
-    assert result.scores == {"red": 1, "blue": 3}
+    assert result.scores == {"red": 1, "blue": 4}
     expected = {"games": 2, "red_sold": 1, "blue_down": 1, "blue_games_won": 1, "red_games_won": 0}
     assert (
         expected | {"red_lost": "Red 1", "blue_lost": "nobody"}

@@ -186,7 +186,7 @@ def test_sm_7_the_captive_travels_with_the_mob_and_his_denarii_are_lost():
     captive = table.red[0]
     table.seize(captive)
     assert [f.denarii for f in table.red] == [0, 2]
-    assert "2 denarii lost" in table.said("SM-7")[0]
+    assert "loses 2 denarii" in table.said("SM-7")[0]
     table.finish(5)
     assert captive.xy == table.slavers.xy == approx((27.25, 30), abs=0.01)
     assert (table.metrics["denarii_lost"], table.metrics["turns_held"]) == (2, 2)

@@ -186,8 +186,8 @@ def test_sm_b8_seven_turns_and_points_for_rivals_down_or_held():
     while table.game.running:
         table.finish()
     result = table.game.result
-    assert (result.turns, result.scores, result.winner) == (7, {"red": 1, "blue": 3.5}, "blue")
-    assert table.said("SM-B8") == ["The game is over: red 1, blue 3.5, blue wins."]
+    assert (result.turns, result.scores, result.winner) == (7, {"red": 1, "blue": 4.5}, "blue")
+    assert table.said("SM-B8") == ["The game is over: red 1, blue 4.5, blue wins."]
 
 
 def test_sm_b8_the_game_stops_when_a_gang_has_nobody_left():
