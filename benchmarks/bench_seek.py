@@ -14,7 +14,7 @@ from .table import Row
 
 
 def _record(path: Path, people: int, seconds: int) -> None:
-    """A plaza on which everyone is still walking after `seconds`."""
+    """A plaza whose crowd is so slow that the run lasts all of `seconds`."""
     slow = {"mean_speed": 0.1, "speed_spread": 0.0}
     game = hc.Game(hc.load("plaza", {"people": people, "seconds": seconds, **slow}))
     with hc.Recorder(game, path):

@@ -79,12 +79,13 @@ def read_drawings(
     for kind, entries in kinds.items():
         for key, entry in _numbered(f"terrain.{kind:.80}", entries):
             with problems.under(key):
-                given, said = split_keys(
-                    entry if isinstance(entry, dict) else {"shape": entry}, "shape"
-                )
+                table = entry if isinstance(entry, dict) else {"shape": entry}
+                given, said = split_keys(table, "shape")
                 if not isinstance(text := given.get("shape"), str):
-                    _kind_of(kind, Properties.parse(said), landscape)
-                    raise InputError('give WKT in quotes, or a table with `shape = "POLYGON ..."`.')
+                    raise InputError(
+                        'give WKT in quotes, or a table with shape = "POLYGON ...". A setting '
+                        "belongs above the line [terrain]."
+                    )
                 if text.strip().lower().endswith(_SUFFIXES):
                     said = Properties.parse(said).model_dump(exclude_unset=True) | {"kind": kind}
                     drawings.append(_read_geojson(named_file(text, folder), said, landscape))
@@ -138,7 +139,7 @@ def _read_geojson(path: Path, defaults: Mapping[str, Any], landscape: Landscape)
         raise InputError(f"{path.name} holds no features. Save it as a GeoJSON FeatureCollection.")
     drawing = Drawing(f"terrain: {path.name}", [], True, members.get("unit"), members.get("crs"))
     drawing.credit = str(members.get("credit", ""))
-    problems, ignored = Problems(), set()
+    problems, names = Problems(), set[str]()
     for number, feature in enumerate(features, 1):
         with problems.under(key := f"{path.name}, feature {number}"):
             if not isinstance(feature, dict):
@@ -147,11 +148,10 @@ def _read_geojson(path: Path, defaults: Mapping[str, Any], landscape: Landscape)
             if "geometry" not in parts:
                 drawing.notes.append(f"{key} has no shape and is left out.")
                 continue
-            said = {
-                **defaults,
-                **_members(parts.get("properties"), "kind", *Properties.model_fields),
-            }
-            ignored |= set(parts["properties"] if said != defaults else ())
+            if not isinstance(written := parts.get("properties"), dict):
+                written = {}
+            names.update(written)
+            said = {**defaults, **_members(written, "kind", *Properties.model_fields)}
             kind = said.pop("kind", None)
             properties = Properties.parse(said)
             if kind is None:
@@ -160,7 +160,7 @@ def _read_geojson(path: Path, defaults: Mapping[str, Any], landscape: Landscape)
             kind = _kind_of(str(kind), properties, landscape)
             drawing.pieces += _pieces(kind, _geometry(parts["geometry"]), properties, key)
     problems.refuse()
-    drawing.notes += _misspelt(ignored, path.name)
+    drawing.notes += _misspelt(names, path.name)
     return drawing
 
 

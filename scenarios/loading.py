@@ -128,7 +128,11 @@ def _sound_settings(rules: type[Rulebook[Any]], given: dict[str, Any], problems:
         return rules.settings_type.parse(given)
     except InputError as error:
         lines = str(error).splitlines()
-    problems += lines
+    for line in lines:
+        table, _, key = line.partition(": unknown setting")[0].rpartition(".")
+        if table and _fold(key) in _OWN_KEYS:
+            line = f"{table}.{key}: `{key}` belongs at the top of the file, above every [table]."
+        problems.append(line)
     faulty = {_fold(re.split("[.:]", line, maxsplit=1)[0]) for line in lines}
     try:
         return rules.settings_type.parse({k: v for k, v in given.items() if _fold(k) not in faulty})

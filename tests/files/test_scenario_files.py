@@ -186,6 +186,8 @@ def test_a_file_as_people_save_it_gives_the_same_run(saved, tmp_path):
         ('rules = "tag"\nRules = "tag"', "given twice"),
         ('rules = "tag"\nterrain = "C:\\Users\\t.geojson"', "line 2.* / in place"),
         ('rules = "tag"\nterain = "a.geojson"', "^terain: .*'terrain'"),
+        ('rules = "walk"\n[gait]\nterrain = "a.geojson"', "^gait.terrain: .*at the top"),
+        ('rules = "tag"\n[terrain]\nturns = 3', "^terrain.turns: .*belongs above"),
         ('rules = "tag"\nturn = 3', "^turn: .*'turns'"),
         ('rules = "tag"\nturns = nan', "^turns: "),
         ('rules = "tag"\nturns = -1', "^turns: "),
