@@ -61,8 +61,7 @@ class Baseline:
         self._changes = _as_json(dict(settings or {}))
         self._terrains: dict[str, Terrain] = {}
         self._scenarios: dict[str, Scenario] = {}
-        self._complaints: dict[int, str] = {}
-        self._table: Terrain | None = None
+        self._playable: set[int] = set()
         self._players: dict[tuple[str, str, str | type], tuple[str, Player | None]] = {}
         self.scenario, self._terrain_hash = self._load({})
         self._scenarios["{}"] = self.scenario
@@ -99,9 +98,11 @@ class Baseline:
     def allows(self, changes: Mapping[str, Json], seed: int) -> bool:
         """Whether a game can be set up with those settings."""
         try:
-            return not self._try_out(self._scenario(changes), seed)
+            _set_table(scenario := self._scenario(changes), seed)
         except InputError:
             return False
+        self._playable.add(id(scenario))
+        return True
 
     def grid(self, vary: Mapping[str, Iterable[Any]], runs: int, seed: int) -> Plan:
         """The plan that plays every combination of the values in `vary`."""
@@ -126,9 +127,16 @@ class Baseline:
         named, setups = zip(*(self._cell(axes, cell) for cell in cells), strict=True)
         if twice := _repeated(_label(axes, cell) for cell in named):
             raise InputError(f"{twice} is listed twice.")
-        for cell, setup in zip(named, setups, strict=True):
-            if complaint := self._try_out(setup.scenario, seed):
-                raise InputError(f"{_label(axes, cell)}: {complaint}" if axes else complaint)
+        table = None
+        for cell, (scenario, _, _) in zip(named, setups, strict=True):
+            try:
+                if cell is named[0]:
+                    table = _set_table(scenario, seed)
+                elif id(scenario) not in self._playable:
+                    _set_table(scenario, seed)
+            except InputError as error:
+                raise InputError(f"{_label(axes, cell)}: {error}" if axes else str(error)) from None
+            self._playable.add(id(scenario))
         parcel, code = pack(setups)
         scenario, rules = self.scenario, self.scenario.rules
         definition = Definition(
@@ -152,21 +160,7 @@ class Baseline:
                 changes=self._changes,
             ),
         )
-        return Plan(definition, parcel, self._table)
-
-    def _try_out(self, scenario: Scenario, seed: int) -> str:
-        """Set a table, and return any complaint about the settings."""
-        if id(scenario) not in self._complaints:
-            self._complaints[id(scenario)] = ""
-            try:
-                game = Game(scenario, seed)
-                game.set_up()
-                self._table = self._table or replace(game.terrain, streets=None)
-            except InputError as error:
-                self._complaints[id(scenario)] = str(error)
-            except Exception:  # a fault in the rules, which the sweep will record with its seed
-                pass
-        return self._complaints[id(scenario)]
+        return Plan(definition, parcel, table)
 
     def _cell(self, axes: Sequence[Axis], values: Sequence[Any]) -> tuple[list[Json], Setup]:
         """A cell's values as they are stored, and its set-up."""
@@ -265,6 +259,18 @@ def within_bounds(value: float, info: SettingInfo) -> float:
     """The nearest value that a setting's bounds allow."""
     value = value if info.low is None else max(value, info.low)
     return value if info.high is None else min(value, info.high)
+
+
+def _set_table(scenario: Scenario, seed: int) -> Terrain | None:
+    """Set a game up, so that settings which cannot be played are refused now."""
+    try:
+        game = Game(scenario, seed)
+        game.set_up()
+    except InputError:
+        raise
+    except Exception:  # a fault in the rules, which the sweep will record with its seed
+        return None
+    return replace(game.terrain, streets=None)
 
 
 def _as_json(settings: dict[str, Any]) -> dict[str, Json]:
