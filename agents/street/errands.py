@@ -57,6 +57,7 @@ class Errands:
     def __init__(self, game: Game, arrival: float, linger: int) -> None:
         """`arrival` is how near counts as there, and `linger` the most turns that someone stays."""
         self.game, self.arrival, self.linger = game, arrival, linger
+        self._flowing = isinstance(game.motion, Flowing)
         streets, count = streets_of(game), len(game.figures)
         self._walks = _places(streets.on_foot, "edge", "errand", "sidewalk")
         self._drives = _places(streets.by_car, "exit", "bay", "lane")
@@ -68,7 +69,6 @@ class Errands:
     def walks(self, rows: Ints, reach: float) -> tuple[Ints, Routes] | None:
         """Those of the people `rows` who walk on this turn, and their routes for `reach`."""
         game, places, network = self.game, self._walks, streets_of(self.game).on_foot
-        flowing = isinstance(game.motion, Flowing)
         rows, own_way = self._ask(rows, Civilian)
         self.stay[rows] -= 1
         if len(rows := rows[self.stay[rows] <= 0]):
@@ -80,7 +80,7 @@ class Errands:
             visiting = rows[there & (places.purpose[errand] == _VISIT)]
             self.stay[visiting] = game.crowd_rng.integers(0, self.linger + 1, len(visiting))
             done, crowd = there | (errand < 0), _NOBODY
-            if flowing:
+            if self._flowing:
                 crowd = np.bincount(nodes, minlength=len(network.xy))
                 done |= self._give_up(rows, nodes, left, crowd)
             self._choose(places, rows[done], nodes[done], self.arrival, crowd)
@@ -89,9 +89,9 @@ class Errands:
         walks = None
         if len(rows):
             errand, keep = self.errand[rows], self._keep[rows]
-            first = nodes
-            if flowing:
-                first = cutting_corners(game, rows, nodes, places.posts.onward[errand, nodes])
+            first = (
+                cutting_corners(game, rows, nodes, places.posts, errand) if self._flowing else nodes
+            )
             routes = network.follow(starts, first, places.posts, errand, reach, keep)
             walks = rejoining(game, rows, nodes, routes)
         return _joined(walks, by_sidewalk(game, *own_way) if own_way else None)
@@ -106,9 +106,9 @@ class Errands:
         left = np.where(errand < 0, np.inf, places.posts.cost[errand, nodes])
         parking = self.parked(rows) & (places.purpose[errand] == _VISIT) & (left == 0)
         if parking.any():
-            self.stay[rows[parking]] = game.crowd_rng.integers(
-                2, 4 * self.linger + 3, parking.sum()
-            )
+            # A trip through a town takes minutes, and the bays stay empty unless a stop does too.
+            longest = (16 if self._flowing else 4) * self.linger + 3
+            self.stay[rows[parking]] = game.crowd_rng.integers(2, longest, parking.sum())
         done = parking | np.isinf(left) | ((places.purpose[errand] == _PASS) & (left < reach))
         self._choose(places, rows[done], nodes[done], reach)
         drives = None

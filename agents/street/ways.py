@@ -1,9 +1,8 @@
 """Routes that keep people to the sidewalks and cars to the road."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from hueandcry.model import Floats, Game, Ints, Routes, Streets, Walls, as_rows, clear, kernel
+from hueandcry.model import Floats, Game, Ints, Routes, Signposts, Streets, Walls, clear, kernel
 
 
 def streets_of(game: Game) -> Streets:
@@ -28,14 +27,17 @@ def by_road(game: Game, rows: Ints, goals: Floats) -> Routes:
     return network.routes(figures.xy[rows], figures.node[rows], goals, goal_nodes)
 
 
-def cutting_corners(game: Game, rows: Ints, nodes: Ints, onward: ArrayLike) -> Ints:
-    """Each person's `onward` node if there is one in the clear, or else their nearest.
+def cutting_corners(game: Game, rows: Ints, nodes: Ints, posts: Signposts, which: Ints) -> Ints:
+    """The node that each makes for first: the one after their nearest, or the one that they were
+    approaching if that is further on. Where a wall is in the way it is the nearest itself.
 
     A crowd in which everyone first makes for the nearest node draws itself into knots.
     """
-    walls = game.terrain.ground(game.figures.radius.item(rows[0])).walls
-    xy = streets_of(game).on_foot.xy
-    return _in_the_clear(walls, game.figures.xy[rows], xy, as_rows(onward), nodes)
+    walls, figures = game.terrain.ground(game.figures.radius.item(rows[0])).walls, game.figures
+    onward, approached = np.maximum(posts.onward[which, nodes], -1), figures.node[rows]
+    further = (approached >= 0) & (posts.cost[which, approached] < posts.cost[which, onward])
+    wanted = np.where(further & (onward >= 0), approached, onward)
+    return _in_the_clear(walls, figures.xy[rows], streets_of(game).on_foot.xy, wanted, nodes)
 
 
 def rejoining(game: Game, rows: Ints, nodes: Ints, routes: Routes) -> tuple[Ints, Routes]:

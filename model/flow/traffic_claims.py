@@ -19,7 +19,10 @@ BRAKING = 2.5
 """Comfortable braking, in m/s^2."""
 
 PATIENCE = 8.0
-"""The seconds for which a car gives way before it is its turn."""
+"""The seconds for which a car gives way to people before it is its turn."""
+
+YIELDING = 14.0
+"""The same for other cars: long enough for a few of a queue to go together."""
 
 CARS_TURN = 15.0
 """The seconds for which further cars may follow over a crossing while people wait."""
@@ -31,7 +34,7 @@ LONGEST_WAY = 600
 """The most pieces of its route that a car remembers."""
 
 _BAY_DETOUR = 4.0
-_RUN_OUT = 14.0  # metres claimed beyond a junction, so that the next car finds room there too
+_RUN_OUT = 20.0  # metres claimed beyond a junction, so that the next cars find room there too
 _FREE, _GIVE_WAY, _NO_ROOM = range(3)
 
 
@@ -82,13 +85,15 @@ class Crossings(NamedTuple):
 
 
 class _Marks(NamedTuple):
-    """For each piece: how many cars claim it, berth on it and berth just beyond it, and whether
-    a car whose turn it is has asked for it. Also the crossings that are to be shut."""
+    """For each piece: how many cars claim it, berth on it and berth just beyond it, whether
+    a car whose turn it is has asked for it, and whether it is to be kept clear for a car that
+    wants to leave its bay. Also the crossings that are to be shut."""
 
     claims: NDArray[np.int16]
     berths: NDArray[np.int16]
     queues: NDArray[np.int16]
     asked: Bools
+    keep_clear: Bools
     shutting: Bools
 
 
@@ -134,6 +139,7 @@ def claim(lanes: Lanes, cars: Cars, crossings: Crossings, order: Ints, seconds: 
         np.zeros(count, np.int16),
         np.zeros(count, np.int16),
         np.zeros(count, np.bool_),
+        np.zeros(count, np.bool_),
         np.zeros(len(crossings.shut), np.bool_),
     )
     for c in order:
@@ -175,21 +181,25 @@ def _extend(
         first = last = cars.berth[c] + 1
         if ahead >= horizon and (run_out > _RUN_OUT or not standing[way[first]]):
             return
+        if marks.keep_clear[way[first]] and not marks.keep_clear[way[first - 1]]:
+            return
         while not standing[way[last]] and last + 1 < cars.end[c]:
             last += 1
         if not standing[way[last]]:
-            last = _way_out(lanes, marks, cars, c, last)
+            last = _way_out(lanes, marks, cars, c, last, last)
         verdict = _verdict(lanes, marks, crossings, way, first, last, cars.waited[c])
         detour = _BAY_DETOUR if lanes.pieces.parking[way[first]] else DETOUR
         if verdict == _NO_ROOM and cars.waited[c] > detour:
-            last = _way_out(lanes, marks, cars, c, first - 1)
+            last = _way_out(lanes, marks, cars, c, first - 1, last)
             verdict = _verdict(lanes, marks, crossings, way, first, last, cars.waited[c])
         if verdict != _FREE:
             cars.waited[c] += 0.0 if standing[way[first]] else seconds
             if verdict == _GIVE_WAY:
                 _shut(lanes, marks, crossings, way, first, last, False)
                 for k in range(first, last + 1):
-                    marks.asked[way[k]] |= cars.waited[c] > PATIENCE
+                    marks.asked[way[k]] |= cars.waited[c] > YIELDING
+            elif lanes.pieces.parking[way[first - 1]] and cars.waited[c] % (4 * DETOUR) > DETOUR:
+                _keep_clear(lanes, marks, way, first, last)
             return
         for k in range(first, last + 1):
             ahead += lanes.pieces.length[way[k]]
@@ -217,7 +227,7 @@ def _verdict(
     waited: float,
 ) -> int:
     """Whether the stretch from `way[first]` to `way[last]` can be claimed now, soon or not."""
-    if last < first or not lanes.standing[way[last]]:
+    if not lanes.standing[way[last]]:
         return _NO_ROOM
     verdict = _FREE
     for k in range(last, first - 1, -1):
@@ -234,6 +244,19 @@ def _verdict(
             if crossings.wanted[crossing] and not (begun and 0 <= clock < CARS_TURN):
                 verdict = _GIVE_WAY
     return verdict
+
+
+@kernel
+def _keep_clear(lanes: Lanes, marks: _Marks, way: NDArray[np.int32], first: int, last: int) -> None:
+    """Have a queue leave a gap beside the way out of a bay."""
+    for k in range(first, last + 1):
+        for link in range(lanes.rivals.first[way[k]], lanes.rivals.first[way[k] + 1]):
+            rival = lanes.rivals.to[link]
+            marks.keep_clear[rival] |= not lanes.pieces.parking[rival]
+    marks.keep_clear[way[last]] = True
+    for link in range(lanes.behind.first[way[last]], lanes.behind.first[way[last] + 1]):
+        rear = lanes.behind.to[link]
+        marks.keep_clear[rear] |= not lanes.pieces.parking[rear]
 
 
 @kernel
@@ -255,10 +278,10 @@ def _shut(
 
 
 @kernel
-def _way_out(lanes: Lanes, marks: _Marks, cars: Cars, c: int, k: int) -> int:
+def _way_out(lanes: Lanes, marks: _Marks, cars: Cars, c: int, k: int, otherwise: int) -> int:
     """Lead the car's way on from index k to the nearest standing piece with room, not into a bay.
 
-    Returns that piece's index; or k, leaving the way as it was, if there is none.
+    Returns that piece's index; or `otherwise`, leaving the way as it was, if there is none.
     """
     found = np.empty((LONGEST_WAY, 3), np.int64)
     found[0, 0], found[0, 1], found[0, 2], size = cars.way[c, k], -1, k, 1
@@ -277,4 +300,4 @@ def _way_out(lanes: Lanes, marks: _Marks, cars: Cars, c: int, k: int) -> int:
             if size < LONGEST_WAY and not into_bay and not _occupied(lanes, marks, onward):
                 found[size, 0], found[size, 1], found[size, 2] = onward, i, last + 1
                 size += 1
-    return k
+    return otherwise

@@ -155,6 +155,7 @@ class Town(Watcher):
 
 ROAD = [("lane", [(0, 0), (200, 0)])]
 TWO_WAY = [*ROAD, ("lane", [(200, 3), (0, 3)])]
+BAY = ("parking", [(90, 0), (95, -2.4), (97, -2.4), (99, -2.4), (104, 0), (105, 0)])
 ZEBRA = [
     ("sidewalk", [(100, -30), (100, -3)]),
     ("sidewalk", [(100, 6), (100, 33)]),
@@ -255,7 +256,7 @@ def test_a_side_street_gets_its_turn_against_a_stream():
     for x in range(-20, -400, -10):
         town.car((x, 0), (100, 0))
     car = town.car((0, -90), (0, 40))
-    town.play(44)
+    town.play(48)
     assert car in town.arrived
     assert (town.frames[-1][:, 0] < -10).sum() > 10
 
@@ -293,9 +294,19 @@ def test_cars_take_turns_through_a_street_too_narrow_for_two():
     town.finish(140)
 
 
+def test_a_crawling_queue_lets_a_car_out_of_its_bay():
+    town = Town([("lane", [(-200, 0), (400, 0)]), BAY], bays=[(97, -2.4)])
+    town.car((120, 0), (400, 0), speed=1)
+    for x in np.arange(112.5, -50, -7.5):
+        town.car((x, 0), (400, 0))
+    parker = town.car((97, -2.4), (400, 0))
+    town.play(64)
+    assert town.track(parker)[-1, 0] > 104
+    assert (town.frames[-1][:, 0] < 90).sum() > 5
+
+
 def test_a_car_parks_lets_others_by_and_pulls_out_again():
-    bay = ("parking", [(90, 0), (95, -2.4), (97, -2.4), (99, -2.4), (104, 0), (105, 0)])
-    town = Town([*ROAD, bay], bays=[(97, -2.4)])
+    town = Town([*ROAD, BAY], bays=[(97, -2.4)])
     parker = town.car((60, 0), (97, -2.4), leaves=False)
     others = [town.car((x, 0), (200, 0)) for x in (50, 40, 30)]
     town.finish(56)
