@@ -50,7 +50,7 @@ def build(plan: Plan, scale: Scale, corner: Point = (0.0, 0.0)) -> tuple[Terrain
             "streets closed to cars, which could not both enter and leave": sum(
                 plan.outline.contains(stretch.line) for stretch in roadway.unused
             ),
-            "per cent of the foot-ground cut off from the rest": round(100 * (1 - connected)),
+            "per cent of paving that nobody can walk to": round(100 * (1 - connected)),
         }
     )
     placed = tuple(_clipped(features, corner, outline, scale))

@@ -74,18 +74,18 @@ def _import(path: Path, table: float | None, centre: Point | None) -> Terrain:
     extract = read_osm(path, centre)
     survey, projection = Survey(extract), extract.projection
     del extract
-    if not survey.lines:
-        raise InputError("it holds no streets or paths at ground level.")
     if centre and not shapely.dwithin(shapely.Point(0, 0), survey.lines, 200).any():
         raise InputError(
             f"the centre {_spelt(centre)} is off the map, or far from its streets. "
             "Give the latitude first."
         )
+    if not survey.lines:
+        raise InputError("it holds no streets or paths at ground level.")
     if table:
         terrain, outline = _table(survey, table * INCH, centre)
     else:
         terrain, outline = _town(survey, centre)
-    longitude, latitude = projection(*outline.centroid.coords[0], inverse=True)
+    longitude, latitude = projection(outline.centroid.x, outline.centroid.y, inverse=True)
     where = f"Centred on {_spelt((latitude, longitude))}."
     return replace(terrain, credit=CREDIT, notes=(where, *terrain.notes))
 
@@ -94,7 +94,7 @@ def _table(survey: Survey, side: float, centre: Point | None) -> tuple[Terrain, 
     if not survey.streets:
         raise InputError("it has no street for cars to cut a table round.")
     round_centre = [shapely.box(-side / 2, -side / 2, side / 2, side / 2)]
-    tables = []
+    tables: list[tuple[float, Terrain, Any]] = []
     for outline in round_centre if centre else islice(busy_corners(survey, side), 12):
         terrain = _built(survey, outline, TABLE)
         if terrain.streets and terrain.streets.roads and _has_way_off(terrain):
@@ -118,9 +118,10 @@ def _town(survey: Survey, centre: Point | None) -> tuple[Terrain, Any]:
         notes.append(f"Too large to take whole: this is {share:.0%} of it. A centre moves it.")
     terrain = _built(survey, outline, TOWN)
     if terrain.streets and terrain.streets.sidewalks and not _has_way_off(terrain):
+        # Drawn in to the outermost sidewalk nodes, the edge is sure to cut the paving.
         xy = terrain.streets.on_foot.xy + outline.bounds[:2]
-        outline = shapely.box(*xy.min(axis=0).round() - 1, *xy.max(axis=0).round() + 1)
-        terrain = _built(survey, shapely.buffer(outline, -1, join_style="mitre") or outline, TOWN)
+        outline = shapely.box(*xy.min(axis=0) - 0.1, *xy.max(axis=0) + 0.1)
+        terrain = _built(survey, outline, TOWN)
     if not _has_way_off(terrain):
         raise InputError("it has too little ground to walk on.")
     return replace(terrain, notes=(*notes, *terrain.notes)), outline

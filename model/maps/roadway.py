@@ -196,8 +196,8 @@ class Roadway:
         graph, beyond = self.graph, -1
         roles = [(node, role) for node, role in graph.nodes(data="role") if role]
         graph.add_edges_from((n, beyond) if role == "exit" else (beyond, n) for n, role in roles)
-        kept = max(nx.strongly_connected_components(graph), key=len, default=set()) - {beyond}
-        graph.remove_nodes_from([node for node in graph if node not in kept])
+        kept: set[int] = max(nx.strongly_connected_components(graph), key=len, default=set())
+        graph.remove_nodes_from([node for node in graph if node not in kept or node == beyond])
         for part in list(nx.weakly_connected_components(graph)):
             xy = [(graph.nodes[node]["x"], graph.nodes[node]["y"]) for node in part]
             if np.hypot(*np.ptp(xy, axis=0)) < _SHORTEST_ROAD:

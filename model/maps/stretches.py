@@ -89,7 +89,7 @@ def stretches_of(streets: list[Street]) -> list[Stretch]:
 def _chains(graph: nx.Graph) -> Iterator[list[Point]]:
     """Every edge once, in runs that end at junctions. A ring with no junction is one run."""
     stops = {node for node in graph if not _continues(graph, node)}
-    walked = set()
+    walked: set[tuple[Point, Point]] = set()
     for start in sorted(graph, key=lambda node: node not in stops):
         for onward in graph[start]:
             if (start, onward) in walked:

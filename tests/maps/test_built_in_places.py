@@ -7,6 +7,7 @@ from maps.soundness import assert_same, check, check_round_trip, union
 
 from hueandcry.model import InputError
 from hueandcry.model.maps import district, street_table
+from hueandcry.model.maps.districts import _generate
 
 
 def test_the_table_is_sound():
@@ -53,8 +54,6 @@ def test_a_district_is_sound_and_has_all_its_parts(size, seed):
 
 
 def test_a_district_follows_from_its_seed():
-    from hueandcry.model.maps.districts import _generate
-
     assert_same(district(100, 0), _generate(100, 0))
     assert district(100, 1).features != district(100, 0).features
 

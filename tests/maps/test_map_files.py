@@ -85,8 +85,9 @@ BAD = {
 
 @pytest.mark.parametrize("name", BAD)
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(tmp_path, name):
+    (tmp_path / name).write_bytes(BAD[name][0])
     with pytest.raises(InputError, match=f"{name}: .*{BAD[name][1]}"):
-        table(tmp_path / name, BAD[name][0])
+        read_map(tmp_path / name)
 
 
 def test_what_is_not_a_file_is_refused(tmp_path):
