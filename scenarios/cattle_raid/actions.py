@@ -1,7 +1,7 @@
 """A side's activation: what it may do with its card, and doing it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hueandcry.agents import Group, Piece, Sentry
 from hueandcry.model import Answer, Decision, Ints, Play
@@ -170,7 +170,7 @@ def perform(raid: "CattleRaid", column: Column, answer: Answer) -> None:
         cards.play_totem(raid, column, answer.value)
         return
     column.spend(SORTS[action])
-    target = None if answer.target is None else figures[answer.target]
+    target: Any = None if answer.target is None else figures[answer.target]
     if answer.actor is None:
         if action == "rally":
             losses.rally(raid, target)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from hueandcry.model import EVERYONE, Line, Mark, Panel, Scene
+from hueandcry.agents import Piece, Sentry
+from hueandcry.model import EVERYONE, Line, Mark, Panel, Point, Scene
 
 from .cards import describe
 from .facts import Facts, Report, known_to, victory_points
@@ -14,8 +15,14 @@ from .words import counted
 if TYPE_CHECKING:
     from .raid import CattleRaid
 
-_NIGHT, _DAWN = 0.7, 0.2
-_ITEMS = {"groups": "groups", "cows": "cows", "stolen": "cows off", "held": "cows held"}
+_NIGHT, _DAWN = 0.6, 0.2
+_ITEMS = {
+    "groups": "for groups",
+    "cows": "for cows",
+    "stolen": "for cows stolen",
+    "held": "for cows held",
+    "plunder": "for plunder",
+}
 
 
 def draw(raid: "CattleRaid", viewer: str) -> Scene:
@@ -29,10 +36,10 @@ def draw(raid: "CattleRaid", viewer: str) -> Scene:
         f"{side.title()} score": sum(points[side].values()) for side in SIDES
     }
     return Scene(
-        phase=", ".join(filter(None, (light, stage, "confusion" * raid.confused))),
+        phase=", ".join(filter(None, (light, stage))),
         marks=[*_table_marks(facts, settings, turn), *_group_marks(facts, settings)],
         panels=[
-            Panel("The raid", [*_score(points), *_situation(facts, viewer)]),
+            Panel("The raid", [*_score(points), *_situation(facts)]),
             Panel("Cards", list(_cards(raid, viewer))),
             *[Panel(side.title(), list(_roster(raid, facts, side))) for side in SIDES],
         ],
@@ -45,9 +52,7 @@ def draw(raid: "CattleRaid", viewer: str) -> Scene:
 def _table_marks(facts: Facts, settings: RaidSettings, turn: int) -> Iterator[Mark]:
     land = facts.land
     if not turn:
-        keep_out = land.pen.shape.buffer(settings.long, quad_segs=4).intersection(
-            land.terrain.outline
-        )
+        keep_out = land.pen.shape.buffer(settings.long, quad_segs=4) & land.terrain.outline
         yield Mark("zone", points=tuple(keep_out.convex_hull.exterior.coords), tone="warning")
     if facts.exit:
         edge = land.edges[facts.exit]
@@ -58,13 +63,22 @@ def _table_marks(facts: Facts, settings: RaidSettings, turn: int) -> Iterator[Ma
         yield Mark("arrow", inside, edge.centre, tone=RUSTLERS)
         yield Mark("badge", inside, tone=RUSTLERS, text="Way home")
     for hut in facts.plundered:
-        yield Mark("badge", land.huts[hut].centre, text="plundered")
+        yield Mark("badge", _roof(land.huts[hut]), text="plundered")
+
+
+def _roof(hut: Piece) -> Point:
+    return hut.centre[0], hut.centre[1] + hut.radius / 2
 
 
 def _group_marks(facts: Facts, settings: RaidSettings) -> Iterator[Mark]:
     for group in facts.groups.values():
         if group.hut:
-            yield Mark("badge", group.at, tone=HERDSMEN, text=f"{group.men} inside")
+            yield Mark(
+                "badge",
+                _roof(facts.land.huts[group.hut]),
+                tone=HERDSMEN,
+                text=f"{group.men} inside",
+            )
         if group.place != "on table":
             continue
         if group.sentry and facts.night and not facts.alarm:
@@ -80,23 +94,21 @@ def _group_marks(facts: Facts, settings: RaidSettings) -> Iterator[Mark]:
 
 
 def _haul(group: Report) -> list[str]:
-    return [counted(len(group.cows), "cow")] * bool(group.cows) + [
-        f"{group.plunder} plunder"
-    ] * bool(group.plunder)
+    haul = [counted(len(group.cows), "cow")] if group.cows else []
+    return [*haul, f"{group.plunder} plunder"] if group.plunder else haul
 
 
 def _score(points: dict[str, dict[str, int]]) -> Iterator[Line]:
     for side, items in points.items():
-        parts = ", ".join(f"{_ITEMS.get(item, item)} {n}" for item, n in items.items() if n)
-        yield Line(
-            side.title(), f"{sum(items.values())} points" + f" ({parts})" * bool(parts), side
-        )
+        yield Line(side.title(), counted(sum(items.values()), "point"), side)
+        yield from (Line(_ITEMS[item], str(count)) for item, count in items.items() if count)
 
 
-def _situation(facts: Facts, viewer: str) -> Iterator[Line]:
+def _situation(facts: Facts) -> Iterator[Line]:
     if facts.alarm:
         turn, rule = facts.alarm
-        yield Line("Alarm", f"turn {turn}: {CAUSES[rule]} ({rule})", "danger")
+        yield Line("Alarm", f"turn {turn}, {rule}", "danger")
+        yield Line("Cause", CAUSES[rule], "danger")
     else:
         yield Line("Alarm", "not raised", "good")
     if facts.penned:
@@ -106,9 +118,12 @@ def _situation(facts: Facts, viewer: str) -> Iterator[Line]:
 
 
 def _cards(raid: "CattleRaid", viewer: str) -> Iterator[Line]:
+    yield Line("Initiative", raid.initiative.title(), raid.initiative)
+    if raid.confused:
+        yield Line("Confusion", "cards by lot", "warning")
     for side, column in raid.columns.items():
         shown = describe(column.card, raid.settings.cards) if column.card else "no card shown"
-        yield Line(side.title(), shown + ", initiative" * (side == raid.initiative), side)
+        yield Line(side.title(), shown, side)
         if viewer in (side, EVERYONE):
             yield Line("In hand", ", ".join(map(str, column.hand)) or "none")
             yield Line("Totems", ", ".join(column.totems) or "none", pips=len(column.totems))
@@ -116,20 +131,19 @@ def _cards(raid: "CattleRaid", viewer: str) -> Iterator[Line]:
 
 def _roster(raid: "CattleRaid", facts: Facts, side: str) -> Iterator[Line]:
     """A line for each group, with a pip for each stress token."""
-    for row in [group.unique_id for group in raid.columns[side].groups]:
-        if row in facts.hidden:
-            yield Line(facts.hidden[row], "not seen")
-            continue
-        group = facts.groups[row]
-        if group.place == "eliminated":
-            yield Line(group.name, group.place, "danger")
-            continue
-        where = f"in {group.hut}" if group.hut else group.place * (group.place != "on table")
-        if facts.night and side == RUSTLERS and not where:
-            where = "detected" if group.detected else "unseen"
-        words = [where or "", *_haul(group), "stress" * bool(group.stress)]
-        text = ", ".join(filter(None, [group.sentry or counted(group.men, "man"), *words]))
-        yield Line(group.name, text, side, len(group.stress))
+    for member in raid.columns[side].groups:
+        name = member.name if isinstance(member, Sentry) else member.name.partition(" ")[2]
+        name, group = name.capitalize(), facts.groups.get(member.unique_id)
+        if group is None:
+            yield Line(name, "not seen")
+        elif group.place == "eliminated":
+            yield Line(name, group.place, "danger")
+        else:
+            where = group.hut or group.place
+            if where == "on table":
+                where = "unseen" if raid.is_hidden(member) else ""
+            words = [group.sentry or counted(group.men, "man"), where, *_haul(group)]
+            yield Line(name, ", ".join(filter(None, words)), side, len(group.stress))
 
 
 def _details(raid: "CattleRaid", facts: Facts) -> dict[int, dict[str, str]]:

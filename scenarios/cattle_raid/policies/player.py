@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from math import cos, dist, sin
 from typing import NamedTuple
 
+from hueandcry.agents import Country
 from hueandcry.model import Answer, Decision, Point, Policy, View
 
 from .. import odds
@@ -34,7 +35,7 @@ class Outlook:
         self.view, self.turn = view, view.turn
         self.facts: Facts = view.facts
         self.settings: RaidSettings = view.settings
-        self.land = self.facts.land
+        self.land: Country = self.facts.land
         self.friends: list[Report] = []
         self.foes: list[Report] = []
         self.cows = [self.where(cow) for cow in self.facts.loose]
