@@ -77,12 +77,13 @@ def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
         seats += [(f"Take over {s}", "from this turn", doing(tab.take_over, s)) for s in sides]
     saves = [(label, suffix, doing(tab.download, suffix)) for suffix, label in DOWNLOADS.items()]
     saves.insert(0, ("Scenario with these settings", ".toml", doing(tab.save_scenario)))
+    saves.insert(3, ("This picture", ".png", doing(tab.player.tell, "picture")))
     barred = seated or not setup
     controls = [
         v.Html(tag="img", attributes={"src": "/static/assets/favicon.svg", "alt": ""}),
         text("h1", "Hue and Cry"),
         scenario.key(f"scenario {shown}"),
-        _Seed(None if barred or not setup else setup.seed, reseed).key(f"seed {shown}"),
+        _Seed(setup.seed if setup and not seated else None, reseed).key(f"seed {shown}"),
         _button("New game", "dice-5-outline", doing(tab.start_next), disabled=not setup),
         _button("Set up", "tune", partial(on_page, "Set up"), disabled=barred),
         _button("What if", "source-branch", partial(on_page, "What if"), disabled=barred),

@@ -14,8 +14,8 @@ from .forms import Form
 from .setup import Setup
 from .tab import Tab
 
-launch: Setup | Path
-"""What every tab opens on. The server sets it, and it is the only state that tabs share."""
+launches: list[Setup | Path] = []
+"""The last is what every tab opens on. The server adds it; tabs share nothing else."""
 
 
 @solara.component  # type: ignore[untyped-decorator]
@@ -30,7 +30,7 @@ def Page() -> Any:
     shown, set_shown = solara.use_state(0)
     page, set_page = solara.use_state("Table")
     lab_opened, set_lab_opened = solara.use_state(False)
-    tab: Tab = solara.use_memo(lambda: Tab(launch, lambda: set_shown(lambda n: n + 1)), [])
+    tab: Tab = solara.use_memo(lambda: Tab(launches[-1], lambda: set_shown(lambda n: n + 1)), [])
     solara.use_effect(lambda: tab.close, [])
 
     def turn_to(name: str) -> None:

@@ -81,6 +81,9 @@ class Run:
         """Write the recording as it stands to a file that the run will not touch again."""
         source = sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)
         with closing(source), closing(sqlite3.connect(path)) as copy:
+            source.execute(
+                "PRAGMA schema_version"
+            )  # raises at a lock; a backup would wait for ever
             source.backup(copy)
 
     def close(self) -> None:
@@ -118,23 +121,25 @@ class LiveRun(Run):
             until += _FAR_AHEAD
         stop = time.monotonic() + _STINT
         self._play_while(lambda: self.game.clock <= until and time.monotonic() < stop)
-        waiting = self.seat is not None and self.seat.waiting
-        return self.going and self.game.clock <= until and not waiting
+        return self._can_play and self.game.clock <= until
 
     def copy_to(self, path: Path) -> None:
         self._play_while(lambda: not self.game.between_turns)
         super().copy_to(path)
 
+    @property
+    def _can_play(self) -> bool:
+        return self.going and not (self.seat and self.seat.waiting)
+
     def _play_while(self, wanted: Callable[[], bool]) -> None:
         try:
-            while self.going and wanted():
-                if self.seat and self.seat.waiting:
-                    self.seat.lay_out()
-                    return
+            while self._can_play and wanted():
                 if self.game.between_turns:
                     self.game.begin_turn()
                 else:
                     self.game.submit()
+            if self.going and self.seat and self.seat.waiting:
+                self.seat.lay_out()
         except Exception as error:
             self.trouble = f"The game stopped in turn {self.game.turn}: {explain(error)}"
         if not self.going:

@@ -9,7 +9,6 @@ import webbrowser
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from threading import Thread
 
@@ -22,11 +21,10 @@ from .runs import Run
 from .setup import Setup
 
 _PORT = 8765
-_PAGE = f"{__package__}.page"
 
 # Solara reads these when it is first imported.
 _SOLARA = {
-    "SOLARA_APP": _PAGE,
+    "SOLARA_APP": f"{__package__}.page",
     "SOLARA_MODE": "production",
     "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false",
     "SOLARA_TELEMETRY_SERVER_USER_ID": "nobody",
@@ -91,8 +89,10 @@ def _run(listener: socket.socket, launch: Setup | Path, browser: bool) -> None:
     warnings.filterwarnings("ignore", "Cookies with samesite")
     from solara.server import settings, starlette
 
+    from .page import launches
+
     settings.assets.extra_locations = [str(Path(__file__).parent / "assets")]
-    import_module(_PAGE).launch = launch  # type: ignore[attr-defined]
+    launches.append(launch)
     address, port = listener.getsockname()[:2]
     if not (local := is_loopback(address)):
         warning = f"anyone who can reach {address} can use this dashboard; it has no password."

@@ -35,6 +35,7 @@ class Session:
         self.viewer, self.turn = EVERYONE, 0
         self._numbers = count()
         self._cue: dict[str, Json] = {}
+        self._asked = False
         self._opened_as: str | None = None
         self._upload: TemporaryDirectory[str] | None = None
 
@@ -84,9 +85,8 @@ class Session:
         for number, run in self.runs.items():
             if number not in runs:
                 run.close()
-        had_runs, self.runs, self._cue = bool(self.runs), runs, cue
-        self._opened_as = None
-        if had_runs:
+        self.runs, self._cue, self._opened_as = runs, cue, None
+        if self._asked:
             self.player.tell("reopen")
         self.changed()
 
@@ -99,6 +99,7 @@ class Session:
         except Exception as error:
             return {"error": explain(error)}
         finally:
+            self._asked = True
             if self.seated != seated:
                 self.changed()
 

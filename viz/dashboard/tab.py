@@ -89,7 +89,8 @@ class Tab(Session):
 
     def start(self, setup: Setup, seat: str | None = None) -> None:
         """Begin a game. If it cannot be set up, the one on show stays."""
-        game = setup.game()
+        with self._saying("Setting the table…"):
+            game = setup.game()
         run = LiveRun(lambda record: record(game))
         self._setups[run] = setup
         self.show(run, seat)
@@ -211,7 +212,16 @@ class Tab(Session):
 
     def _fork(self, turn: int) -> LiveRun:
         self._refuse_while_seated("be forked")
-        return self.run.fork(max(turn, 1) - 1)
+        with self._saying("Playing the game again up to that turn…"):
+            return self.run.fork(max(turn, 1) - 1)
+
+    @contextmanager
+    def _saying(self, text: str) -> Iterator[None]:
+        self.player.tell("news", text=text)
+        try:
+            yield
+        finally:
+            self.player.tell("news")
 
     def _refuse_while_seated(self, what: str) -> None:
         if self.seated:

@@ -9,6 +9,7 @@ import numpy as np
 
 from hueandcry.model import (
     EVERYONE,
+    Answered,
     Bools,
     Event,
     Floats,
@@ -19,7 +20,6 @@ from hueandcry.model import (
     Terrain,
     match_name,
 )
-from hueandcry.model.recording.reader import Answered
 
 from .clocks import Clock
 from .hiding import known_figures, known_moves
@@ -59,6 +59,7 @@ class Reel:
         return {
             "name": header["scenario"]["name"],
             "title": header["scenario"]["title"],
+            "motion": header["motion"],
             "legend": header["legend"],
             "policies": {side: PurePath(name).name for side, name in header["policies"].items()},
             "seed": str(header["seed"]) if self.viewer == EVERYONE else None,
@@ -165,6 +166,8 @@ class Reel:
                 self._event_numbers.append(self._events_read)
             self._events_read += 1
         for end in self.recording.turns(len(self._turns)):
+            # A recording that began in mid-game lacks the earlier turns.
+            self._turns += [{"time": 0.0, "gauges": {}}] * (end.turn - len(self._turns))
             self._read_answers()
             gauges = end.gauges.get(self.viewer, {})
             self._turns.append({"time": self.clock.shown_time(end.time), "gauges": gauges})

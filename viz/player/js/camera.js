@@ -49,6 +49,12 @@ export class Camera {
     context.transform(this.scale, 0, 0, -this.scale, ...this.toScreen(0, 0));
   }
 
+  inPixels(path) {
+    const moved = new Path2D();
+    moved.addPath(path, new DOMMatrix([this.scale, 0, 0, -this.scale, ...this.toScreen(0, 0)]));
+    return moved;
+  }
+
   pan(dx, dy) {
     this.#take({ x: this.x - dx / this.scale, y: this.y + dy / this.scale });
   }
@@ -67,7 +73,7 @@ export class Camera {
 
   /** Brings a place into view, close enough to tell figures apart. */
   visit([x, y], centred = false) {
-    const scale = Math.max(this.scale, 7 * this.#table.metres);
+    const scale = Math.max(this.scale, 11 * this.#table.metres);
     const [left, bottom, right, top] = this.box(-20);
     const inView = x > left && x < right && y > bottom && y < top;
     if (scale === this.scale && inView && !centred) return;

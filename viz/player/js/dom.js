@@ -92,9 +92,3 @@ export function number(value) {
 export const percent = (share) => `${number(share < 0.1 ? share * 100 : Math.round(share * 100))}%`;
 
 export const turnName = (turn) => (turn ? `Turn ${turn}` : "Set-up");
-
-/** The turn of a pose, and its phase if that says more. */
-export function whenOf({ frame, scene }) {
-  const [turn, phase] = [turnName(frame.turn), capital(scene.phase)];
-  return phase && phase !== turn ? [turn, phase] : [turn];
-}

@@ -1,7 +1,7 @@
 // How each kind of feature is painted. A painter takes a brush (see map.js) and pieces of one kind.
 
 import { faded, mix, oneOf, scatter } from "./colours.js";
-import { TAU, circle, inset, legLength, trace } from "./geometry.js";
+import { TAU, along, circle, inset, legLength, trace } from "./geometry.js";
 import { together } from "./scenery.js";
 
 const SUN = [-0.6, 0.8];
@@ -119,6 +119,28 @@ function tree(brush, pieces, colour) {
   }
 }
 
+function thicket(brush, pieces, colour) {
+  flat("reeds")(brush, pieces, colour);
+  const bushes = pieces.flatMap(({ id, rings: [ring], centre, size }) =>
+    Array.from({ length: size * brush.scale > 20 ? 14 : 0 }, (_, i) => ({
+      id: 31 * id + i,
+      centre: between(centre, along(ring, i / 14), 0.72 + 0.18 * scatter(id, i)),
+      size: Math.min(size / 4, 4 * brush.metre) * (0.8 + 0.5 * scatter(i, id)),
+    })),
+  );
+  tree(brush, bushes, darker(brush.colours.tree, 0.12));
+}
+
+function temple(brush, pieces, colour) {
+  masonry(brush, pieces, colour);
+  brush.fill(together(pieces), colour, "paving");
+  const steps = new Path2D();
+  for (const { rings } of pieces) {
+    for (const metres of [0.3, 0.6]) trace(steps, inset(rings[0], metres * brush.metre));
+  }
+  brush.stroke(steps, darker(colour, 0.18), 0.06);
+}
+
 function stall(brush, pieces, colour) {
   brush.shadow(together(pieces), 0.45);
   for (const piece of pieces) {
@@ -204,15 +226,14 @@ const PAINTERS = {
   market: flat("flags", 0.25),
   park: flat("grass", 0.12),
   water: flat(null, 0.12),
-  dangerous: flat("reeds", 0.16),
+  dangerous: thicket,
   "pen-footprint": flat("grit"),
-  temple: masonry,
   wall: masonry,
   column: masonry,
   zone: (brush, pieces, colour) => brush.fill(together(pieces), faded(colour, 0.05)),
   blocking: rock,
   pen: fence,
-  ...{ crossing, parking, building, tree, stall, fountain, hut, goal },
+  ...{ crossing, parking, building, tree, stall, fountain, hut, goal, temple },
 };
 
 export function paintPieces(brush, pieces) {

@@ -2,7 +2,7 @@
 
 import { rgb, sideColour, toneColour } from "./colours.js";
 import { circle, clamp } from "./geometry.js";
-import { drawGlyph, shapeOf } from "./glyphs.js";
+import { drawGlyph, glyphOf } from "./glyphs.js";
 import palette from "./palette.js";
 
 const MOST_GLYPHS = 700;
@@ -11,18 +11,17 @@ const LEAST_TOKEN = 4.5;
 
 /** The radius of a figure on screen. */
 export function pixelsOf(pose, row, camera) {
-  const least = pose.cast.side[row] >= 0 ? LEAST_TOKEN : 0.9;
+  const least = pose.cast.side[row] >= 0 ? LEAST_TOKEN : clamp(0.3 * camera.scale, 0.8, 2.2);
   return Math.max(pose.cast.radius[row] * camera.scale, least);
 }
 
 export function lookOf(pose, row, legend) {
   const { cast } = pose;
   const [side, state] = [cast.side[row], legend.states[pose.state[row]]];
-  const shape = shapeOf(legend.kinds[cast.kind[row]], side);
   const ring = state?.tone ? toneColour(state.tone, legend.sides) : null;
-  const colour = side >= 0 ? sideColour(side) : shape === "cow" ? null : ring;
+  const colour = side >= 0 ? sideColour(side) : ring;
   const stretch = cast.half[row] / cast.radius[row] || 0;
-  return { row, shape, colour, ring, stretch, heading: pose.heading[row] };
+  return { ...glyphOf(legend.kinds, cast.kind[row], side), row, colour, ring, stretch, heading: pose.heading[row] };
 }
 
 /** The figure under a pixel, or null. A side's figures are picked before a bystander. */
@@ -55,7 +54,7 @@ class Dots {
     const words = colours.map(rgb).map(([red, green, blue]) => red | (green << 8) | (blue << 16));
     const scale = camera.scale * ratio;
     const [left, top] = camera.toScreen(0, 0).map((value) => value * ratio);
-    const radius = clamp(pose.cast.radius[rows[0]] * scale, 0.85 * ratio, 12 * ratio);
+    const radius = Math.min(pixelsOf(pose, rows[0], camera), 12) * ratio;
     const { reach, phases } = this.#stamp(Math.round(radius * 8) / 8, width);
     const { xy, state } = pose;
     for (const row of rows) {
@@ -100,7 +99,7 @@ const dots = new Dots();
 /** The rows on screen, as the plain `crowd` and the `others`. */
 export function onScreen(pose, camera, legend) {
   const [left, bottom, right, top] = camera.box(20 + 3 * camera.scale);
-  const plain = legend.kinds.map((kind) => shapeOf(kind, -1) === "person");
+  const plain = legend.kinds.map((kind) => kind.shape === "disc");
   const [{ xy, cast }, crowd, others] = [pose, [], []];
   for (let row = 0; row < pose.count; row++) {
     const x = xy[2 * row];
@@ -138,7 +137,8 @@ export function drawFigures(context, view) {
     const colours = legend.states.map(({ tone }) => (tone ? toneColour(tone, legend.sides) : plain));
     dots.draw(context, view, crowd, colours);
   } else rows = crowd.concat(rows);
-  const height = (row) => (side[row] >= 0 ? 1 : 0) - (legend.states[pose.state[row]].solid ? 0 : 2);
+  const solid = (row) => legend.states[pose.state[row]].solid;
+  const height = (row) => (side[row] >= 0 ? 2 : 0) + solid(row);
   for (const row of rows.sort((a, b) => height(a) - height(b))) {
     const [x, y] = camera.toScreen(pose.xy[2 * row], pose.xy[2 * row + 1]);
     const look = Object.assign(lookOf(pose, row, legend), { pixels: pixelsOf(pose, row, camera) });
@@ -149,7 +149,7 @@ export function drawFigures(context, view) {
       circle(context, x, y, 11);
       context.fill();
     }
-    context.globalAlpha = height(row) < 0 ? 0.6 : 1;
+    context.globalAlpha = solid(row) ? 1 : 0.7;
     drawGlyph(context, x, y, look);
   }
   context.globalAlpha = 1;

@@ -54,11 +54,11 @@ function token(context, { shape, colour, pixels }) {
 function person(context, { row, colour, pixels }) {
   if (pixels < 4) return oval(context, colour ?? palette.figures.crowd, 0, 0, 0.95, 0.95);
   const coat = colour ?? oneOf(coats, row, 1);
-  oval(context, "#1b213020", 0, 0, 1, 1);
-  slab(context, "#ffffffd0", -0.08, 0, 1.05 + 1.6 / pixels, 1.85 + 1.6 / pixels, 0.62);
-  slab(context, coat, -0.08, 0, 1.05, 1.85, 0.52);
-  oval(context, oneOf(skins, row, 3), 0.3, 0, 0.45, 0.42);
-  oval(context, oneOf(heads, row, 2), 0.1, 0, 0.46, 0.47);
+  oval(context, "#1b213048", 0, 0, 0.98 + 1 / pixels, 0.98 + 1 / pixels);
+  oval(context, "#fbfaf6", 0, 0, 0.98, 0.98);
+  oval(context, coat, 0, 0, 0.82, 0.82);
+  oval(context, oneOf(skins, row, 3), 0.2, 0, 0.4, 0.4);
+  if (pixels > 10) oval(context, oneOf(heads, row, 2), 0.08, 0, 0.37, 0.41);
 }
 
 function car(context, { row, colour, pixels, stretch }) {
@@ -74,9 +74,8 @@ function car(context, { row, colour, pixels, stretch }) {
   }
 }
 
-function cow(context, { row, colour, pixels }) {
+function cow(context, { row, pixels }) {
   const hide = oneOf(hides, row, 1);
-  if (colour) oval(context, `${colour}70`, 0, 0, 1.15, 1.15);
   slab(context, "#2a1d14b0", -0.2, 0, 1.55 + 2 / pixels, 0.92 + 2 / pixels, 0.46);
   oval(context, "#2a1d14b0", 0.72, 0, 0.36 + 1 / pixels, 0.25 + 1 / pixels);
   slab(context, hide, -0.2, 0, 1.55, 0.92, 0.42);
@@ -92,30 +91,30 @@ function cow(context, { row, colour, pixels }) {
   context.stroke();
 }
 
-function mob(context, look) {
-  const colour = look.colour ?? palette.tones.neutral;
-  oval(context, "#ffffffa0", 0, 0, 1, 1);
-  oval(context, `${colour}38`, 0, 0, 1, 1);
-  Object.assign(context, { strokeStyle: colour, lineWidth: 1.5 / look.pixels });
-  context.stroke();
+/** Where two kinds are mobs, the second is the darker. */
+function mob(context, { row, colour, pixels, second }) {
+  oval(context, "#1b213048", 0, 0, 1 + 1 / pixels, 1 + 1 / pixels);
+  oval(context, second ? "#3a2c3c" : "#fbfaf6", 0, 0, 1, 1);
   for (let member = 0; member < 7; member++) {
-    const [angle, out] = [(member * TAU) / 6 + 0.5 * scatter(look.row, member), member ? 0.6 : 0];
+    const [angle, out] = [(member * TAU) / 6 + 0.25 * scatter(row, member), member ? 0.6 : 0];
     const [x, y] = [out * Math.cos(angle), out * Math.sin(angle)];
-    oval(context, colour, x, y, 0.16, 0.27);
-    oval(context, oneOf(heads, look.row, member), x + 0.04, y, 0.125, 0.125);
+    const coat = second ? mix(colour ?? "#b9a9bb", "#ffffff", 0.2) : (colour ?? oneOf(coats, row, member));
+    oval(context, coat, x, y, 0.26, 0.26);
+    oval(context, oneOf(skins, row, member), x + 0.06, y, 0.12, 0.12);
   }
 }
 
 const TURNING = { car, cow, mob, person };
 
-/** The glyph for a kind of figure on a side, or on none (-1). */
-export function shapeOf(kind, side) {
-  const shape = (side === 1 && kind.rival_shape) || kind.shape;
-  return shape === "disc" && side < 0 ? "person" : shape;
+/** How the kind with that code is drawn on a side, or on none (-1). */
+export function glyphOf(kinds, code, side) {
+  const shape = (side === 1 && kinds[code].rival_shape) || kinds[code].shape;
+  const second = kinds.findIndex((kind) => kind.shape === shape) < code;
+  return { shape: shape === "disc" && side < 0 ? "person" : shape, second };
 }
 
 /**
- * Draws a figure at (x, y). `look` has its `shape`, `row`, base radius in `pixels`, `heading`,
+ * Draws a figure at (x, y). `look` has what `glyphOf` gives, its `row`, base radius in `pixels`, `heading`,
  * `stretch` (half its length over its radius), and perhaps a `colour` and a `ring` colour.
  */
 export function drawGlyph(context, x, y, look) {
@@ -123,10 +122,10 @@ export function drawGlyph(context, x, y, look) {
   context.lineJoin = "round";
   if (look.ring) {
     context.beginPath();
-    circle(context, x, y, look.pixels * (1.3 + look.stretch) + 2);
+    circle(context, x, y, Math.min(look.pixels * 1.3, look.pixels + 3) + look.pixels * look.stretch + 2);
     Object.assign(context, { fillStyle: `${look.ring}40`, strokeStyle: look.ring, lineWidth: 1.6 });
     context.fill();
-    context.stroke();
+    if (look.shape !== "person") context.stroke();
   }
   context.transform(look.pixels, 0, 0, look.pixels, x, y);
   if (Object.hasOwn(TURNING, look.shape)) {
@@ -141,7 +140,7 @@ export function swatch(look) {
   const canvas = Object.assign(document.createElement("canvas"), { width: 48, height: 48 });
   const context = canvas.getContext("2d");
   const stretch = look.shape === "car" ? 1.1 : 0;
-  const pixels = stretch ? 4.8 : look.ring ? 5 : Object.hasOwn(TURNING, look.shape) ? 9 : 6;
+  const pixels = stretch ? 4.8 : look.ring ? 6 : Object.hasOwn(TURNING, look.shape) ? 9 : 6;
   canvas.className = "hue-swatch";
   context.scale(2, 2);
   drawGlyph(context, 12, 12, { row: 0, heading: stretch ? 0 : TAU / 4, ...look, pixels, stretch });

@@ -11,7 +11,7 @@ const MOST_CAUSES = 8;
 const MOST_LISTED = 60;
 
 export function nameOf(pose, row, legend) {
-  return `${legend.kinds[pose.cast.kind[row]]?.label ?? "Figure"} ${row}`;
+  return pose.scene.details[row]?.Name ?? `${legend.kinds[pose.cast.kind[row]]?.label ?? "Figure"} ${row}`;
 }
 
 /** The latest `count` of the items up to `end` that pass `test`, the latest first. */
@@ -79,10 +79,11 @@ export class Inspector {
     const [state, side] = [legend.states[pose.state[row]], legend.sides[pose.cast.side[row]]];
     const belief = pose.scene.beliefs?.[row];
     const facts = [
+      ["Id", row],
       ["State", state?.name ?? "not known"],
       ...(side ? [["Side", side]] : []),
       ...(belief && !side ? [["Suspicion", percent(belief)]] : []),
-      ...Object.entries(pose.scene.details[row] ?? {}),
+      ...Object.entries(pose.scene.details[row] ?? {}).filter(([label]) => label !== "Name"),
     ];
     const follow = () => (player.following = !player.following);
     return [

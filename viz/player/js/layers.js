@@ -62,7 +62,7 @@ export function trails(context, view, rows = [...view.others, ...view.crowd], wi
           if (way && frame.time > pose.time) [way] = cut(way, row, frames[i], frame, pose);
           if (way) trace(context, way);
         }
-        context.strokeStyle = faded(colour, 0.7 * fresh);
+        context.strokeStyle = faded(colour, (group.length > 100 ? 0.3 : 0.7) * fresh);
         context.stroke();
       }
     });
@@ -164,7 +164,7 @@ function blur(cells, count, step) {
 const RAMP = Array.from({ length: 256 }, (_, level) => {
   const place = (level / 256) * (HEAT.length - 1);
   const colour = mix(HEAT[Math.floor(place)], HEAT[Math.floor(place) + 1], place % 1);
-  return [...rgb(colour), Math.min(level * 4, 200)];
+  return [...rgb(colour), Math.min(level * 2.4, 205)];
 });
 
 function density(context, view) {
@@ -199,7 +199,10 @@ function density(context, view) {
   const canvas = Object.assign((memory.heat ??= new OffscreenCanvas(1, 1)), { width: across, height: down });
   canvas.getContext("2d").putImageData(image, 0, 0);
   const [corner, size] = [camera.toScreen((left - 3) * cell, (top + 4) * cell), cell * camera.scale];
+  context.save();
+  context.clip(camera.inPixels(terrain.outline));
   context.drawImage(canvas, ...corner, across * size, down * size);
+  context.restore();
   view.key = `${number(memory.densest)} people a m²`;
 }
 

@@ -1,12 +1,14 @@
 // The terrain, painted on a canvas of its own that is kept until the camera moves.
 
+import { faded, mix } from "./colours.js";
 import { h } from "./dom.js";
 import { paintPieces } from "./features.js";
-import { legLength, overlap, trace } from "./geometry.js";
+import { clamp, legLength, overlap, trace } from "./geometry.js";
 import palette from "./palette.js";
 import { texture } from "./textures.js";
 
-const GROUND = { town: "grass", rome: "grit", savannah: "grass", floor: "floor" };
+const GROUND = { town: "grass", rome: "cobbles", savannah: "grass", floor: "floor" };
+const INKS = { day: ["#40372ad0", "#ffffff48"], road: ["#fff", "#8f959e"], night: ["#dfe4ecb0", "#0b143640"] };
 /** Milliseconds. A map that takes longer to paint is only shifted while the camera moves. */
 const QUICK = 9;
 
@@ -88,11 +90,11 @@ function nameplate(piece, camera) {
   return best;
 }
 
-function paintNames(context, pieces, camera) {
+function paintNames(context, pieces, camera, dark) {
   Object.assign(context, { font: "600 10.5px Inter, system-ui, sans-serif", lineWidth: 3 });
   Object.assign(context, { textAlign: "center", textBaseline: "middle" });
   const taken = [];
-  for (const piece of pieces.filter(({ name }) => name)) {
+  for (const piece of pieces.filter(({ name, kind }) => name && kind !== "zone")) {
     const { at, angle, room } = nameplate(piece, camera);
     const width = room && context.measureText(piece.name).width + 8;
     const crowds = ({ name, at: [x, y], width: other }) =>
@@ -102,7 +104,7 @@ function paintNames(context, pieces, camera) {
     context.save();
     context.translate(...at);
     context.rotate(angle);
-    const [fillStyle, strokeStyle] = piece.kind === "road" ? ["#fff", "#8f959e"] : ["#4a4032c0", "#ffffff50"];
+    const [fillStyle, strokeStyle] = INKS[dark ? "night" : piece.kind === "road" ? "road" : "day"];
     Object.assign(context, { fillStyle, strokeStyle });
     context.strokeText(piece.name, 0, 0);
     context.fillText(piece.name, 0, 0);
@@ -110,7 +112,17 @@ function paintNames(context, pieces, camera) {
   }
 }
 
-function paintMap(context, terrain, camera) {
+/** Drains the table's colours towards the night's, and dims it through those of dawn. */
+function paintNight(brush, terrain, darkness) {
+  const { context } = brush;
+  const dawn = mix("#ffffff", palette.dawn, Math.min(3 * darkness, 1));
+  context.globalCompositeOperation = "color";
+  brush.fill(terrain.outline, faded(palette.night, 0.62 * darkness));
+  context.globalCompositeOperation = "multiply";
+  brush.fill(terrain.outline, mix(dawn, palette.moonlight, clamp(2.6 * darkness - 0.8, 0, 1)));
+}
+
+function paintMap(context, terrain, camera, darkness) {
   const brush = new Brush(context, terrain, camera.scale);
   const box = camera.box(6 * brush.pixelsAMetre);
   const pieces = terrain.within(box);
@@ -126,8 +138,9 @@ function paintMap(context, terrain, camera) {
     if (next - 1 === lastRoad) paintMarkings(brush, terrain, box);
     first = next;
   }
+  if (darkness > 0) paintNight(brush, terrain, Math.min(darkness, 1));
   context.restore();
-  paintNames(context, pieces, camera);
+  paintNames(context, pieces, camera, darkness > 0.5);
 }
 
 /** Sizes a canvas to the camera, clears it, and returns a context that draws in CSS pixels. */
@@ -147,28 +160,29 @@ export class MapCanvas {
   #cost = 0;
   #timer = 0;
 
-  show(terrain, camera) {
+  show(terrain, camera, darkness) {
     const was = this.#painted;
-    if (was?.terrain === terrain && was.version === camera.version) return;
+    const same = was?.terrain === terrain && was.darkness === darkness;
+    if (same && was.version === camera.version) return;
     clearTimeout(this.#timer);
     const resized = was?.width !== camera.width || was.height !== camera.height;
-    if (was?.terrain !== terrain || resized || this.#cost < QUICK) return this.#paint(terrain, camera);
+    if (!same || resized || this.#cost < QUICK) return this.#paint(terrain, camera, darkness);
     const [left, top] = camera.toScreen(...was.corner);
     const zoom = camera.scale / was.scale;
     was.version = camera.version;
     this.element.style.transform = `translate(${left}px, ${top}px) scale(${zoom})`;
     const adrift = Math.hypot(left, top) > camera.width / 8 && zoom === 1;
-    this.#timer = setTimeout(() => this.#paint(terrain, camera), adrift ? 0 : 120);
+    this.#timer = setTimeout(() => this.#paint(terrain, camera, darkness), adrift ? 0 : 120);
   }
 
-  #paint(terrain, camera) {
+  #paint(terrain, camera, darkness) {
     const start = performance.now();
     const context = fresh(this.element, camera);
-    paintMap(context, terrain, camera);
+    paintMap(context, terrain, camera, darkness);
     // A canvas puts off its work, so that the clock alone would understate a large map's.
     this.#cost = performance.now() - start + terrain.points.length / 2000;
     this.element.style.transform = "";
     const { version, width, height, scale } = camera;
-    this.#painted = { terrain, version, width, height, scale, corner: camera.toTable(0, 0) };
+    this.#painted = { terrain, darkness, version, width, height, scale, corner: camera.toTable(0, 0) };
   }
 }

@@ -49,9 +49,9 @@ function area(opacity, dashes) {
     if (mark.corners) trace(context, mark.corners);
     else circle(context, ...mark.at, mark.radius);
     context.closePath();
-    context.fillStyle = faded(mark.colour, opacity);
-    if (opacity) context.fill();
     const small = !mark.corners && mark.radius < mark.base + 14;
+    context.fillStyle = faded(mark.colour, small ? 0.25 : opacity);
+    if (opacity || small) context.fill();
     cased(context, mark, small ? 2 : 1.3, small ? [] : dashes);
     if (mark.text) view.later.push(() => caption(context, mark, view));
   };
@@ -164,7 +164,7 @@ function onScreen(mark, { pose, camera, legend, darkness }) {
   const lit = night && Object.hasOwn(UNDER, mark.shape);
   return {
     ...{ age: pose.time, ...mark, at, to, base, toBase: baseOf(mark.to), corners: corners?.flat() },
-    radius: Math.max(mark.radius * camera.scale, base + 4),
+    radius: Math.max(mark.radius * camera.scale, base + 4, 6),
     colour: lit ? mix(colour, "#ffffff", mark.tone === "neutral" ? 0.7 : 0.3) : colour,
     casing: night ? "#0b143650" : "#ffffff70",
   };

@@ -6,7 +6,7 @@ import { button, capital, changes, h, number, put, say, tool } from "./dom.js";
 /** The seconds for which a result stays up before a page that nobody has touched plays on. */
 const REST = 7;
 
-function verdict({ result, sides, label }, comparing) {
+function verdict({ result, sides, label, events }, comparing) {
   const words = result.winner ? `Won by ${capital(result.winner)}` : sides.length ? "A draw" : "Finished";
   const scores = Object.entries(result.scores).map(([side, score]) => `${capital(side)} ${number(score)}`);
   const facts = [`${result.turns} turn${result.turns === 1 ? "" : "s"}`, ...scores];
@@ -17,6 +17,7 @@ function verdict({ result, sides, label }, comparing) {
   return h("div.verdict", {}, [
     comparing && h("h4", {}, label ? "What if" : "Original"),
     h("h2", { style: `color:${toneInk(result.winner, sides)}` }, words),
+    h("p", {}, events.at(-1)?.moment ? events.at(-1).text : null),
     h("p.quiet", {}, facts.join(" · ")),
     metrics.length > 0 && h("details", {}, h("summary", {}, "Measures"), h("dl.scroll", {}, metrics)),
   ]);

@@ -2,7 +2,7 @@
 // Playing and pausing are its own affair. All that it knows comes through `ask(what, more)`.
 
 import { Camera } from "./camera.js";
-import { changes, h, put } from "./dom.js";
+import { changes, download, h, put } from "./dom.js";
 import { clamp } from "./geometry.js";
 import { Inspector, ordersFor } from "./inspector.js";
 import { keyHelp, onKey } from "./keys.js";
@@ -19,6 +19,8 @@ import { Pages, Toolbar } from "./toolbar.js";
 const TINY = 1e-4;
 /** How long after an event the playhead is put, so that its marks are on the table. */
 const JUST_AFTER = 0.15;
+/** Figures that move one at a time are shown faster than life. */
+const TABLETOP_SPEED = 1.5;
 
 export class Player {
   time = 0;
@@ -39,6 +41,7 @@ export class Player {
   #newTurn = changes();
   #newTrouble = changes();
   #openings = 0;
+  #chosenSpeed = null;
 
   /** An `embedded` player is one thing among others on its page, and takes keys only in focus. */
   constructor(ask, embedded) {
@@ -86,6 +89,7 @@ export class Player {
     this.time = show.at;
     if (!viewer) {
       Object.assign(this, { playing: show.play, visited: null });
+      this.speed = this.#chosenSpeed ?? (show.runs[0].motion === "measured" ? TABLETOP_SPEED : 1);
       Object.assign(this, { touched: Boolean(show.seat) || show.runs.length > 1, selected: null });
     }
     if (show.viewer !== this.viewer) this.layers[show.viewer === "everyone" ? "delete" : "add"]("suspicion");
@@ -116,7 +120,7 @@ export class Player {
   }
 
   setSpeed(speed) {
-    this.speed = clamp(speed, SLOWEST, FASTEST);
+    this.speed = this.#chosenSpeed = clamp(speed, SLOWEST, FASTEST);
   }
 
   seek(time) {
@@ -171,6 +175,11 @@ export class Player {
   nextViewer() {
     const { viewers } = this.show;
     if (!this.reels[0].seat) this.open(viewers[(viewers.indexOf(this.viewer) + 1) % viewers.length]);
+  }
+
+  async savePicture() {
+    const { reel, pose, view } = this.focus;
+    if (view) download(await this.focus.snapshot(), `${reel.name}-turn-${pose.frame.turn}.png`);
   }
 
   /** The marks that come from the user rather than from the run. */

@@ -69,7 +69,7 @@ export class Reel {
     const lead = Math.max(10, 5 * speed);
     const index = this.indexAt(time);
     const wanted = this.times.length ? this.#wanted(index, time, speed, lead, back) : [];
-    const missing = wanted.filter((each) => this.#frames.get(each)?.stale ?? true);
+    const missing = wanted.filter((each) => !this.#frames.has(each) || this.#frames.get(each).stale);
     const terrain = wanted
       .map((each) => this.#frames.get(each)?.terrain)
       .find((number) => number != null && !this.terrains.has(number));

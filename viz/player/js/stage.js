@@ -1,7 +1,6 @@
 // One run on screen: its map, its figures, and what the pointer does to them.
 
-import { faded, mix } from "./colours.js";
-import { button, capital, changes, h, number, put, say, whenOf } from "./dom.js";
+import { button, capital, changes, h, number, put, say, turnName } from "./dom.js";
 import { drawFigures, figureAt, onScreen, pixelsOf } from "./figures.js";
 import { circle, clamp } from "./geometry.js";
 import { LAYERS, route, sight, trails } from "./layers.js";
@@ -13,6 +12,8 @@ import { Pose } from "./pose.js";
 /** The seconds for which an event's marks are shown, and a turning point's sentence. */
 const FLASH = 2.4;
 const CAPTION = 5;
+/** How much the darkness may change from one picture to the next. */
+const DAWNING = 0.04;
 
 export class Stage {
   pose = new Pose();
@@ -20,7 +21,7 @@ export class Stage {
   view = null;
   #map = new MapCanvas();
   #canvas = h("canvas.table", { role: "img", "aria-label": "The table" });
-  #when = h("div.when");
+  #when = h("small");
   #caption = h("div.caption");
   #credit = h("div.credit");
   #ruler = h("div.ruler");
@@ -32,11 +33,11 @@ export class Stage {
     Object.assign(this, { player, reel });
     const keep = () => player.send("keep", { run: reel.run, at: player.time });
     const label = reel.label || "Original";
-    const branch = h("div.branch", {}, h("span", { title: label }, label), button("Keep this", keep));
+    const branch = h("div.branch", {}, h("span", { title: label }, label), this.#when, button("Keep this", keep));
     this.element = h(
       "div.stage",
       {},
-      [this.#map.element, this.#canvas, player.comparing && this.#when],
+      [this.#map.element, this.#canvas],
       [player.comparing && branch, this.#caption, h("div.scales", {}, this.#key, this.#ruler), this.#credit],
     );
     this.#listen();
@@ -54,8 +55,8 @@ export class Stage {
     const { clientWidth, clientHeight } = this.element;
     if (this === player.stages[0] && clientWidth) camera.frame(terrain, clientWidth, clientHeight);
     const night = this.#memory.darkness;
-    const ease = player.playing && Math.abs(pose.scene.darkness - night) > 0.02;
-    this.#memory.darkness = ease ? night + Math.sign(pose.scene.darkness - night) * 0.02 : pose.scene.darkness;
+    const ease = player.playing && Math.abs(pose.scene.darkness - night) > DAWNING;
+    this.#memory.darkness = ease ? night + Math.sign(pose.scene.darkness - night) * DAWNING : pose.scene.darkness;
     const state = [pose.frame, pose.time, camera.version, player.version, this.#memory.darkness];
     if (this.#changed(...state, player.looksBack && reel.version)) this.#paint(terrain);
     return Boolean(shot);
@@ -86,9 +87,8 @@ export class Stage {
     });
     const recent = this.#recent(CAPTION);
     const marks = [...pose.scene.marks, ...this.#flashes(recent), ...player.marksFor(this)];
-    this.#map.show(terrain, camera);
+    this.#map.show(terrain, camera, view.darkness);
     const context = fresh(this.#canvas, camera);
-    if (view.darkness > 0) drawNight(context, view);
     for (const [name, layer] of Object.entries(LAYERS)) {
       if (player.layers.has(name)) layer.draw(context, view);
     }
@@ -97,7 +97,14 @@ export class Stage {
       trails(context, view, [selected], 3);
       route(context, view, selected);
     }
+    context.save();
+    const [left, top] = camera.toScreen(terrain.box[0], terrain.box[3]);
+    const [right, bottom] = camera.toScreen(terrain.box[2], terrain.box[1]);
+    context.beginPath();
+    context.rect(left - 3, top - 3, right - left + 6, bottom - top + 6);
+    context.clip();
     drawMarks(context, view, marks, "under");
+    context.restore();
     drawFigures(context, view);
     if (selected != null && pose.place(selected)) drawSelection(context, view, selected);
     drawMarks(context, view, marks, "over");
@@ -123,7 +130,7 @@ export class Stage {
   }
 
   #annotate({ pose, terrain, camera, key }, moment) {
-    say(this.#when, whenOf(pose).join(" · "));
+    say(this.#when, turnName(pose.frame.turn));
     say(this.#credit, terrain.credit);
     say(this.#key, key ?? "");
     if (moment !== this.#memory.moment) {
@@ -180,24 +187,6 @@ export class Stage {
       player.camera.zoom(Math.exp(-event.deltaY * rate), event.offsetX, event.offsetY);
     }, { passive: false });
   }
-}
-
-/** Darkens the table, through the colours of dawn, and leaves some light round each side's figures. */
-function drawNight(context, { camera, terrain, pose, darkness, others }) {
-  context.save();
-  camera.apply(context);
-  context.fillStyle = faded(mix(palette.dawn, palette.night, clamp(darkness, 0, 1)), 0.72 * darkness);
-  context.fill(terrain.outline);
-  context.globalCompositeOperation = "destination-out";
-  for (const row of others.filter((each) => pose.cast.side[each] >= 0).slice(0, 150)) {
-    const [[x, y], reach] = [pose.place(row), pose.cast.radius[row] + 3 / terrain.metres];
-    const light = context.createRadialGradient(x, y, 0, x, y, reach);
-    light.addColorStop(0, "#00000030");
-    light.addColorStop(1, "#00000000");
-    context.fillStyle = light;
-    context.fillRect(x - reach, y - reach, 2 * reach, 2 * reach);
-  }
-  context.restore();
 }
 
 function drawSelection(context, { pose, camera }, row) {

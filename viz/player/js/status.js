@@ -1,8 +1,9 @@
 // Beside the table: the scene's panels, a chart for each of its gauges, and the legend.
 
-import { sideColour, toneColour, toneInk } from "./colours.js";
-import { capital, changes, h, number, put, svg, whenOf } from "./dom.js";
-import { shapeOf, swatch } from "./glyphs.js";
+import { sideColour, toneInk } from "./colours.js";
+import { capital, changes, h, number, put, svg, turnName } from "./dom.js";
+import { lookOf } from "./figures.js";
+import { glyphOf, swatch } from "./glyphs.js";
 
 const MOST_PIPS = 24;
 const MOST_POINTS = 200;
@@ -54,19 +55,23 @@ function chart(name, focus, stages) {
   ]);
 }
 
-/** Each kind on each side that is in the cast, then the states that stand out. */
-function legendOf({ kind, side }, { kinds, states, sides }) {
-  const found = new Set();
-  for (let row = 0; row < kind.length; row++) if (kind[row] >= 0) found.add(kind[row] * 256 + side[row] + 1);
-  const pairs = [...found].sort((a, b) => a - b).map((code) => [kinds[code >> 8], (code & 255) - 1]);
-  const figures = pairs.map(([each, owner]) => {
-    const shared = owner >= 0 && pairs.filter(([other]) => other === each).length > 1;
-    const look = { shape: shapeOf(each, owner), colour: owner < 0 ? null : sideColour(owner) };
-    return [look, shared ? `${each.label} (${sides[owner]})` : each.label];
+/** Each kind on each side, then the states that stand out, of all that have been seen in a run. */
+function legendOf({ reel, pose }) {
+  const { kinds, states, sides } = reel.legend;
+  const { kind, side } = pose.cast;
+  const seen = (reel.seen ??= { figures: new Set(), states: new Map() });
+  pose.state.forEach((state, row) => {
+    if (!states[state]?.present) return;
+    seen.figures.add(kind[row] * 256 + side[row] + 1);
+    if (states[state].tone && !seen.states.has(state)) seen.states.set(state, lookOf(pose, row, reel.legend));
   });
-  const toned = states
-    .filter((state) => state.tone && state.present)
-    .map((state) => [{ shape: "disc", ring: toneColour(state.tone, sides) }, capital(state.name)]);
+  const pairs = [...seen.figures].sort((a, b) => a - b).map((code) => [code >> 8, (code & 255) - 1]);
+  const figures = pairs.map(([code, owner]) => {
+    const { label, rival_shape } = kinds[code];
+    const look = { ...glyphOf(kinds, code, owner), colour: owner < 0 ? null : sideColour(owner) };
+    return [look, owner >= 0 && rival_shape ? `${label} (${sides[owner]})` : label];
+  });
+  const toned = [...seen.states].map(([state, look]) => [{ ...look, heading: 0 }, capital(states[state].name)]);
   return [...figures, ...toned].map(([look, label]) => h("span.entry", {}, swatch(look), label));
 }
 
@@ -81,12 +86,12 @@ export class Status {
 
   draw(focus, stages) {
     const { reel, pose } = focus;
-    const { scene, cast } = pose;
+    const { scene } = pose;
     if (this.#newScene(scene, pose.frame.turn)) {
-      const [turn, phase] = whenOf(pose);
-      put(this.#when, h("h2", {}, turn), h("span", { title: phase }, phase));
+      const [turn, phase] = [turnName(pose.frame.turn), capital(scene.phase)];
+      put(this.#when, h("h2", {}, turn), h("span", { title: phase }, phase !== turn && phase));
       put(this.#panels, scene.panels.map((each) => panel(each, reel.sides)));
-      put(this.#legend, legendOf(cast, reel.legend));
+      put(this.#legend, legendOf(focus));
     }
     if (this.#newGauges(scene, stages[0].pose.scene, stages[1]?.pose.scene, reel.turns.length)) {
       const ready = stages.filter((stage) => stage.view);

@@ -19,13 +19,14 @@ export function ruleChip(id, legend) {
 /** An event as a button that goes to its moment and place. */
 export function eventRow(event, reel, player) {
   const style = event.moment && `--tone:${toneInk(event.marks[0]?.tone ?? "warning", reel.sides)}`;
+  const spelt = event.dice.length > 2 && event.text.includes(event.dice.slice(0, 3).join(" "));
   const secret = event.secret && event.secret.length < reel.sides.length;
   const title = secret && `Known to: ${event.secret.join(", ") || "neither side"}`;
   return h(event.moment ? "button.event.turning" : "button.event", { style, onclick: () => player.visit(reel, event) }, [
     ruleChip(event.rule, reel.legend),
     h("span.sentence", {}, [
       event.text,
-      event.dice.length > 0 && h("span.dice", {}, event.dice.slice(0, 30).map(die)),
+      event.dice.length > 0 && !spelt && h("span.dice", {}, event.dice.slice(0, 30).map(die)),
       secret && h("em.secret", { title }, "secret"),
     ]),
   ]);

@@ -58,6 +58,7 @@ function stripes(context) {
 const TEXTURES = {
   paving: [10, (context) => slabs(context, 8, 0)],
   flags: [12, (context) => slabs(context, 8, 0.5)],
+  cobbles: [12, (context) => ((context.globalAlpha = 0.6), slabs(context, 16, 0.5))],
   floor: [8, (context) => slabs(context, 8, 0)],
   grit: [12, (context) => specks(context, 700, 1.2)],
   grass: [22, (context) => (specks(context, 260, 1.6), tufts(context, 16, 7, 0.13))],

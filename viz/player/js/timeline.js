@@ -66,6 +66,9 @@ export class Timeline {
     if (this.#laidOut(reels, span, track.clientWidth, reels[0]?.end, reels[1]?.end)) {
       put(this.#lanes, reels.map((reel) => this.#lane(reel, span, track.clientWidth)));
     }
+    for (const { firstChild: stored } of this.#lanes.children) {
+      stored.style.backgroundSize = `${(track.clientWidth * time) / span}px 100%`;
+    }
   }
 
   #lane(reel, span, width) {
@@ -73,8 +76,10 @@ export class Timeline {
     const apiece = (width * reel.end) / span / Math.max(reel.turns.length, 1);
     const every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 1e4].find((n) => n * apiece > 24) ?? 1e5;
     const turns = reel.turns.flatMap(({ time }, ended) => {
-      const shown = (ended + 1) % every === 0 && time < reel.end;
-      return shown ? h("span.turn", { style: `left:${at(time)}` }, String(ended + 1)) : [];
+      if ((ended + 1) % every || time >= reel.end) return [];
+      const [label, until] = [String(ended + 1), reel.turns[ended + every]?.time ?? reel.end];
+      const fits = ((until - time) * width) / span > 10 + 7 * label.length;
+      return h("span.turn", { style: `left:${at(time)}` }, fits && label);
     });
     let last = -Infinity;
     const moments = reel.events.flatMap((event) => {

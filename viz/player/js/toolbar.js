@@ -1,7 +1,7 @@
 // The controls round the table: whose view it is, the layers, the camera, and the side pages' tabs.
 
 import { toneInk } from "./colours.js";
-import { capital, changes, download, h, put, tool } from "./dom.js";
+import { capital, changes, h, put, tool } from "./dom.js";
 import { LAYERS } from "./layers.js";
 
 function toggle(label, pressed, onclick, more = {}) {
@@ -16,10 +16,6 @@ export class Toolbar {
   constructor(player) {
     this.player = player;
     const { camera } = player;
-    const picture = async () => {
-      const { reel, pose } = player.focus;
-      download(await player.focus.snapshot(), `${reel.name}-turn-${pose.frame.turn}.png`);
-    };
     this.element = h("div.toolbar", {}, [
       this.#viewers,
       this.#layers,
@@ -27,7 +23,7 @@ export class Toolbar {
         tool("minus", "Zoom out", () => camera.zoom(1 / 1.4), "−"),
         tool("plus", "Zoom in", () => camera.zoom(1.4), "+"),
         tool("fit", "The whole table", () => camera.fit(), "Z"),
-        tool("camera", "Save this picture", picture),
+        tool("camera", "Save this picture", () => player.savePicture()),
         tool("keys", "Keyboard shortcuts", () => player.help.toggleAttribute("hidden"), "?"),
       ]),
     ]);

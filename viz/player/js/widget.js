@@ -45,6 +45,7 @@ export function render({ model, el }) {
   const told = {
     reopen: () => player.open(),
     pause: () => Object.assign(player, { playing: false, touched: true }),
+    picture: () => player.savePicture(),
     trouble: ({ text }) => player.notice.tell(text),
     news: ({ text }) => player.notice.tell(text, "news"),
     download: ({ name }, body) => {

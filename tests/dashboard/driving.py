@@ -1,0 +1,158 @@
+"""Stand-ins for a user: a server of their own, a browser tab, and the player's requests."""
+
+import json
+import os
+import shutil
+import signal
+import struct
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from queue import Queue
+
+import numpy as np
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync"),
+]
+PATIENCE = 240
+"""Seconds. A first run compiles the simulator."""
+
+
+@contextmanager
+def serving(*arguments, temporary):
+    """`hueandcry serve` on a free port. The process has its `url`, and at the end its `errors`."""
+    words = [sys.executable, "-m", "hueandcry", "serve", *map(str, arguments)]
+    log = temporary.with_suffix(".log")
+    temporary.mkdir()
+    with log.open("w") as errors:
+        server = subprocess.Popen(
+            [*words, "--port", "0", "--no-browser"],
+            env=os.environ | {"TMPDIR": str(temporary)},
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            text=True,
+        )
+    try:
+        said = server.stdout.readline()
+        assert "http://" in said, log.read_text()
+        server.url, server.temporary = said[said.index("http://") :].split()[0], temporary
+        yield server
+    finally:
+        server.send_signal(signal.SIGINT)
+        try:
+            server.communicate(timeout=PATIENCE)
+        finally:
+            server.kill()
+        server.errors = log.read_text()
+
+
+def eventually(test):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := test()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return found
+
+
+class Visitor:
+    """A browser tab that notes every error and every request to anywhere else."""
+
+    def __init__(self, context, url):
+        self.page, self.faults = context.new_page(), []
+        page, own = self.page, (url, "data:", "blob:")
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("console", lambda it: it.type == "error" and self.faults.append(it.text))
+        page.on("pageerror", lambda error: self.faults.append(error.stack))
+        page.on("request", lambda it: it.url.startswith(own) or self.faults.append(it.url))
+        page.goto(url)
+        self.until("p.ready")
+
+    def read(self, expression):
+        """The value of a JavaScript expression, in which `p` is the player."""
+        player = "document.querySelector('.hue-player')?.player"
+        return self.page.evaluate(f"((p) => p && ({expression}))({player})")
+
+    def until(self, condition):
+        def holds():
+            assert not self.faults
+            return self.read(f"Boolean({condition})")
+
+        eventually(holds)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def choose(self, menu, item):
+        self.press(menu)
+        self.page.locator(".menuable__content__active").get_by_text(item, exact=True).click()
+
+    def text(self, selector):
+        return self.page.locator(selector).first.inner_text()
+
+    def click_figure(self, row, right=0):
+        x, y = self.read(f"p.camera.toScreen(...p.focus.pose.place({row}))")
+        self.page.locator(".hue-focus .hue-table").click(position={"x": x + right, "y": y})
+
+    def leave(self):
+        self.page.goto("about:blank")
+        self.page.close()
+        assert not self.faults
+
+
+def unpack(buffer):
+    """What js/wire.js makes of a reply."""
+    (length,) = struct.unpack_from("<I", buffer)
+
+    def revive(value):
+        if "$array" not in value:
+            return value
+        dtype, offset, size = value["$array"]
+        return np.frombuffer(buffer, dtype, size, 4 + length + offset)
+
+    def refuse(constant):
+        raise ValueError(f"a browser cannot read {constant}")
+
+    return json.loads(buffer[4 : 4 + length], object_hook=revive, parse_constant=refuse)
+
+
+class Asker:
+    """Sends a player widget the requests that a browser would, and reads its replies."""
+
+    def __init__(self, widget):
+        self.widget, self.downloads, self.told = widget, Queue(), []
+        widget.send = self._hear
+        self.open()
+
+    def _hear(self, message, buffers):
+        if "ticket" in message:
+            self._reply = unpack(buffers[0])
+        elif message["tell"] == "download":
+            self.downloads.put((message["name"], buffers[0]))
+        else:
+            self.told.append(message)
+
+    def ask(self, what, body=b"", **more):
+        self.widget._handle_custom_msg({"ask": what, "ticket": 1, **more}, [body])
+        return self._reply
+
+    def open(self, viewer="everyone"):
+        self.opening = self.ask("open", viewer=viewer)
+        return self.opening
+
+    def about(self, what, run=0, **more):
+        """A request about the original, or with `run=1` its fork, claiming to see everything."""
+        number = self.opening["runs"][run]["run"]
+        return self.ask(what, **{"run": number, "viewer": "everyone"} | more)
+
+    def news(self, run=0):
+        """Everything so far, once the game has ended, failed or put a question."""
+        while (news := self.about("news", run, have={}, until=1e9))["busy"]:
+            pass
+        return news
+
+    def upload(self, name, body):
+        return self.ask("upload", body, name=name, first=True, last=True)
