@@ -38,7 +38,8 @@ def run_line(line):
         words = [sys.executable, *arguments, "--quick"]
         done = subprocess.run(words, cwd=ROOT, capture_output=True, text=True)
     elif arguments[:1] in ([], ["serve"]):
-        return serve(arguments)
+        serve(arguments)
+        return
     else:
         assert program == "hueandcry"
         done = hueandcry(*arguments)

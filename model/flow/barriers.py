@@ -17,7 +17,7 @@ _ROUNDING = 1e-9
 
 
 class Cars(NamedTuple):
-    """Capsules (x0, y0, x1, y1, radius), the grid of their centres, and the furthest any reaches."""
+    """Capsules (x0, y0, x1, y1, radius), the grid of their centres, and their longest reach."""
 
     capsules: Floats
     grid: Grid

@@ -26,10 +26,10 @@ from hueandcry.model import (
     Scene,
     State,
     Terrain,
+    Ways,
     as_points,
     each,
 )
-from hueandcry.model.flow import Ways
 
 from .floor import LANDSCAPE, area_of, terrain_of
 from .plaza import drawn

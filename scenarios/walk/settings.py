@@ -8,6 +8,7 @@ from pydantic import field_validator, model_validator
 from hueandcry.model import (
     MOST_FIGURES,
     MOST_TURNS,
+    Gait,
     InputError,
     Settings,
     read_wkt,
@@ -15,7 +16,6 @@ from hueandcry.model import (
     single_parts,
     tidy_polygons,
 )
-from hueandcry.model.flow import Gait
 
 
 def is_name(text: str) -> bool:
@@ -84,7 +84,7 @@ class WalkSettings(Settings):
     speed_spread: float = setting(0.2, "Its standard deviation.", "W-1", ge=0, le=2, set_up=True)
     gait: Gait = setting(Gait(), "The pedestrian model.")
     frames_per_second: int = setting(5, "Frames shown and recorded.", ge=1, le=100, set_up=True)
-    steps_per_second: int = setting(10, "Steps of the model.", "W-4", ge=10, le=100, set_up=True)
+    steps_per_second: int = setting(10, "Steps of the model.", "W-4", ge=5, le=100, set_up=True)
 
     @field_validator("walkable")
     @classmethod

@@ -5,8 +5,16 @@ from typing import Any
 import numpy as np
 import shapely
 
-from hueandcry.model import PERSON_RADIUS, Floats, InputError, Ints, Terrain, kernel, tidy_polygons
-from hueandcry.model.flow import Ways
+from hueandcry.model import (
+    PERSON_RADIUS,
+    Floats,
+    InputError,
+    Ints,
+    Terrain,
+    Ways,
+    kernel,
+    tidy_polygons,
+)
 
 WIDTH = 2 * PERSON_RADIUS
 

@@ -14,8 +14,7 @@ import pandas as pd
 from rich import progress as bars
 from rich.console import Console
 
-from hueandcry.model import InputError, Scenario
-from hueandcry.model.limits import MOST_WORKERS
+from hueandcry.model import MOST_WORKERS, InputError, Scenario
 
 from .cluster import Cluster
 from .folders import Journal
