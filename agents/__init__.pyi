@@ -1,7 +1,10 @@
 from .cattle import Cow as Cow, Herd as Herd
 from .rome import Fighter as Fighter, Mob as Mob, SlaveMob as SlaveMob
-from .rome.pools import spelled as spelled
-from .rome.roman import SLACK as SLACK, shore as shore, streets as streets
+from .rome.roman import (
+    GRADUS_SLACK as GRADUS_SLACK,
+    connected_ground as connected_ground,
+    contact_line as contact_line,
+)
 from .savannah import (
     Country as Country,
     Group as Group,
@@ -9,8 +12,6 @@ from .savannah import (
     Piece as Piece,
     Rustlers as Rustlers,
     Sentry as Sentry,
-    country as country,
-    lattice as lattice,
 )
 from .street import (
     Car as Car,

@@ -7,7 +7,7 @@ import numpy as np
 
 from hueandcry.model import Figure, Floats, Ints, Point, kernel
 
-from .savannah import Group, country
+from .savannah import Country, Group
 
 _SWERVES = [radians(degrees) for degrees in (0, 20, -20, 40, -40, 60, -60, 90, -90)]
 
@@ -61,7 +61,7 @@ class Herd:
 
     def __init__(self, cows: Sequence[Cow], groups: Sequence[Group], company: Point | None) -> None:
         game = cows[0].model
-        self._land = country(game.terrain)
+        self._land = Country.of(game.terrain)
         self._ground = game.terrain.ground(cows[0].radius)
         places = [cow.xy for cow in cows]
         x, y = (sum(column) / len(cows) for column in zip(*places, strict=True))

@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from hueandcry.lab import Measure, Results, spelt
+from hueandcry.lab import Measure, Results, format_value
 from hueandcry.viz.reports.comparisons import comparisons
 
 PAGE = Path(__file__).parent.parent / "docs" / "findings.md"
@@ -82,7 +82,7 @@ def _play(name: str, study: Study) -> str:
     cells = _table(
         [*(f"`{axis.key}`" for axis in definition.axes), *(m.name for m in measures)],
         (
-            [*map(spelt, definition.cells[cell])]
+            [*map(format_value, definition.cells[cell])]
             + [m.show_estimate(m.estimate([cell])) for m in measures]
             for cell in results.cells
         ),

@@ -20,7 +20,7 @@ from .decisions import (
     Option as Option,
     Play as Play,
 )
-from .dice import Dice as Dice, stream as stream
+from .dice import Dice as Dice, spell_dice as spell_dice, stream as stream
 from .errors import (
     IllegalAnswer as IllegalAnswer,
     InputError as InputError,

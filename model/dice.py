@@ -2,6 +2,7 @@
 
 import zlib
 from collections import deque
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -9,6 +10,11 @@ import numpy as np
 def stream(seed: int, purpose: str) -> np.random.Generator:
     """The random stream for one purpose. Drawing from it leaves every other stream as it was."""
     return np.random.default_rng([seed, zlib.crc32(purpose.encode())])
+
+
+def spell_dice(faces: Iterable[int]) -> str:
+    """A roll as it goes into a sentence or a dice mark: "6 5 2"."""
+    return " ".join(map(str, faces)) or "no dice"
 
 
 class Dice:

@@ -5,7 +5,7 @@ from math import ceil, floor
 from hueandcry.model import Mark, Point
 
 from .pools import Roll, roll_pool
-from .roman import SLACK, Roman
+from .roman import GRADUS_SLACK, Roman
 
 
 class Fighter(Roman):
@@ -54,8 +54,8 @@ class Fighter(Roman):
         settings = self.model.settings
         share: float = self.starting_flesh * settings.prey_share
         if settings.threshold == "below-exact":
-            return ceil(share - SLACK) - 1
-        rounded_down = floor(share + SLACK)
+            return ceil(share - GRADUS_SLACK) - 1
+        rounded_down = floor(share + GRADUS_SLACK)
         return rounded_down if settings.threshold == "at-most-rounded" else rounded_down - 1
 
     @property

@@ -5,10 +5,10 @@ from math import atan2, cos, dist, pi, sin, tau
 import numpy as np
 import shapely
 
-from hueandcry.model import Mark, Point
+from hueandcry.model import Mark, Point, spell_dice
 
 from .fighter import Fighter
-from .pools import Roll, roll_pool, spelled
+from .pools import Roll, roll_pool
 from .roman import Roman
 
 _FAN = np.array([0, 1, -1, 2, -2, 3, -3]) * pi / 6
@@ -66,7 +66,7 @@ class Mob(Roman):
         self.state = "panicking"
         faces = game.dice.roll(game.settings.flee_dice)
         far = sum(faces)
-        text = f"The {self.name} flee up to {far} G ({spelled(faces)})."
+        text = f"The {self.name} flee up to {far} G ({spell_dice(faces)})."
         marks = [Mark("ripple", start, radius=3 * self.radius, tone="warning")]
         game.log("SM-B6" if forced_by else self.rule, text, row, dice=faces, marks=marks)
         angles = _FAN + atan2(start[1] - away_from[1], start[0] - away_from[0])
@@ -83,7 +83,7 @@ class Mob(Roman):
         hurt = 0 if roll.successes >= game.settings.agility_needed else game.settings.trample_flesh
         outcome = f"loses {hurt} Flesh" if hurt else "jumps clear"
         text = f"The {self.name} run over {fighter.name}, who rolls {roll} and {outcome}."
-        marks = [Mark("dice", fighter.unique_id, text=spelled(roll.faces))]
+        marks = [Mark("dice", fighter.unique_id, text=spell_dice(roll.faces))]
         game.log("SM-B4", text, self.unique_id, fighter.unique_id, roll.faces, marks=marks)
         fighter.wound(hurt)
 

@@ -1,15 +1,11 @@
 """Pools of dice (SM-B3), and how they are told."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
+
+from hueandcry.model import spell_dice
 
 if TYPE_CHECKING:
     from hueandcry.model import Game
-
-
-def spelled(faces: Sequence[int]) -> str:
-    """The faces as they go into a sentence or a dice mark."""
-    return " ".join(map(str, faces))
 
 
 class Roll(NamedTuple):
@@ -20,7 +16,7 @@ class Roll(NamedTuple):
 
     def __str__(self) -> str:
         count = "1 success" if self.successes == 1 else f"{self.successes} successes"
-        return f"{spelled(self.faces)} ({count})"
+        return f"{spell_dice(self.faces)} ({count})"
 
     def hits_against(self, other: "Roll") -> int:
         """The successes that `other` leaves uncancelled."""

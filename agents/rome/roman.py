@@ -13,7 +13,7 @@ from hueandcry.model import Figure, Floats, Ground, Orders, Point, Routes, Terra
 
 R = TypeVar("R", bound="Roman")
 
-SLACK = 1e-9
+GRADUS_SLACK = 1e-9
 """Added to a range, so that a distance of exactly that much is within it."""
 
 _HAIR = 0.005
@@ -56,7 +56,7 @@ class Roman(Figure):
     def nearest(self, others: list[R]) -> R:
         """The nearest of `others`; a die settles a tie."""
         gaps = self.gaps_to(others)
-        least = min(gaps.values()) + SLACK
+        least = min(gaps.values()) + GRADUS_SLACK
         tied = [other for other in others if gaps[other.unique_id] <= least]
         return tied[self.model.dice.d(len(tied)) - 1] if len(tied) > 1 else tied[0]
 
@@ -75,7 +75,7 @@ class Roman(Figure):
         if self.touches(other):
             return
         route = self.ground.routes(self.xy, other.xy)
-        if self.gap_to(other) <= allowance + SLACK:
+        if self.gap_to(other) <= allowance + GRADUS_SLACK:
             arrival = route.after(route.lengths() - self.radius - other.radius - _HAIR)
             if not self.model.figures.has_room(self.unique_id, arrival)[0]:
                 spots = self.spots_beside(other)
@@ -86,7 +86,7 @@ class Roman(Figure):
         """Head for the nearest free place of contact with terrain or the table's edge."""
         if self.touches_shape(shape):
             return
-        line = shore(self.model.terrain, self.radius, shape)
+        line = contact_line(self.model.terrain, self.radius, shape)
         line = shape if line.is_empty else line
         nearest = shapely.get_coordinates(shapely.shortest_line(line, shapely.points(self.xy)))
         spots = self.ground.snap(np.vstack([nearest[0], shapely.get_coordinates(line)]))
@@ -132,14 +132,14 @@ class Roman(Figure):
 
 
 @lru_cache(maxsize=32)
-def streets(terrain: Terrain, radius: float) -> Any:
+def connected_ground(terrain: Terrain, radius: float) -> Any:
     """The largest connected piece of the ground that is open to a base of `radius`."""
     pieces = shapely.get_parts(terrain.ground(radius).area)
     return max(pieces, key=lambda piece: piece.area, default=shapely.Polygon())
 
 
 @lru_cache(maxsize=128)
-def shore(terrain: Terrain, radius: float, shape: Any) -> Any:
-    """The lines in the `streets` along which a base of `radius` touches `shape`, in short steps."""
-    rim = shapely.multilinestrings(shapely.get_rings(streets(terrain, radius)))
+def contact_line(terrain: Terrain, radius: float, shape: Any) -> Any:
+    """Where in the `connected_ground` a base of `radius` touches `shape`, in short steps."""
+    rim = shapely.multilinestrings(shapely.get_rings(connected_ground(terrain, radius)))
     return shapely.segmentize(shapely.intersection(rim, shape.buffer(radius + 4 * _HAIR)), radius)

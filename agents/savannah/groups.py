@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 from hueandcry.model import Figure, Floats, Ints, Point
 
 from .measuring import line_up, to_figures, to_sides
-from .pieces import Piece, country
+from .pieces import Country, Piece
 
 Place = Literal["on table", "in hut", "off table", "escaped", "eliminated"]
 
@@ -81,7 +81,7 @@ class Group(Figure):
         if self.hut is None:
             distance, row = to_figures(xy, self.men, rows)
             return distance - 2 * radius, row
-        distance, row, _, _ = to_sides(xy, rows, country(game.terrain).huts[self.hut].sides)
+        distance, row, _, _ = to_sides(xy, rows, Country.of(game.terrain).huts[self.hut].sides)
         return distance - radius, row
 
     def gap_to_piece(self, piece: Piece) -> float:
@@ -98,7 +98,7 @@ class Group(Figure):
     def seen_from(self, eye: Point) -> bool:
         """Whether any of its men is in line of sight from a point."""
         men = self.space.agent_positions.take(self.men, axis=0)
-        return country(self.model.terrain).in_sight(eye, self.xy, men)
+        return Country.of(self.model.terrain).in_sight(eye, self.xy, men)
 
     def sees(self, other: "Group") -> bool:
         """Whether either group's leader can see any of the other's men."""

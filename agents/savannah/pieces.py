@@ -1,8 +1,8 @@
 """A savannah table as its people see it: the pen, the huts, the thickets and the ways off."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from math import dist, sqrt
+from functools import lru_cache
+from math import dist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,7 +50,7 @@ def _pieces(names: Sequence[str], shapes: Sequence[Any]) -> list[Piece]:
 
 
 class Country:
-    """The pieces of one Terrain, which everyone knows. Get it from .pieces(terrain)`.
+    """The pieces of one Terrain, which everyone knows. Get it from `Country.of(terrain)`.
 
     Once the hedge is down, `pen` is the ground where it stood. `edges` are the short edges A and B.
     """
@@ -70,6 +70,12 @@ class Country:
         ends = shapely.linestrings([(a, d), (b, c)] if x1 - x0 >= y1 - y0 else [(a, b), (d, c)])
         self.edges = {edge.name: edge for edge in _pieces("AB", ends)}
         self._sights: dict[tuple[str | None, str | None], Sight] = {}
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def of(terrain: Terrain) -> "Country":
+        """The Country of a terrain, worked out once."""
+        return Country(terrain)
 
     def __deepcopy__(self, memo: object) -> "Country":
         return self
@@ -103,21 +109,3 @@ class Country:
             self._sights[ends] = Sight(screens or shapely.Polygon())
         seen: Bools = self._sights[ends].clear(eye, others)
         return True in seen.tolist()
-
-
-@lru_cache(maxsize=16)
-def country(terrain: Terrain) -> Country:
-    """The Country of a terrain, worked out once."""
-    return Country(terrain)
-
-
-@cache
-def lattice(count: int) -> Floats:
-    """The `count` points nearest the origin, nearest first, of a honeycomb with a spacing of 1."""
-    steps = np.arange(-int(sqrt(count)) - 1, int(sqrt(count)) + 2)
-    i, j = (grid.ravel() for grid in np.meshgrid(steps, steps))
-    points = np.column_stack([i + j / 2, j * sqrt(3) / 2])
-    order = np.lexsort((np.arctan2(points[:, 1], points[:, 0]), i * i + i * j + j * j))
-    nearest: Floats = points[order[:count]]
-    nearest.flags.writeable = False
-    return nearest

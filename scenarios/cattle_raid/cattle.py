@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hueandcry.agents import Cow, Group, Herd
-from hueandcry.model import Ints, Mark, Point, as_rows
+from hueandcry.model import Ints, Mark, Point, as_rows, spell_dice
 
 from .combat import strike
 from .watch import hear_mooing, raise_alarm
-from .words import counted, faces
+from .words import counted
 
 if TYPE_CHECKING:
     from .raid import CattleRaid
@@ -35,12 +35,12 @@ def break_in(raid: "CattleRaid", group: Group) -> None:
     through = successes >= needed
     raid.tell(
         "CR-18",
-        f"{group.does('break' if through else 'fail to break')} into the pen: {faces(dice)}, "
+        f"{group.does('break' if through else 'fail to break')} into the pen: {spell_dice(dice)}, "
         f"{counted(successes, 'success')}, {needed} needed.",
         group,
         dice=dice,
         moment="Pen open" * through,
-        marks=[Mark("dice", group.unique_id, tone=group.side, text=faces(dice))],
+        marks=[Mark("dice", group.unique_id, tone=group.side, text=spell_dice(dice))],
         through=through,
     )
     if through:
@@ -83,12 +83,13 @@ def catch(raid: "CattleRaid", group: Group, bunch: Ints, wanted: int) -> None:
     raid.tell(
         "CR-19",
         f"{group.does('catch' if caught else 'fail to catch')} {counted(wanted, 'cow')}: "
-        f"{faces(ours)} against {faces(theirs)}, {counted(score[0], 'success')} to {score[1]}.",
+        f"{spell_dice(ours)} against {spell_dice(theirs)}, "
+        f"{counted(score[0], 'success')} to {score[1]}.",
         group,
         cows[0],
         ours + theirs,
         moment="Cows caught" * caught,
-        marks=[Mark("dice", group.unique_id, tone=group.side, text=faces(ours))],
+        marks=[Mark("dice", group.unique_id, tone=group.side, text=spell_dice(ours))],
         caught=caught,
     )
     game.motion.beat()

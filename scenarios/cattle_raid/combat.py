@@ -4,13 +4,13 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from hueandcry.agents import Group, Sentry
-from hueandcry.model import Mark
+from hueandcry.model import Mark, spell_dice
 
 from . import watch
 from .losses import let_cows_go, lose_men, take_stress
 from .movement import fall_back
 from .settings import HERDSMEN, RUSTLERS
-from .words import counted, faces
+from .words import counted
 
 if TYPE_CHECKING:
     from .raid import CattleRaid
@@ -39,16 +39,16 @@ def melee(
     outcome = f"{loser.does('lose')} {counted(fallen, 'man')}" if gap else "Neither side gives way"
     raid.game.log(
         "CR-B6",
-        f"{attacker.does('attack')} {defender.called}: {faces(rolls[0])} against "
-        f"{faces(rolls[1])}, {counted(ours, 'success')} to {theirs}. {outcome}.",
+        f"{attacker.does('attack')} {defender.called}: {spell_dice(rolls[0])} against "
+        f"{spell_dice(rolls[1])}, {counted(ours, 'success')} to {theirs}. {outcome}.",
         attacker.unique_id,
         defender.unique_id,
         rolls[0] + rolls[1],
         seen_by=(RUSTLERS,) if raid.is_hidden(rustlers) else None,
         marks=[
             Mark("clash", attacker.unique_id, defender.unique_id, tone="danger"),
-            Mark("dice", attacker.unique_id, tone=attacker.side, text=faces(rolls[0])),
-            Mark("dice", defender.unique_id, tone=defender.side, text=faces(rolls[1])),
+            Mark("dice", attacker.unique_id, tone=attacker.side, text=spell_dice(rolls[0])),
+            Mark("dice", defender.unique_id, tone=defender.side, text=spell_dice(rolls[1])),
         ],
         successes=[ours, theirs],
     )
@@ -73,19 +73,19 @@ def shoot(raid: "CattleRaid", shooters: Group, target: Group) -> None:
     shooters.detected |= muskets  # CR-13
     dice = strike(raid, shooters, shooters.shooting_dice())
     hits, row = settings.successes(dice), shooters.unique_id
-    text = f"{shooters.does('shoot')} at {target.called}: {faces(dice)}, {counted(hits, 'hit')}."
+    text = (
+        f"{shooters.does('shoot')} at {target.called}: {spell_dice(dice)}, {counted(hits, 'hit')}."
+    )
     marks = [
         Mark("arrow", row, target.unique_id, tone=shooters.side),
-        Mark("dice", row, tone=shooters.side, text=faces(dice)),
+        Mark("dice", row, tone=shooters.side, text=spell_dice(dice)),
     ]
     raid.tell("CR-B5", text, shooters, target.unique_id, dice, marks=marks, hits=hits)
     if hits and (raid.night or raid.land.area_at(target.xy)):
         saves = game.dice.roll(hits, settings.night_cover_die if raid.night else settings.cover_die)
         hits -= settings.successes(saves)
         rule, cover = ("CR-15", "the dark") if raid.night else ("CR-1", "the thicket")
-        text = (
-            f"{target.does('take')} cover in {cover}: {faces(saves)}, {counted(hits, 'hit')} left."
-        )
+        text = f"{target.does('take')} cover in {cover}: {spell_dice(saves)}, {counted(hits, 'hit')} left."
         raid.tell(rule, text, target, dice=saves)
     game.motion.beat()
     if hits:

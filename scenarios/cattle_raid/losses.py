@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from hueandcry.agents import Group, Sentry
-from hueandcry.model import Mark
+from hueandcry.model import Mark, spell_dice
 
 from .cards import draw
 from .settings import RUSTLERS
-from .words import counted, faces
+from .words import counted
 
 if TYPE_CHECKING:
     from .raid import CattleRaid
@@ -70,7 +70,7 @@ def rally(raid: "CattleRaid", group: Group) -> None:
     kept = zip(group.stress, dice, strict=True)
     group.stress = tuple([token for token, face in kept if face < settings.success])
     shed = counted(settings.successes(dice), "stress token")
-    raid.tell("CR-B7", f"{group.does('shake')} off {shed}: {faces(dice)}.", group, dice=dice)
+    raid.tell("CR-B7", f"{group.does('shake')} off {shed}: {spell_dice(dice)}.", group, dice=dice)
 
 
 def frighten(raid: "CattleRaid", side: str, group: Group) -> None:

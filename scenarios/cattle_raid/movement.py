@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
-from hueandcry.agents import Group, Piece, Sentry, lattice
+from hueandcry.agents import Group, Piece, Sentry
 from hueandcry.model import Bools, Floats, InputError, Ints, Point, as_rows, each
 
 from . import watch
 from .cards import draw
+from .honeycomb import honeycomb
 from .losses import lose_men, take_stress
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def free_spots(
     game, radius, men = raid.game, raid.settings.base_radius, len(group.men)
     ground = game.terrain.ground(radius)
     for tried in (37, 600, 40_000):
-        spots = lattice(tried) * (_SPACING * radius) + ground.snap(near)
+        spots = honeycomb(tried) * (_SPACING * radius) + ground.snap(near)
         spots = spots[ground.contains(spots) & game.figures.has_room(group.unique_id, spots)]
         if allowed:
             spots = spots[allowed(spots)]
@@ -94,10 +95,10 @@ def march(raid: "CattleRaid", group: Group, goal: Point, reach: float) -> None:
     radius, men = raid.settings.base_radius, len(group.men)
     route = raid.game.terrain.ground(radius).routes(start := group.xy, goal)
     end = route.after(left[:1])
-    goals = end + lattice(men) * (_SPACING * radius)
+    goals = end + honeycomb(men) * (_SPACING * radius)
     if group.cows:
         back = (start - end) / (dist(start, end[0]) + 1e-9)
-        drove = lattice(len(group.cows)) + back * (2 + len(group.cows) ** 0.5 / 2)
+        drove = honeycomb(len(group.cows)) + back * (2 + len(group.cows) ** 0.5 / 2)
         goals = np.concatenate([goals, end + drove * (_SPACING * radius)])
     _walk(raid, group, group.men, goals, left)
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from hueandcry.agents import Country, Cow, Group, Herdsmen, Rustlers, Sentry, country
+from hueandcry.agents import Country, Cow, Group, Herdsmen, Rustlers, Sentry
 from hueandcry.model import (
     Answer,
     Bools,
@@ -157,7 +157,7 @@ class CattleRaid(Rulebook[RaidSettings]):
     @property
     def land(self) -> Country:
         """The table as it now stands."""
-        return country(self.game.terrain)
+        return Country.of(self.game.terrain)
 
     @property
     def touch(self) -> float:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from hueandcry.agents import lattice
 from hueandcry.model import Feature, Floats, InputError, Point, Terrain
 
+from .honeycomb import honeycomb
 from .settings import RaidSettings
 
 NAMES = {"hut": "Hut", "dangerous": "Thicket", "blocking": "Rocks"}
@@ -86,7 +86,7 @@ def stalls(pen: Feature, settings: RaidSettings) -> Floats:
     cows, radius = settings.cows, settings.base_radius
     fence = pen.shape.boundary
     for tried in (cows, 20 * cows + 200):
-        points = lattice(tried) * (_PACKING * radius) + pen.shape.centroid.coords[0]
+        points = honeycomb(tried) * (_PACKING * radius) + pen.shape.centroid.coords[0]
         spots = shapely.points(points)
         fit = shapely.contains(pen.shape, spots) & (shapely.distance(fence, spots) >= radius)
         if fit.sum() >= cows:
@@ -97,7 +97,7 @@ def stalls(pen: Feature, settings: RaidSettings) -> Floats:
 
 def _pen(settings: RaidSettings, rng: np.random.Generator) -> _Disc:
     table = settings.table
-    herd = (hypot(*lattice(settings.cows)[-1]) * _PACKING + 1.5) * settings.base_radius
+    herd = (hypot(*honeycomb(settings.cows)[-1]) * _PACKING + 1.5) * settings.base_radius
     radius = max(table.pen_radius, herd / cos(pi / _CORNERS["pen"]))
     room = min(table.width, table.depth) / 2 - radius - _LANE
     if room < 0:

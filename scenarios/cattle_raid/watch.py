@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from hueandcry.agents import Group, Sentry
-from hueandcry.model import Figure, Mark
+from hueandcry.model import Figure, Mark, spell_dice
 
 from .cards import draw
 from .settings import HERDSMEN, RUSTLERS
-from .words import counted, faces
+from .words import counted
 
 if TYPE_CHECKING:
     from .raid import CattleRaid
@@ -65,7 +65,7 @@ def _listen(raid: "CattleRaid", sentry: Sentry, group: Group) -> None:
     raid.game.log(
         "CR-12",
         f"{sentry.name} {'hears' if heard else 'does not hear'} {group.called} within "
-        f"{roll.band}: {faces(roll.dice)}, {counted(roll.successes, 'success')}, "
+        f"{roll.band}: {spell_dice(roll.dice)}, {counted(roll.successes, 'success')}, "
         f"{roll.needed} needed.",
         row,
         group.unique_id,
@@ -74,7 +74,7 @@ def _listen(raid: "CattleRaid", sentry: Sentry, group: Group) -> None:
         moment="Heard" if heard and group.side == RUSTLERS and not raid.alarm else "",
         marks=[
             Mark("ripple", row, radius=roll.inches, tone=tone),
-            Mark("dice", row, tone=tone, text=faces(roll.dice)),
+            Mark("dice", row, tone=tone, text=spell_dice(roll.dice)),
         ],
         band=roll.band,
         heard=heard,
@@ -112,10 +112,14 @@ def hear_gunfire(raid: "CattleRaid", shooters: Group, men: int) -> None:
         dice = raid.game.dice.roll(men, raid.settings.gunfire_die)
         if raid.settings.successes(dice):
             raise_alarm(
-                raid, "CR-26b", f"The gunfire wakes the village: {faces(dice)}.", shooters, dice
+                raid,
+                "CR-26b",
+                f"The gunfire wakes the village: {spell_dice(dice)}.",
+                shooters,
+                dice,
             )
         else:
-            text = f"The village sleeps through the gunfire: {faces(dice)}."
+            text = f"The village sleeps through the gunfire: {spell_dice(dice)}."
             raid.tell("CR-26b", text, shooters, dice=dice, alarm=False)
 
 

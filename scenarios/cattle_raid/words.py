@@ -1,13 +1,6 @@
 """Small pieces of sentences."""
 
-from collections.abc import Iterable
-
 _PLURALS = {"man": "men", "success": "successes"}
-
-
-def faces(dice: Iterable[int]) -> str:
-    """A roll: "6 5 2"."""
-    return " ".join(map(str, dice)) or "no dice"
 
 
 def counted(count: int, noun: str) -> str:

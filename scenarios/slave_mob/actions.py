@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from hueandcry.agents import SLACK, Fighter, Mob, spelled
-from hueandcry.model import Answer, Json, Mark, Point, Terrain
+from hueandcry.agents import GRADUS_SLACK, Fighter, Mob
+from hueandcry.model import Answer, Json, Mark, Point, Terrain, spell_dice
 
 
 def perform(
@@ -56,11 +56,11 @@ def _strike(
     text = f"{fighter.name} {'throws at' if thrown else 'attacks'} {whom}: {blows} against {parry}"
     marks = [
         Mark("arrow" if thrown else "clash", row, other, tone=fighter.gang),
-        Mark("dice", row, text=spelled(blows.faces), tone=fighter.gang),
+        Mark("dice", row, text=spell_dice(blows.faces), tone=fighter.gang),
     ]
     text += f", {outcome if hits else 'no harm'}."
     game.log(rule, text, row, other, blows.faces + parry.faces, marks=marks, hits=hits)
-    gaps, reach = (fighter.gaps_to(mobs), target.gaps_to(mobs)), settings.react_range + SLACK
+    gaps, reach = (fighter.gaps_to(mobs), target.gaps_to(mobs)), settings.react_range + GRADUS_SLACK
     stirred = [mob for mob in mobs if min(gaps[0][mob.unique_id], gaps[1][mob.unique_id]) <= reach]
     if hits and isinstance(target, Fighter):
         target.wound(hits)
@@ -79,7 +79,7 @@ def _passes_agility(fighter: Fighter, feat: str) -> bool:
     game, row, roll = fighter.model, fighter.unique_id, fighter.roll_agility()
     passed: bool = roll.successes >= game.settings.agility_needed
     text = f"{fighter.name} {'manages' if passed else 'fails'} to {feat}: {roll}."
-    dice = Mark("dice", row, text=spelled(roll.faces), tone=fighter.gang)
+    dice = Mark("dice", row, text=spell_dice(roll.faces), tone=fighter.gang)
     game.log("SM-B4", text, row, dice=roll.faces, marks=[dice], passed=passed)
     game.motion.beat()
     return passed
@@ -134,7 +134,7 @@ def far_side(fighter: Fighter) -> Point | None:
         if not (left - reach <= x <= right + reach and bottom - reach <= y <= top + reach):
             continue
         foot, here = shapely.get_coordinates(shapely.shortest_line(wall, shapely.points(x, y)))
-        if not 0 < (far := float(np.hypot(*(foot - here)))) <= reach + SLACK:
+        if not 0 < (far := float(np.hypot(*(foot - here)))) <= reach + GRADUS_SLACK:
             continue
         beyond = np.arange(far + fighter.radius, game.settings.move, fighter.radius / 4)
         spots = here + np.outer(beyond, (foot - here) / far)

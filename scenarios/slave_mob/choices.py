@@ -11,7 +11,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from hueandcry.agents import SLACK, Fighter, Mob, SlaveMob
+from hueandcry.agents import GRADUS_SLACK, Fighter, Mob, SlaveMob
 from hueandcry.model import Answer, Decision, IllegalAnswer, Json, Option, Terrain, View
 
 from .actions import far_side
@@ -59,7 +59,7 @@ def limits_of(
     if game.terrain.of_kind("market"):
         limits["market"] = True
     if not foes:
-        if near := [row for row in rivals if gap[row] <= settings.missile_range + SLACK]:
+        if near := [row for row in rivals if gap[row] <= settings.missile_range + GRADUS_SLACK]:
             clear = game.terrain.sight.clear(xy[fighter.unique_id], xy.take(near, 0)).tolist()
             targets["throw"] = [row for row, seen in zip(near, clear, strict=True) if seen]
         targets["blend"] = [mob.unique_id for mob in crowd if not isinstance(mob, SlaveMob)]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from hueandcry.agents import SLACK, streets
+from hueandcry.agents import GRADUS_SLACK, connected_ground
 from hueandcry.model import Floats, InputError, Point, Terrain, match_name, read_wkt, tidy_polygons
 
 from .settings import SlaveMobSettings
@@ -38,7 +38,7 @@ def deploy(settings: SlaveMobSettings, terrain: Terrain, rng: np.random.Generato
         for key, point in force.fixed:
             if point is not None:
                 ground = terrain.ground(force.radius).area
-                if not shapely.dwithin(ground, shapely.points(point), SLACK):
+                if not shapely.dwithin(ground, shapely.points(point), GRADUS_SLACK):
                     raise InputError(f"{key}: a base at {point} is off the table or in terrain.")
                 if not _clear(point, force.radius, bases):
                     raise InputError(f"{key}: a base at {point} overlaps another.")
@@ -95,7 +95,7 @@ def _scatter(
 
 
 def _clear(point: Point, radius: float, bases: list[tuple[Point, float]]) -> bool:
-    return all(dist(point, other) >= radius + size - SLACK for other, size in bases)
+    return all(dist(point, other) >= radius + size - GRADUS_SLACK for other, size in bases)
 
 
 @lru_cache(maxsize=64)
@@ -103,7 +103,7 @@ def _spots(
     terrain: Terrain, force: str, area: str, radius: float, depth: float
 ) -> tuple[Floats, Floats]:
     """The spots that a force prefers, and all that it may use: a lattice over its open ground."""
-    zone = streets(terrain, radius)
+    zone = connected_ground(terrain, radius)
     if not area and any(f.name.casefold() == force for f in terrain.of_kind("zone")):
         area = force
     if area:

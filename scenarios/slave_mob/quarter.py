@@ -7,7 +7,7 @@ import shapely
 from shapely import Polygon, box
 from shapely.affinity import scale
 
-from hueandcry.agents import shore, streets
+from hueandcry.agents import connected_ground, contact_line
 from hueandcry.model import Feature, InputError, Landscape, Terrain
 
 _SIDE = 36.0
@@ -86,14 +86,14 @@ def playable(terrain: Terrain, market: bool, slavers_radius: float | None) -> Te
 
 def _check_deliveries(terrain: Terrain, radius: float) -> None:
     wide = f"a street over {2 * radius:g} G wide (twice mob_radius)"
-    if streets(terrain, radius).is_empty:
+    if connected_ground(terrain, radius).is_empty:
         raise InputError(f"terrain: there is no room for a mob, which needs {wide}.")
     markets = terrain.of_kind("market")
     for market in markets:
         x, y = market.shape.point_on_surface().coords[0]
         if not market.solid:
             raise InputError(f"terrain: the market at ({x:g}, {y:g}) must be solid.")
-        if shore(terrain, radius, market.shape).is_empty:
+        if contact_line(terrain, radius, market.shape).is_empty:
             raise InputError(f"terrain: no mob can reach the market at ({x:g}, {y:g}) by {wide}.")
-    if not markets and shore(terrain, radius, terrain.outline.exterior).is_empty:
+    if not markets and contact_line(terrain, radius, terrain.outline.exterior).is_empty:
         raise InputError(f"terrain: with no market, {wide} must lead to the table's edge.")

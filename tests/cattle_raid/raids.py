@@ -5,9 +5,9 @@ from dataclasses import replace
 from shapely import box
 
 import hueandcry as hc
-from hueandcry.agents import lattice
 from hueandcry.model import Feature, Terrain
 from hueandcry.scenarios.cattle_raid import cattle, movement
+from hueandcry.scenarios.cattle_raid.honeycomb import honeycomb
 
 PIECES = {
     "Thicket 1": ("dangerous", box(34, 4, 40, 10)),
@@ -59,7 +59,7 @@ class Raid:
         """The leader on the point, and his men within 0.96 inches of it."""
         group = self[name]
         state = group.state if group.place == "on table" else None
-        movement.stand(self.rules, group, lattice(len(group.men)) * 0.96 + point, state)
+        movement.stand(self.rules, group, honeycomb(len(group.men)) * 0.96 + point, state)
 
     def open_pen(self):
         cattle._remove_hedge(self.rules, "dismantled")

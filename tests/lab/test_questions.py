@@ -61,9 +61,9 @@ def test_a_paired_share_interval_covers_the_truth(up, down):
 def test_verdicts():
     nothing, noise = difference(np.zeros(500), False), difference(np.tile([1.0, -1], 9), True)
     slight = difference(np.repeat([1.0, -1, 0], [20, 8, 72]), True)
-    assert lab.verdicts([difference(np.ones(9), True)]) == ["too few games"]
-    assert lab.verdicts([slight, *[nothing] * 50])[:2] == ["clear", "within noise"]
-    assert lab.verdicts([slight, *[noise] * 50])[:2] == ["could be chance", "within noise"]
+    assert lab.judge_differences([difference(np.ones(9), True)]) == ["too few games"]
+    assert lab.judge_differences([slight, *[nothing] * 50])[:2] == ["clear", "within noise"]
+    assert lab.judge_differences([slight, *[noise] * 50])[:2] == ["could be chance", "within noise"]
 
 
 def test_balance_closes_in_on_the_even_value(tmp_path):

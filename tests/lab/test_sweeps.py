@@ -60,7 +60,7 @@ def test_any_row_reruns_with_the_run_command(hueandcry, scenario, flags):
     assert hueandcry(f"sweep {scenario} --runs 1 --out s {flags}")[0] == 0
     definition = lab.Results("s").definition
     for cell, row in enumerate(rows("s")):
-        command = lab.rerun(definition, cell, row["seed"]).removeprefix("hueandcry ")
+        command = lab.rerun_command(definition, cell, row["seed"]).removeprefix("hueandcry ")
         result = json.loads(hueandcry(command.partition("--record")[0] + "--json")[1])
         assert result["digest"] == row["digest"]
         assert set(result["metrics"]) <= {name.removeprefix("metric_") for name in row}
@@ -236,7 +236,7 @@ def test_text_stays_text_and_names_do_not_collide(tmp_path):
     ],
 )
 def test_values_are_read_as_people_list_them(text, values):
-    assert lab.listed(text) == values
+    assert lab.parse_values(text) == values
 
 
 def test_a_folder_in_format_1_is_still_read(tmp_path):

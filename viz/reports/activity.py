@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
-from hueandcry.lab import MOMENTS, TERRAIN, Results
+from hueandcry.lab import MOMENTS_KEY, Results
 from hueandcry.model import Floats, InputError, Terrain
 
 from .. import exports
@@ -60,7 +60,7 @@ class Activity:
         share = self._games_with[rule] / games.total()
         return RuleCount(events.total() / games.total(), min(by_cell), max(by_cell), share)
 
-    def heat(self, rule: str = MOMENTS) -> str | None:
+    def heat(self, rule: str = MOMENTS_KEY) -> str | None:
         """Where a rule fired, as a see-through picture that covers the table."""
         if rule not in self._heat:
             return None
@@ -86,7 +86,7 @@ def table_picture(table: Terrain) -> str:
 
 
 def _read_table(results: Results) -> Terrain | None:
-    file = results.folder / TERRAIN
+    file = results.terrain_file
     if not file.exists():
         return None
     try:

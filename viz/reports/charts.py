@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from matplotlib.ticker import MaxNLocator
 
-from hueandcry.lab import Estimate, Measure, Results, number
+from hueandcry.lab import Estimate, Measure, Results, format_number
 
 MOST_LINES = 6
 MOST_LABELS = 12
@@ -74,7 +74,9 @@ def curves(results: Results, measure: Measure) -> Iterator[Curve]:
         ticks = _y_ticks([estimate for line in lines.values() for *_, estimate in line], measure)
         y = Scale(ticks[0], ticks[-1])
         x_ticks = _uncrowded(sorted((at, value) for value, at in x.items()))
-        y_ticks = [(y(tick), f"{tick:.0%}" if measure.share else number(tick)) for tick in ticks]
+        y_ticks = [
+            (y(tick), f"{tick:.0%}" if measure.share else format_number(tick)) for tick in ticks
+        ]
         yield Curve(axes[index].key, ordered, x_ticks, y_ticks, y, lines)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hueandcry.lab import Difference, Measure, Results, verdicts
+from hueandcry.lab import Difference, Measure, Results, judge_differences
 
 ALL_PAIRS_UP_TO = 4
 """A key with more values than this is compared step by step, and end to end."""
@@ -71,5 +71,5 @@ def _by_key(results: Results, measure: Measure) -> Iterator[tuple[str, str, Diff
 
 
 def _judged(found: Sequence[tuple[str, str, Difference]]) -> list[Comparison]:
-    words = verdicts([gap for _, _, gap in found])
+    words = judge_differences([gap for _, _, gap in found])
     return [Comparison(*each, word) for each, word in zip(found, words, strict=True)]

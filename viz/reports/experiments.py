@@ -22,14 +22,13 @@ def offered(scenario: Scenario) -> list[dict[str, Json]]:
     """The keys that the tab can vary, each with some values to start from."""
     keys = []
     for info in scenario.settings.describe():
-        if info.choices or lab.is_number(info.value):
-            values = info.choices or sorted([info.value, *lab.alternatives(info)])
+        if values := lab.values_to_try(info):
             keys.append((info.key, "Settings", info.doc, values))
     for side in scenario.rules.sides:
         names = policies_of(scenario.rules, side)
         keys.append((f"policy.{side}", "Policies", f"Who plays the {side} side.", names))
     return [
-        {"key": key, "group": group, "doc": doc, "values": ", ".join(map(lab.spelt, values))}
+        {"key": key, "group": group, "doc": doc, "values": ", ".join(map(lab.format_value, values))}
         for key, group, doc, values in keys
     ]
 
@@ -111,7 +110,7 @@ class Experiment:
             raise InputError("vary: expected keys, each with its values.")
         keys, vary = [each["key"] for each in offered(self.scenario)], {}
         for typed, text in pairs:
-            key, values = match_name(typed, keys, "setting"), lab.listed(str(text)[:2000])
+            key, values = match_name(typed, keys, "setting"), lab.parse_values(str(text)[:2000])
             if key in vary:
                 raise InputError(f"{key} is varied twice; list all its values once.")
             if key.startswith("policy."):
@@ -128,7 +127,7 @@ class Experiment:
                 status["answer"] = found.text if isinstance(found, lab.Finding) else ""
             except _Stopped:
                 status["answer"] = "Stopped."
-                if not lab.Tally(folder).played:
+                if not lab.SweepTally(folder).played:
                     return
             self._results = lab.Results(folder)
             status["report"] = report_body(self._results)

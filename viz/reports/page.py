@@ -7,7 +7,7 @@ from typing import Any
 
 import jinja2
 
-from hueandcry.lab import MOMENTS, Measure, Results, in_words, number, rerun
+from hueandcry.lab import MOMENTS_KEY, Measure, Results, format_cell, format_number, rerun_command
 from hueandcry.model import Json, saving
 
 from .activity import Activity, table_picture
@@ -28,7 +28,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {"number": number, "commas": "{:,}".format, "percent": "{:.0%}".format}
+_TEMPLATES.filters |= {"number": format_number, "commas": "{:,}".format, "percent": "{:.0%}".format}
 
 
 def write_report(folder: str | Path) -> Path:
@@ -54,7 +54,7 @@ def report_body(results: Results) -> str:
     shown = measures[: max(2, MOST_POINTS // len(cells))]
     activity = Activity(results)
     counts = {rule.id: activity.count(rule.id) for rule in definition.about.rules}
-    heat = {rule: picture for rule in (MOMENTS, *counts) if (picture := activity.heat(rule))}
+    heat = {rule: picture for rule in (MOMENTS_KEY, *counts) if (picture := activity.heat(rule))}
     varied = {(axis.flag, axis.name) for axis in definition.axes}
     fixed = {
         f"{flag}.{key}".removeprefix("set."): value
@@ -66,7 +66,7 @@ def report_body(results: Results) -> str:
         results=results,
         definition=definition,
         about=definition.about,
-        fixed=in_words(fixed),
+        fixed=format_cell(fixed),
         unplayed=len(cells) * definition.runs - len(results.frame),
         outcomes=measures[: len(sides) + ("draws" in results.measures)],
         sections=[_section(results, measure) for measure in shown],
@@ -111,7 +111,7 @@ def _games(results: Results) -> dict[str, Json]:
     return {
         "sides": definition.about.sides,
         "labels": {cell: results.label(cell) for cell in results.cells},
-        "reruns": {cell: rerun(definition, cell, "\0") for cell in results.cells},
+        "reruns": {cell: rerun_command(definition, cell, "\0") for cell in results.cells},
         "rows": list(zip(*columns, strict=True)),
         "unlisted": int((~listed).sum()),
     }

@@ -49,11 +49,11 @@ def sweep(
 ) -> None:
     """Play many games for each combination of values, and write DIR/runs.csv."""
     with _interruptible(out):
-        baseline = lab.Baseline(scenario, **_fixed(sets, policies, agents, street_map))
+        baseline = lab.SweepBaseline(scenario, **_fixed(sets, policies, agents, street_map))
         plan = baseline.grid(_varied(vary), runs, seed)
-        with lab.Session(plan, out, workers, scheduler) as session:
+        with lab.SweepSession(plan, out, workers, scheduler) as session:
             session.play()
-        tally = lab.Tally(session.folder)
+        tally = lab.SweepTally(session.folder)
     if not tally.played:
         raise InputError(tally.trouble)
     sides = plan.definition.about.sides
@@ -148,7 +148,7 @@ def _varied(given: list[str] | None) -> dict[str, list[Any]]:
         [(key, text)] = options.pairs([argument], "--vary").items()
         if key in varied:
             raise InputError(f"{key} is varied twice; list all its values once.")
-        varied[key] = lab.listed(text)
+        varied[key] = lab.parse_values(text)
     return varied
 
 
@@ -164,14 +164,17 @@ def _interruptible(out: Path | None) -> Iterator[None]:
 
 
 def _print_finding(finding: "lab.Finding") -> None:
-    table = finding.table[finding.table.verdict != lab.NO_EFFECT]
+    table = finding.table[finding.table.verdict != lab.NO_GAME_CHANGED]
     _print_table(list(table.columns), table.itertuples(index=False), decimals=3)
     print(f"\n{finding.text}")
 
 
 def _print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], decimals: int = 10) -> None:
     lines = [
-        [lab.spelt(round(value, decimals) if isinstance(value, float) else value) for value in row]
+        [
+            lab.format_value(round(value, decimals) if isinstance(value, float) else value)
+            for value in row
+        ]
         for row in (header, *rows)
     ]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]

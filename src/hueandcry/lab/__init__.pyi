@@ -1,16 +1,28 @@
 from .balancing import balance as balance
-from .folders import TERRAIN as TERRAIN
-from .intervals import Difference as Difference, Estimate as Estimate, verdicts as verdicts
+from .intervals import (
+    Difference as Difference,
+    Estimate as Estimate,
+    judge_differences as judge_differences,
+)
 from .learning import aec_env as aec_env
-from .plans import Baseline as Baseline, Players as Players, is_number as is_number
-from .ranking import NO_EFFECT as NO_EFFECT, alternatives as alternatives, readings as readings
-from .records import MOMENTS as MOMENTS, in_words as in_words, listed as listed, spelt as spelt
-from .reruns import rerun as rerun
+from .plans import Players as Players, SweepBaseline as SweepBaseline
+from .ranking import (
+    NO_GAME_CHANGED as NO_GAME_CHANGED,
+    readings as readings,
+    values_to_try as values_to_try,
+)
+from .records import (
+    MOMENTS_KEY as MOMENTS_KEY,
+    format_cell as format_cell,
+    format_value as format_value,
+    parse_values as parse_values,
+)
+from .reruns import rerun_command as rerun_command
 from .results import (
     Finding as Finding,
     Measure as Measure,
     Results as Results,
-    Tally as Tally,
-    number as number,
+    SweepTally as SweepTally,
+    format_number as format_number,
 )
-from .sweeping import Session as Session, sweep as sweep
+from .sweeping import SweepSession as SweepSession, sweep as sweep

@@ -12,10 +12,10 @@ import pandas as pd
 from hueandcry.model import InputError, Json, Scenario, SettingInfo
 
 from .intervals import Estimate, mean
-from .plans import Baseline, Players, check_size, is_number, within_bounds
-from .records import spelt
+from .plans import Players, SweepBaseline, check_size, is_number, within_bounds
+from .records import format_value
 from .results import Finding, Results
-from .sweeping import Progress, Session
+from .sweeping import Progress, SweepSession
 
 FIRST_LOOK = 7
 """How many values across the range `balance` plays before it closes in."""
@@ -44,7 +44,7 @@ def balance(
     A few values `between` the ends are played, and then the gap in which the lead changes is
     halved until it closes. The other arguments are those of `sweep`.
     """
-    baseline = Baseline(scenario, settings, policies, agents, map)
+    baseline = SweepBaseline(scenario, settings, policies, agents, map)
     if len(baseline.scenario.rules.sides) != 2:
         raise InputError(f"{baseline.scenario.name} does not have two sides to balance.")
     check_size(1, runs, seed)
@@ -61,7 +61,7 @@ def balance(
     plan = baseline.grid({axis.key: values or [info.value]}, runs, seed)
     count = len(values) if info.choices else FIRST_LOOK
     cells = sorted({round(k) for k in np.linspace(0, len(plan.definition.cells) - 1, count)})
-    with Session(plan, out, workers, scheduler, progress) as session:
+    with SweepSession(plan, out, workers, scheduler, progress) as session:
         tried: list[int] = []
         while cells:
             session.play(cells)
@@ -130,9 +130,9 @@ def _evenest(results: Results, shares: Mapping[int, Estimate]) -> Finding:
         return results.finding("Every game was drawn, whatever the value.", table)
     best = min(decided, key=lambda cell: abs(shares[cell].value - 0.5))
     won = results.measure().show_estimate(shares[best])
-    at_best = f"{key}={spelt(value[best])}, where {first} wins {won} of the decided games"
+    at_best = f"{key}={format_value(value[best])}, where {first} wins {won} of the decided games"
     even = [cell for cell in decided if verdicts[cell].startswith("even")]
-    ends = f"from {spelt(value[min(value)])} to {spelt(value[max(value)])}"
+    ends = f"from {format_value(value[min(value)])} to {format_value(value[max(value)])}"
     leads = {np.sign(shares[cell].value - 0.5) for cell in decided}
     if leads in ({1}, {-1}):
         text = f"At every value tried, {ends}, {first if 1 in leads else second} wins more. "
@@ -142,6 +142,6 @@ def _evenest(results: Results, shares: Mapping[int, Estimate]) -> Finding:
     else:
         text = f"The lead changes sides, but no value is even. The nearest is {at_best}."
     if even and even != [best]:
-        text += f" Within noise of even: {', '.join(spelt(value[cell]) for cell in even)}."
+        text += f" Within noise of even: {', '.join(format_value(value[cell]) for cell in even)}."
         text += " More runs would narrow that."
     return results.finding(text, table)

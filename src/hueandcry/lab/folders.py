@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from hueandcry.model import InputError, Json, Terrain, saving
 
-from .records import FORMAT, Definition, Outcome, spelt
+from .records import FORMAT, Definition, Outcome, format_value
 
 DEFINITION, GAMES, ROWS, TERRAIN = "sweep.json", "games.jsonl", "runs.csv", "terrain.geojson"
 SAVED = "The games so far are saved; run the same sweep again to go on."
@@ -199,4 +199,4 @@ def _csv_field(value: Json) -> str:
     """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"
-    return "" if value is None else spelt(value)
+    return "" if value is None else format_value(value)

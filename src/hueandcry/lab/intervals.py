@@ -35,7 +35,7 @@ class Difference(NamedTuple):
     any_differ: bool
 
 
-def verdicts(gaps: Sequence[Difference]) -> list[str]:
+def judge_differences(gaps: Sequence[Difference]) -> list[str]:
     """Whether to believe each, given how many were looked at (Bonferroni's correction).
 
     One in which no game differs could not have passed for real, and is not counted.

@@ -29,7 +29,7 @@ from hueandcry.model import (
 from hueandcry.scenarios import load
 
 from .playing import Player, Setup
-from .records import BUILT_IN_AGENT, About, Axis, Definition, RuleNote, in_words, value_at
+from .records import BUILT_IN_AGENT, About, Axis, Definition, RuleNote, format_cell, value_at
 from .usercode import FileClass, pack
 
 Players = Mapping[str, str | type]
@@ -44,7 +44,7 @@ class Plan:
     table: Terrain | None
 
 
-class Baseline:
+class SweepBaseline:
     """The game that a sweep varies: a scenario with the user's fixed changes and players."""
 
     def __init__(
@@ -282,7 +282,7 @@ def _as_json(settings: dict[str, Any]) -> dict[str, Json]:
 
 
 def _label(axes: Sequence[Axis], cell: Sequence[Json]) -> str:
-    return in_words({axis.key: value for axis, value in zip(axes, cell, strict=True)})
+    return format_cell({axis.key: value for axis, value in zip(axes, cell, strict=True)})
 
 
 def _repeated(things: Iterable[Any]) -> Any:

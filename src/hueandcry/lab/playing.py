@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from hueandcry.model import Game, Point, Scenario, plain
 
-from .records import MOMENTS, Outcome
+from .records import MOMENTS_KEY, Outcome
 from .usercode import FileClass, explain
 
 PLACES_KEPT = 12
@@ -55,7 +55,7 @@ def _tally(game: Game) -> tuple[dict[str, int], dict[str, list[Point]]]:
     counts: Counter[str] = Counter()
     places = defaultdict(list)
     for event in game.events:
-        for key in (event.rule, MOMENTS) if event.moment else (event.rule,):
+        for key in (event.rule, MOMENTS_KEY) if event.moment else (event.rule,):
             counts[key] += 1
             if event.at is not None:
                 places[key].append(event.at)

@@ -8,13 +8,13 @@ import pandas as pd
 
 from hueandcry.model import InputError, Json, Scenario, SettingInfo, match_name
 
-from .intervals import verdicts
-from .plans import Baseline, Players, check_size, is_number, within_bounds
-from .records import spelt
+from .intervals import judge_differences
+from .plans import Players, SweepBaseline, check_size, is_number, within_bounds
+from .records import format_value
 from .results import Finding, Measure, Results
-from .sweeping import Progress, Session
+from .sweeping import Progress, SweepSession
 
-NO_EFFECT = "no game changed"
+NO_GAME_CHANGED = "no game changed"
 NUDGE = 0.25
 """How far `readings` moves a number each way, as a share of it."""
 
@@ -41,14 +41,14 @@ def readings(
     list settings, rule ids, "readings" and "stand-ins". `measure` defaults to the first side's
     wins. The other arguments are those of `sweep`.
     """
-    baseline = Baseline(scenario, settings, policies, agents, map)
+    baseline = SweepBaseline(scenario, settings, policies, agents, map)
     check_size(1, runs, seed)
     open_settings = _open_settings(baseline.scenario, [only] if isinstance(only, str) else only)
     trials = [
         (info, origin, value)
         for info, origin in open_settings
-        for value in alternatives(info)
-        if baseline.allows({info.key: value}, seed)
+        for value in values_to_try(info)
+        if value != info.value and baseline.allows({info.key: value}, seed)
     ]
     if not trials:
         raise InputError(f"{baseline.scenario.name} has no reading or stand-in here to change.")
@@ -56,7 +56,7 @@ def readings(
     cells = [usual, *(usual | {info.key: value} for info, _, value in trials)]
     axes = [baseline.axis(key) for key in usual]
     plan = baseline.plan(axes, [list(cell.values()) for cell in cells], runs, seed)
-    with Session(plan, out, workers, scheduler, progress) as session:
+    with SweepSession(plan, out, workers, scheduler, progress) as session:
         session.play([0])
         Results(session.folder).measure(measure)  # a wrong name is refused before the long part
         session.play()
@@ -82,17 +82,17 @@ def _open_settings(scenario: Scenario, only: Iterable[str]) -> list[tuple[Settin
     return [each for each in found if not wanted or wanted & names(*each)]
 
 
-def alternatives(info: SettingInfo) -> list[Json]:
-    """A choice's other values, or a number's step down and step up."""
-    values = list(info.choices)
-    if not values and is_number(info.value):
-        nudge = NUDGE * abs(info.value) or 1
-        for sign in (-1, 1):
-            if isinstance(info.value, int):
-                values.append(int(within_bounds(info.value + sign * max(1, round(nudge)), info)))
-            else:
-                values.append(float(f"{within_bounds(info.value + sign * nudge, info):.10g}"))
-    return [value for value in values if value != info.value]
+def values_to_try(info: SettingInfo) -> list[Json]:
+    """A choice's values, or a number with its step down and step up. Anything else has none."""
+    if info.choices or not is_number(info.value):
+        return list(info.choices)
+    values, nudge = {info.value}, NUDGE * abs(info.value) or 1
+    for sign in (-1, 1):
+        if isinstance(info.value, int):
+            values.add(int(within_bounds(info.value + sign * max(1, round(nudge)), info)))
+        else:
+            values.add(float(f"{within_bounds(info.value + sign * nudge, info):.10g}"))
+    return sorted(values)
 
 
 def _ranking(
@@ -103,11 +103,13 @@ def _ranking(
 ) -> Finding:
     gaps = [measure.difference([cell], [0]) for cell in range(1, len(trials) + 1)]
     rows = []
-    for cell, (trial, gap, verdict) in enumerate(zip(trials, gaps, verdicts(gaps), strict=True), 1):
+    for cell, (trial, gap, verdict) in enumerate(
+        zip(trials, gaps, judge_differences(gaps), strict=True), 1
+    ):
         info, origin, value = trial
         if not (gap.any_differ or any(results.differing(c, cell, 0) for c in ("digest", "winner"))):
-            verdict = NO_EFFECT
-        what = (info.key, info.rule, origin, spelt(info.value), spelt(value))
+            verdict = NO_GAME_CHANGED
+        what = (info.key, info.rule, origin, format_value(info.value), format_value(value))
         rows.append((*what, *gap[:3], results.differing("winner", cell, 0), verdict))
     columns = "setting", "rule", "origin", "usual", "tried", "change", "low", "high"
     table = pd.DataFrame(rows, columns=[*columns, "other winner", "verdict"])
@@ -123,7 +125,7 @@ def _ranking(
         text += "; ".join(clear[:3]) + ("; and more." if clear[3:] else ".")
     else:
         text += f"Of {len(trials)} changes, none moved that by more than noise could."
-    if idle := (table.verdict == NO_EFFECT).sum():
+    if idle := (table.verdict == NO_GAME_CHANGED).sum():
         text += f" {idle} left every game exactly as it was."
     if untried:
         text += f" Not tried, having no other value to step to: {', '.join(untried)}."

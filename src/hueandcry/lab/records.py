@@ -12,7 +12,7 @@ from hueandcry.model import Json
 
 FORMAT = 1
 BUILT_IN_AGENT = "default"
-MOMENTS = "moments"
+MOMENTS_KEY = "moments"
 """The key in `counts` and `places` for the turning points of a game, whatever their rule."""
 
 
@@ -110,14 +110,14 @@ class Outcome(BaseModel):
         return row | {"error": self.error}
 
 
-def spelt(value: Json) -> str:
+def format_value(value: Json) -> str:
     """A value as `--set` takes it."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def in_words(values: Mapping[str, Json]) -> str:
+def format_cell(values: Mapping[str, Json]) -> str:
     """Keys and their values, as the name of a cell."""
-    return ", ".join(f"{key}={spelt(value)}" for key, value in values.items())
+    return ", ".join(f"{key}={format_value(value)}" for key, value in values.items())
 
 
 def value_at(settings: Json, key: str) -> Json:
@@ -127,9 +127,9 @@ def value_at(settings: Json, key: str) -> Json:
     return settings
 
 
-def listed(text: str) -> list[Json]:
+def parse_values(text: str) -> list[Json]:
     """The values in `A,B,C`, each read as in a TOML file or else as a word."""
     with suppress(ValueError, RecursionError):
         return list(tomllib.loads(f"values = [{text}]")["values"])
     words = [word.strip() for word in text.split(",") if word.strip()]
-    return words if len(words) == 1 else [value for word in words for value in listed(word)]
+    return words if len(words) == 1 else [value for word in words for value in parse_values(word)]

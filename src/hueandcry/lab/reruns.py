@@ -9,7 +9,7 @@ from hueandcry.model import Json
 from .records import BUILT_IN_AGENT, Definition, value_at
 
 
-def rerun(definition: Definition, cell: int, seed: int | str) -> str:
+def rerun_command(definition: Definition, cell: int, seed: int | str) -> str:
     """The command that records a game and shows it, or else the Python that plays it."""
     settings = _settings(definition, cell)
     policies = definition.choices(cell, "policy")

@@ -12,9 +12,9 @@ import pandas as pd
 
 from hueandcry.model import Floats, InputError, match_name
 
-from .folders import columns_of, read_definition, read_outcomes
+from .folders import TERRAIN, columns_of, read_definition, read_outcomes
 from .intervals import Difference, Estimate, by_seed, difference, mean
-from .records import Outcome, in_words, spelt
+from .records import Outcome, format_cell, format_value
 
 MOST_WORDS = 8
 """A metric that is a word becomes one share for each word, if it has no more than these."""
@@ -38,11 +38,11 @@ class Measure:
 
     def show(self, value: float) -> str:
         """A mean, for reading."""
-        return f"{value:.0%}" if self.share and isfinite(value) else number(value)
+        return f"{value:.0%}" if self.share and isfinite(value) else format_number(value)
 
     def show_gap(self, value: float) -> str:
         """A difference, for reading; between shares it is in percentage points."""
-        text = number(value)
+        text = format_number(value)
         if self.share and isfinite(value):
             text = f"{100 * value:z.1f}".replace("-", "−")
         return f"+{text}" if 0 < value < np.inf else text
@@ -64,7 +64,7 @@ class Finding:
     table: pd.DataFrame
 
 
-def number(value: float) -> str:
+def format_number(value: float) -> str:
     """Two or three significant digits."""
     if not isfinite(value):
         return "?"
@@ -72,7 +72,7 @@ def number(value: float) -> str:
     return f"{value:{form}}".replace("-", "−")
 
 
-class Tally:
+class SweepTally:
     """Who won in each cell, and what went wrong, counted without holding the games in memory."""
 
     def __init__(self, folder: Path) -> None:
@@ -89,7 +89,7 @@ class Tally:
         self.trouble = ""
         if first:
             cell, seed, error = first
-            which = in_words(definition.varied(cell) | {"seed": seed})
+            which = format_cell(definition.varied(cell) | {"seed": seed})
             self.trouble = (
                 f"{failed:,} of {failed + self.played:,} games failed; see the column `error`. "
                 f"The first, {which}: {error}"
@@ -105,6 +105,7 @@ class Results:
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder).expanduser()
+        self.terrain_file = self.folder / TERRAIN
         self.definition = definition = read_definition(self.folder)
         rows = {(game.cell, game.seed): game.row(definition) for game in self.outcomes()}
         games = sorted(rows)
@@ -115,7 +116,7 @@ class Results:
         self.cells: list[int] = np.unique(self.cell_of).tolist()
         self._runs = np.array([seed - definition.seed for _, seed in games], np.int64)
         self._played = self.frame["error"].isna().to_numpy()
-        self.trouble = Tally(self.folder).trouble
+        self.trouble = SweepTally(self.folder).trouble
 
     def outcomes(self) -> Iterator[Outcome]:
         """Each stored game in full, read afresh."""
@@ -172,7 +173,7 @@ class Results:
         """The played cells that have each value of an axis."""
         levels: dict[str, list[int]] = {}
         for cell in self.cells:
-            levels.setdefault(spelt(self.definition.cells[cell][axis]), []).append(cell)
+            levels.setdefault(format_value(self.definition.cells[cell][axis]), []).append(cell)
         return levels
 
     def label(self, cell: int) -> str:
@@ -180,7 +181,7 @@ class Results:
         varied, first = self.definition.varied(cell), self.definition.varied(0)
         if not self.is_grid:
             varied = {key: value for key, value in varied.items() if value != first[key]}
-        return in_words(varied) or "as it stands"
+        return format_cell(varied) or "as it stands"
 
     def measure_of(self, name: str, column: pd.Series, share: bool) -> Measure:
         """A number for each row of `frame` as a measure. Failed games are left out."""

@@ -18,7 +18,7 @@ from hueandcry.model import MOST_WORKERS, InputError, Scenario
 
 from .cluster import Cluster
 from .folders import Journal
-from .plans import Baseline, Plan, Players
+from .plans import Plan, Players, SweepBaseline
 from .records import Outcome
 from .results import Results
 from .workers import Crew, LocalCrew, OwnProcess
@@ -49,8 +49,8 @@ def sweep(
     `workers` defaults to one a core; with 0 the games are played in this process. A game that
     raises has its message in the column `error`, and a warning says so.
     """
-    plan = Baseline(scenario, settings, policies, agents, map).grid(vary or {}, runs, seed)
-    with Session(plan, out, workers, scheduler, progress) as session:
+    plan = SweepBaseline(scenario, settings, policies, agents, map).grid(vary or {}, runs, seed)
+    with SweepSession(plan, out, workers, scheduler, progress) as session:
         session.play()
         results = Results(session.folder)
     if results.trouble:
@@ -58,7 +58,7 @@ def sweep(
     return results.frame
 
 
-class Session:
+class SweepSession:
     """A plan with its folder open and its workers at hand. Without `out` nothing is kept."""
 
     def __init__(
