@@ -85,7 +85,8 @@ def shoot(raid: "CattleRaid", shooters: Group, target: Group) -> None:
         saves = game.dice.roll(hits, settings.night_cover_die if raid.night else settings.cover_die)
         hits -= settings.successes(saves)
         rule, cover = ("CR-15", "the dark") if raid.night else ("CR-1", "the thicket")
-        text = f"{target.does('take')} cover in {cover}: {spell_dice(saves)}, {counted(hits, 'hit')} left."
+        rolled = f"{spell_dice(saves)}, {counted(hits, 'hit')} left"
+        text = f"{target.does('take')} cover in {cover}: {rolled}."
         raid.tell(rule, text, target, dice=saves)
     game.motion.beat()
     if hits:
