@@ -25,7 +25,7 @@ def offered(scenario: Scenario) -> list[dict[str, Json]]:
         if values := lab.values_to_try(info):
             keys.append((info.key, "Settings", info.doc, values))
     for side in scenario.rules.sides:
-        names = policies_of(scenario.rules, side)
+        names = list(policies_of(scenario.rules, side))
         keys.append((f"policy.{side}", "Policies", f"Who plays the {side} side.", names))
     return [
         {"key": key, "group": group, "doc": doc, "values": ", ".join(map(lab.format_value, values))}
