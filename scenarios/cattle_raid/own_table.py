@@ -7,7 +7,7 @@ import shapely
 from hueandcry.model import Feature, InputError, Landscape, Terrain, match_name
 
 from .settings import OFF_TABLE, RaidSettings
-from .table import COUNT_KEYS, NAMES, breaches, feature, fewest
+from .table import COUNT_KEYS, NAMES, Savannah, breaches, feature, fewest
 
 _PLAYED_AS = {
     "dangerous": "dangerous",
@@ -50,7 +50,7 @@ def adopt(given: Terrain, settings: RaidSettings) -> Terrain:
     notes = _departures(pieces, table, settings)
     if given.outline.area < 0.999 * table.area:
         notes.append("The table is the rectangle round the outline, since CR-8 needs short edges.")
-    return Terrain(
+    return Savannah(
         table, tuple(pieces), style="savannah", credit=given.credit, notes=(*given.notes, *notes)
     )
 

@@ -1,8 +1,9 @@
 """Laying out the table (CR-1 to CR-3)."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from math import cos, dist, hypot, pi, sin, sqrt, tau
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -27,6 +28,18 @@ class _Disc(NamedTuple):
     x: float
     y: float
     radius: float
+
+
+class Savannah(Terrain):
+    """A raid's table. Every game has a new one or two, so they must be cheap to make."""
+
+    @cached_property
+    def walkable(self) -> Any:
+        """Pieces that stand apart are just holes in the table, which saves uniting them."""
+        solids = [piece.shape for piece in self.features if piece.solid]
+        table, *holes = shapely.get_exterior_ring([self.outline, *solids])
+        holed = shapely.polygons(table, holes or None)
+        return holed if holed.is_valid else super().walkable
 
 
 def feature(kind: str, shape: object, name: str) -> Feature:
@@ -74,7 +87,7 @@ def lay_out(settings: RaidSettings, rng: np.random.Generator) -> Terrain:
                 break
         else:
             outline = shapely.box(0, 0, table.width, table.depth)
-            return Terrain(outline, _features(discs, rng), style="savannah")
+            return Savannah(outline, _features(discs, rng), style="savannah")
     raise InputError(
         f"table.{COUNT_KEYS[kind]}: found no room for {counts[kind]} such pieces under CR-2 and "
         "CR-3. Ask for fewer pieces or cows, or a larger table.width, table.depth or long."

@@ -102,10 +102,8 @@ def _ranking(
     untried: Sequence[str],
 ) -> Finding:
     gaps = [measure.difference([cell], [0]) for cell in range(1, len(trials) + 1)]
-    rows = []
-    for cell, (trial, gap, verdict) in enumerate(
-        zip(trials, gaps, judge_differences(gaps), strict=True), 1
-    ):
+    verdicts, rows = judge_differences(gaps), []
+    for cell, (trial, gap, verdict) in enumerate(zip(trials, gaps, verdicts, strict=True), 1):
         info, origin, value = trial
         if not (gap.any_differ or any(results.differing(c, cell, 0) for c in ("digest", "winner"))):
             verdict = NO_GAME_CHANGED
