@@ -149,8 +149,9 @@ def fill_huts(raid: "CattleRaid") -> Play[None]:
 
 def choose_exit(raid: "CattleRaid") -> Play[None]:
     """CR-8."""
-    raid.exit = raid.settings.rustlers.exit
-    if raid.exit not in raid.land.edges:
+    if raid.settings.rustlers.exit in raid.land.edges:
+        raid.exit = raid.settings.rustlers.exit
+    else:
         offers = [Option(Answer("exit", value=edge), f"Edge {edge}") for edge in raid.land.edges]
         prompt = "Which short edge leads home? A is the west or south one."
         raid.exit = (yield Decision(RUSTLERS, "exit", "CR-8", prompt, offers=offers)).value
