@@ -14,7 +14,8 @@ class Mark(NamedTuple):
     """Something drawn on the table.
 
     `at` and `to` are points, or figure ids that the mark then follows. `tone` is a side's name,
-    or "neutral", "good", "warning" or "danger". Lengths are in the scenario's unit.
+    or "neutral", "good", "warning" or "danger". Lengths are in the scenario's unit. A scene's ring
+    is listed in the legend under its `meaning`, if it has one.
 
     ring, disc   a circle of `radius` round `at`
     ripple       a circle that spreads from `at` out to `radius`: a noise, a panic
@@ -36,6 +37,7 @@ class Mark(NamedTuple):
     text: str = ""
     value: float = 0.0
     points: tuple[Point, ...] = ()
+    meaning: str = ""
 
 
 class Line(NamedTuple):

@@ -63,7 +63,8 @@ def _public_marks(hunt: Hunt) -> list[Mark]:
 def _secret_marks(hunt: Hunt) -> list[Mark]:
     secrets, layout = hunt.secrets, hunt.layout
     rows = [row for row in secrets.disguised if hunt.on_table(row)]
-    marks = [Mark("ring", row, radius=0.85 * hunt.inch, tone=HIDER) for row in rows]
+    ring = Mark("ring", radius=0.85 * hunt.inch, tone=HIDER, meaning="Hider, in disguise")
+    marks = [ring._replace(at=row) for row in rows]
     marks += [
         Mark("badge", car, tone=HIDER, text="Flight car")
         for car in secrets.flight_cars
