@@ -1,12 +1,16 @@
-"""Rewrites the manual's tables of rules and settings from the code: `python docs/tables.py`."""
+"""Rewrites the manual's marked tables from the code: `python docs/tables.py`."""
 
 import json
 import re
 from pathlib import Path
 
 import hueandcry as hc
+from hueandcry import model
+from hueandcry.scenarios.documents import MOST_KEYS
 
-BLOCK = re.compile(r"(<!-- (rules|settings): (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+BLOCK = re.compile(
+    r"(<!-- (rules|settings|kinds|limits):? ?(.*?) -->\n).*?(<!-- end -->)", re.DOTALL
+)
 
 
 def _table(head: list[str], rows: list[list[str]]) -> str:
@@ -36,10 +40,40 @@ def _settings(scenario: hc.Scenario) -> str:
     return _table(["Setting", "Default", "Allowed", "Rule", "Meaning"], rows)
 
 
+def _kinds(*scenarios: hc.Scenario) -> str:
+    rows = []
+    for scenario in scenarios:
+        land = scenario.rules.landscape(scenario.settings)
+        columns = [
+            [f"`{k}`" for k in land.kinds if (k in land.solid, k in land.opaque) == (solid, opaque)]
+            for solid, opaque in ((False, False), (False, True), (True, False), (True, True))
+        ]
+        rows.append([f"`{scenario.rules.name}`", land.unit, *map(", ".join, columns)])
+    return _table(["Rulebook", "Unit", "Open", "Opaque", "Solid", "Solid and opaque"], rows)
+
+
+def _limits() -> str:
+    limits = {
+        "Figures": f"{model.MOST_FIGURES:,}",
+        "Turns": f"{model.MOST_TURNS:,}",
+        "A scenario file": f"{model.MOST_SCENARIO_BYTES >> 20} MB",
+        "Keys in one of its tables": f"{MOST_KEYS:,}",
+        "A GeoJSON file": f"{model.MOST_GEOJSON_BYTES >> 20} MB",
+        "An [OpenStreetMap file](maps.md), as plain XML": f"{model.MOST_MAP_BYTES >> 30} GB",
+        "Vertices in a terrain, or values in a scenario file": f"{model.MOST_VERTICES:,}",
+        "A terrain from side to side": f"{model.MOST_SPAN / 1000:g} km",
+        "Nesting of tables, lists and geometry collections": f"{model.MOST_NESTING} levels",
+        "Combinations in a sweep": f"{model.MOST_CELLS:,}",
+        "Games in a sweep": f"{model.MOST_GAMES:,}",
+        "Local workers": f"{model.MOST_WORKERS:,}",
+    }
+    return _table(["What", "Limit"], [list(limit) for limit in limits.items()])
+
+
 def filled(page: str) -> str:
     """The page with each marked block made afresh."""
-    make = {"rules": _rules, "settings": _settings}
-    return BLOCK.sub(lambda m: m[1] + make[m[2]](hc.load(m[3])) + m[4], page)
+    make = {"rules": _rules, "settings": _settings, "kinds": _kinds, "limits": _limits}
+    return BLOCK.sub(lambda m: m[1] + make[m[2]](*map(hc.load, m[3].split())) + m[4], page)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Finds everything that is wrong with a scenario before it is played."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,18 +19,19 @@ class Checked(NamedTuple):
 
 
 def check(scenario: str | Path, seed: int = 0) -> Checked:
-    """Read a scenario and set it up. Faulty settings take their defaults for the set-up."""
+    """Read a scenario and set it up, again and again without whichever settings are at fault."""
     try:
-        loaded, problems = read_scenario(*find(scenario))
+        loaded, problems, salvage = read_scenario(*find(scenario))
     except InputError as error:
         return Checked(Problems(str(error).splitlines()))
-    if loaded is None:
-        return Checked(problems)
-    try:
-        game = Game(loaded, seed)
-        game.set_up()
-    except InputError as error:
-        proviso = " (Found with the faulty keys at their defaults.)" if problems else ""
-        problems += [line + proviso for line in str(error).splitlines()]
-        return Checked(problems, loaded.terrain)
-    return Checked(problems, game.terrain, game)
+    while loaded:
+        try:
+            game = Game(loaded, seed)
+            game.set_up()
+        except InputError as error:
+            if not salvage.set_aside(error) or (settings := salvage.settings()) is None:
+                return Checked(problems, loaded.terrain)
+            loaded = replace(loaded, settings=settings)
+        else:
+            return Checked(problems, game.terrain, game)
+    return Checked(problems)

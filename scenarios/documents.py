@@ -10,8 +10,8 @@ from typing import Any
 
 from hueandcry.model import MOST_NESTING, MOST_VERTICES, InputError
 
-_MOST_KEYS = 1000
-_MOST_LISTED = 100
+MOST_KEYS = 1000
+MOST_LISTED = 100
 _TOO_DEEP = f"is nested deeper than the limit of {MOST_NESTING} levels."
 _TOO_MANY = f"holds more than the limit of {MOST_VERTICES:,} vertices and other values."
 # tomllib takes time and memory in the square of a dotted key's length.
@@ -34,9 +34,9 @@ class Problems(list[str]):
 
     def listed(self) -> list[str]:
         """As many as anyone would read."""
-        if len(self) <= _MOST_LISTED:
+        if len(self) <= MOST_LISTED:
             return self
-        return [*self[:_MOST_LISTED], f"... and {len(self) - _MOST_LISTED:,} more."]
+        return [*self[:MOST_LISTED], f"... and {len(self) - MOST_LISTED:,} more."]
 
     def refuse(self) -> None:
         """Raise them as one InputError, if there are any."""
@@ -84,8 +84,8 @@ def parse_toml(text: str, name: str) -> dict[str, Any]:
         ) from None
     level: list[Any] = [data]
     for _ in range(MOST_NESTING):
-        if any(isinstance(inner, dict) and len(inner) > _MOST_KEYS for inner in level):
-            raise InputError(f"{name} has a table of more than {_MOST_KEYS:,} keys.")
+        if any(isinstance(inner, dict) and len(inner) > MOST_KEYS for inner in level):
+            raise InputError(f"{name} has a table of more than {MOST_KEYS:,} keys.")
         values = [v for it in level for v in (it.values() if isinstance(it, dict) else it)]
         if any(isinstance(value, int) and value.bit_length() > 256 for value in values):
             raise InputError(f"{name} has a number that is far too large.")
@@ -118,6 +118,11 @@ def parse_json(text: str, name: str) -> Any:
         raise InputError(f"{name} {_TOO_DEEP}") from None
     except ValueError as error:
         raise InputError(f"{name} is not valid GeoJSON: {error!s:.200}.") from None
+
+
+def fold_key(key: str) -> str:
+    """A key as a setting spells it, however it was typed."""
+    return re.sub("[- ]", "_", key.strip().casefold())
 
 
 def split_keys(table: Mapping[str, Any], *keys: str) -> tuple[dict[str, Any], dict[str, Any]]:

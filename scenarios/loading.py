@@ -1,16 +1,16 @@
 """Turns a built-in name or a TOML file into a Scenario."""
 
-import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hueandcry.model import MOST_SCENARIO_BYTES, InputError, Rulebook, Scenario, match_name
 
-from .documents import Problems, as_text, named_file, parse_toml, read_text, split_keys
+from .documents import Problems, as_text, fold_key, named_file, parse_toml, read_text, split_keys
 from .own_terrain import read_terrain
 from .registry import built_in_files, outside_rulebooks, rulebook
+from .salvage import Salvage
 
 _OWN_KEYS = ("rules", "title", "terrain", "map")
 _MISTAKEN = {
@@ -18,6 +18,17 @@ _MISTAKEN = {
     ".geojson": 'Name it in one, as terrain = "FILE.geojson".',
     **dict.fromkeys((".osm", ".pbf", ".bz2"), "Play on a street map with --map FILE."),
 }
+
+
+class Reading(NamedTuple):
+    """Every problem with a file, and its scenario with the faulty settings at their defaults.
+
+    There is no scenario if its terrain is faulty or a faulty setting has no default.
+    """
+
+    scenario: Scenario | None
+    problems: Problems
+    salvage: Salvage
 
 
 def load(
@@ -30,13 +41,13 @@ def load(
 
     A `map` takes the place of the file's own terrain. The error lists every problem by key.
     """
-    return _whole(*read_scenario(*find(scenario), settings, map))
+    return _whole(read_scenario(*find(scenario), settings, map))
 
 
 def load_text(text: str | bytes, name: str) -> Scenario:
     """The scenario in the contents of a TOML file called `name`. It may name no other file."""
     data = parse_toml(as_text(text, name, MOST_SCENARIO_BYTES), name)
-    return _whole(*read_scenario(Path(name).stem, data, None))
+    return _whole(read_scenario(Path(name).stem, data, None))
 
 
 def find(scenario: str | Path) -> tuple[str, dict[str, Any], Path | None]:
@@ -63,11 +74,8 @@ def read_scenario(
     folder: Path | None,
     changes: Mapping[str, Any] | None = None,
     street_map: str | Path | None = None,
-) -> tuple[Scenario | None, Problems]:
-    """Every problem with a scenario, and the scenario with its faulty settings at their defaults.
-
-    There is no scenario if its terrain is faulty or a faulty setting has no default.
-    """
+) -> Reading:
+    """Read the tables of a scenario file, with `changes` to its settings."""
     own, given = split_keys(data, *_OWN_KEYS)
     rules, problems = _rulebook_of(own), Problems()
     if not isinstance(title := own.get("title", rules.title), str):
@@ -76,7 +84,9 @@ def read_scenario(
         if meant := _own_key_meant(key, rules):
             problems.append(f"{key}: unknown key {key!r}. Did you mean {meant!r}?")
             del given[key]
-    settings = _sound_settings(rules, given, problems)
+    salvage = Salvage(rules.settings_type, given, problems)
+    settings = salvage.settings()
+    problems[:] = map(_with_advice, problems)
     if changes and settings is not None:
         with problems.under():
             settings = settings.changed(changes)
@@ -94,14 +104,14 @@ def read_scenario(
         with problems.under():
             terrain = read_terrain(own["terrain"], rules.landscape(so_far), folder)
     if settings is None or len(problems) > before:
-        return None, problems
-    return Scenario(name, rules, settings, terrain, str(title)), problems
+        return Reading(None, problems, salvage)
+    return Reading(Scenario(name, rules, settings, terrain, str(title)), problems, salvage)
 
 
-def _whole(scenario: Scenario | None, problems: Problems) -> Scenario:
-    problems.refuse()
-    assert scenario
-    return scenario
+def _whole(reading: Reading) -> Scenario:
+    reading.problems.refuse()
+    assert reading.scenario
+    return reading.scenario
 
 
 def _rulebook_of(own: Mapping[str, Any]) -> type[Rulebook[Any]]:
@@ -118,27 +128,13 @@ def _rulebook_of(own: Mapping[str, Any]) -> type[Rulebook[Any]]:
 def _own_key_meant(key: str, rules: type[Rulebook[Any]]) -> str | None:
     """The loader's own key that `key` misspells, if it is nearer to that than to any setting."""
     keys = [*_OWN_KEYS, *rules.settings_type.model_fields]
-    nearest = get_close_matches(_fold(key[:80]), keys, 1, 0.7)
+    nearest = get_close_matches(fold_key(key[:80]), keys, 1, 0.7)
     return nearest[0] if nearest and nearest[0] in _OWN_KEYS else None
 
 
-def _sound_settings(rules: type[Rulebook[Any]], given: dict[str, Any], problems: Problems) -> Any:
-    """The settings with the faulty tables and keys left out, or None if they cannot do without."""
-    try:
-        return rules.settings_type.parse(given)
-    except InputError as error:
-        lines = str(error).splitlines()
-    for line in lines:
-        table, _, key = line.partition(": unknown setting")[0].rpartition(".")
-        if table and _fold(key) in _OWN_KEYS:
-            line = f"{table}.{key}: `{key}` belongs at the top of the file, above every [table]."
-        problems.append(line)
-    faulty = {_fold(re.split("[.:]", line, maxsplit=1)[0]) for line in lines}
-    try:
-        return rules.settings_type.parse({k: v for k, v in given.items() if _fold(k) not in faulty})
-    except InputError:
-        return None
-
-
-def _fold(key: str) -> str:
-    return re.sub("[- ]", "_", key.strip().casefold())
+def _with_advice(problem: str) -> str:
+    """A key of the loader's own is an unknown setting when a [table] comes before it."""
+    table, _, key = problem.partition(": unknown setting")[0].rpartition(".")
+    if table and fold_key(key) in _OWN_KEYS:
+        return f"{table}.{key}: `{key}` belongs at the top of the file, above every [table]."
+    return problem

@@ -34,17 +34,14 @@ def adopt(given: Terrain, settings: RaidSettings) -> Terrain:
         raise InputError(f"terrain: a cattle raid takes at most {_MOST_PIECES} pieces.")
     table, pieces = shapely.box(*given.bounds), _pieces(given)
     pens = [piece for piece in pieces if piece.kind == "pen"]
+    problems = []
     if len(pens) != 1:
-        raise InputError(f'terrain: needs exactly one feature of kind "pen", not {len(pens)}.')
-    problems = [
-        f"terrain: {piece.name} reaches beyond the table."
-        for piece in pieces
-        if piece.kind in ("pen", "hut") and not table.covers(piece.shape)
-    ] + [
-        f"terrain: {piece.name} overlaps the pen."
-        for piece in pieces
-        if piece.solid and piece is not pens[0] and piece.shape.intersection(pens[0].shape).area
-    ]
+        problems.append(f'terrain: needs exactly one feature of kind "pen", not {len(pens)}.')
+    for piece in pieces:
+        if piece.kind in ("pen", "hut") and not table.covers(piece.shape):
+            problems.append(f"terrain: {piece.name} reaches beyond the table.")
+        if piece.solid and piece.kind != "pen" and any((piece.shape & p.shape).area for p in pens):
+            problems.append(f"terrain: {piece.name} overlaps the pen.")
     if problems:
         raise InputError("\n".join(problems))
     notes = _departures(pieces, table, settings)

@@ -70,8 +70,11 @@ class Troops(Settings):
     @field_validator("*", mode="before")
     @classmethod
     def _keep_the_rest(cls, given: Any, info: ValidationInfo) -> Any:
+        if not isinstance(given, Mapping):
+            return given
         usual = cls.model_fields[str(info.field_name)].default
-        return usual.changed(given) if isinstance(given, Mapping) else given
+        changed = {str(key).strip().casefold() for key in given}
+        return {**usual.model_dump(exclude=changed), **given}
 
 
 class Force(Settings):

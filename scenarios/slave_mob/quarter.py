@@ -1,5 +1,6 @@
 """The table: a built-in quarter of Rome, or the user's own once it has been checked."""
 
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
@@ -73,27 +74,31 @@ def playable(terrain: Terrain, market: bool, slavers_radius: float | None) -> Te
         raise InputError("terrain: the table's outline must be one polygon.")
     if (side := max(right - left, top - bottom)) > _MOST_SIDE:
         raise InputError(f"terrain: the table is {side:,.0f} G across; at most {_MOST_SIDE:,.0f}.")
-    for kind in dict.fromkeys(feature.kind for feature in terrain.features):
-        if kind not in LANDSCAPE.kinds:
-            known = ", ".join(LANDSCAPE.kinds)
-            raise InputError(f"terrain: unknown kind {kind!r}. Choose from: {known}.")
+    problems = [
+        f"terrain: unknown kind {kind!r}. Choose from: {', '.join(LANDSCAPE.kinds)}."
+        for kind in dict.fromkeys(feature.kind for feature in terrain.features)
+        if kind not in LANDSCAPE.kinds
+    ]
     if not market:
         terrain = terrain.with_features(f for f in terrain.features if f.kind != "market")
     if slavers_radius is not None:
-        _check_deliveries(terrain, slavers_radius)
+        problems += [f"terrain: {fault}" for fault in _faults_of_delivery(terrain, slavers_radius)]
+    if problems:
+        raise InputError("\n".join(problems))
     return terrain
 
 
-def _check_deliveries(terrain: Terrain, radius: float) -> None:
+def _faults_of_delivery(terrain: Terrain, radius: float) -> Iterator[str]:
     wide = f"a street over {2 * radius:g} G wide (twice mob_radius)"
     if connected_ground(terrain, radius).is_empty:
-        raise InputError(f"terrain: there is no room for a mob, which needs {wide}.")
+        yield f"there is no room for a mob, which needs {wide}."
+        return
     markets = terrain.of_kind("market")
     for market in markets:
         x, y = market.shape.point_on_surface().coords[0]
         if not market.solid:
-            raise InputError(f"terrain: the market at ({x:g}, {y:g}) must be solid.")
-        if contact_line(terrain, radius, market.shape).is_empty:
-            raise InputError(f"terrain: no mob can reach the market at ({x:g}, {y:g}) by {wide}.")
+            yield f"the market at ({x:g}, {y:g}) must be solid."
+        elif contact_line(terrain, radius, market.shape).is_empty:
+            yield f"no mob can reach the market at ({x:g}, {y:g}) by {wide}."
     if not markets and contact_line(terrain, radius, terrain.outline.exterior).is_empty:
-        raise InputError(f"terrain: with no market, {wide} must lead to the table's edge.")
+        yield f"with no market, {wide} must lead to the table's edge."

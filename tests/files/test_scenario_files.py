@@ -245,3 +245,62 @@ def test_check_passes_a_sound_file_and_draws_names_as_text(tmp_path):
     said = run("check", path, "--draw", tmp_path / "table.png")
     assert "is ready: cattle-raid, 48 by 36 inches" in said.stdout
     assert (tmp_path / "table.png").stat().st_size > 10_000
+
+
+def square(x, y, side=2):
+    return f'"{shapely.box(x, y, x + side, y + side)}"'
+
+
+def crowd(count, area, goal):
+    return f"[[crowd]]\ncount = {count}\narea = {area}\ngoal = {goal}\n"
+
+
+MANY_FAULTS = {
+    "mob rules": (
+        'rules = "mob-rules"\nmission = "dead-drop"\nturns = 0\ncivilians = 5000\n'
+        "cars = 400\nlatitude = 5\n"
+        "exits_at = [[99, 1]]\ndrop_sites_at = [[1, 99]]\npursuers_at = [[-4, 1]]",
+        "turns;latitude, longitude;civilians;cars;exits_at;drop_sites_at;pursuers_at",
+    ),
+    "slave mob": (
+        'rules = "slave-mob"\nSlave-Mobs = 9\nmobs_at = [[1, 1], [18, 12], [18, 12], [2, 2]]\n'
+        '[red]\narea = "Forun"\nfighters = [{flesh = 0}, {at = [99, 1]}, {at = [1, 1]}]\n'
+        '[blue]\narea = "POINT (1 1)"',
+        "red.fighters.0.flesh;slave_mobs;red.fighters.1.at;red.fighters.2.at;"
+        "mobs_at.0;mobs_at.2;mobs_at.3;red.area;blue.area",
+    ),
+    "cattle raid": (
+        'rules = "cattle-raid"\npoints = 40\nmedium = 2\n'
+        "troops.scouts = {figures = 0, Points = 1}\n"
+        '[herdsmen]\nposts = [[nan, 3], [99, 3]]\nhuts = ["Hut 9"]\n'
+        "[rustlers]\nstarts = [[1, 1], [2, 2], [3, 3], [4, 4]]",
+        "herdsmen.posts.0.0;troops.scouts.figures;troops.scouts.points;medium;rustlers.starts;"
+        "herdsmen.posts.1;herdsmen.huts.0",
+    ),
+    "walk": (
+        f'rules = "walk"\nwalkable = {square(0, 0, 20)}\n'
+        + crowd(1, square(1, 1), '"POLYGON (("')
+        + crowd(900, square(1, 1), square(9, 9))
+        + crowd(1, square(1, 1), square(9, 9))
+        + crowd(1, square(50, 50), square(9, 9)),
+        "crowd.0.goal;crowd.1.count;crowd.3.area",
+    ),
+    "a raid's table": (
+        f'rules = "cattle-raid"\n[terrain]\npen = [{square(9, 9, 6)}, {square(30, 9, 6)}]\n'
+        f"hut = {square(10, 10)}",
+        "terrain;terrain",
+    ),
+    "a Roman table": (
+        f'rules = "slave-mob"\n[terrain]\npond = {{shape = {square(20, 20)}, solid = true}}\n'
+        f"market = {{shape = {square(9, 9)}, solid = false}}",
+        "terrain;terrain",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MANY_FAULTS)
+def test_check_finds_the_problems_that_others_hide_and_invents_none(tmp_path, name):
+    text, keys = MANY_FAULTS[name]
+    (path := tmp_path / "a.toml").write_text(text, "utf-8")
+    found = [line.split(": ")[0] for line in check(path).problems]
+    assert sorted(found) == sorted(keys.split(";"))
