@@ -7,10 +7,17 @@ from typing import Any
 import reacton.ipyvuetify as v
 import solara
 
-from .forms import CHOICE, FIELD, text, whole_number
+from .forms import whole_number
 from .tab import DOWNLOADS, Tab
 
 Action = Callable[[], object]
+
+_FIELD = {"dense": True, "solo": True, "flat": True, "hide_details": True, "dark": True}
+
+
+def _text(tag: str, words: str) -> Any:
+    """An element whose words are never taken for markup."""
+    return v.Html(tag=tag, children=[words])
 
 
 def _button(label: str, icon: str, on_click: Action | None = None, **more: Any) -> Any:
@@ -19,7 +26,7 @@ def _button(label: str, icon: str, on_click: Action | None = None, **more: Any) 
 
 @solara.component  # type: ignore[untyped-decorator]
 def _Item(label: str, note: str, on_click: Action) -> Any:
-    item = v.ListItem(children=[text("span", label), text("small", note)], link=True)
+    item = v.ListItem(children=[_text("span", label), _text("small", note)], link=True)
     v.use_event(item, "click", lambda *_: on_click())
     return item
 
@@ -38,7 +45,7 @@ def _Seed(seed: int | None, on_seed: Callable[[object], None]) -> Any:
     """The seed on show, or None while it is a secret. Another takes effect on Enter."""
     shown = "secret" if seed is None else str(seed)
     state = {"v_model": shown, "disabled": seed is None, "attributes": {"aria-label": "Seed"}}
-    field = v.TextField(prefix="Seed", class_="hue-seed", **state, **FIELD)
+    field = v.TextField(prefix="Seed", class_="hue-seed", **state, **_FIELD)
     v.use_event(field, "change", lambda _widget, _event, typed: on_seed(typed))
     return field
 
@@ -70,7 +77,8 @@ def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
         on_v_model=choose,
         class_="hue-scenario",
         attributes={"aria-label": "Scenario"},
-        **CHOICE,
+        menu_props={"offsetY": True, "dark": True, "maxHeight": 560},
+        **_FIELD,
     )
     seats = [(f"Play {side}", "in a new game", doing(tab.sit, side)) for side in sides]
     if not seated:
@@ -81,7 +89,7 @@ def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
     barred = seated or not setup
     controls = [
         v.Html(tag="img", attributes={"src": "/static/assets/favicon.svg", "alt": ""}),
-        text("h1", "Hue and Cry"),
+        _text("h1", "Hue and Cry"),
         scenario.key(f"scenario {shown}"),
         _Seed(setup.seed if setup and not seated else None, reseed).key(f"seed {shown}"),
         _button("New game", "dice-5-outline", doing(tab.start_next), disabled=not setup),
