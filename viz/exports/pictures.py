@@ -47,6 +47,7 @@ class Picture:
         self._beside = Bbox.from_extents(edge, 0, *self.size)
         self._kept: dict[Bbox, tuple[Any, Any]] = {}
         self._fielded: set[tuple[int, int]] = set()
+        self._rings: dict[str, str] = {}
         for index in (0, playhead.count // 2, playhead.count - 1):
             self._notice(playhead.still(index))
 
@@ -58,7 +59,7 @@ class Picture:
             self._paint_terrain(frame.terrain)
             self._keep(self._table, frame.terrain)
         self._notice(moment)
-        contents = (len(self._fielded), scene.panels, events[-12:])
+        contents = (len(self._fielded) + len(self._rings), scene.panels, events[-12:])
         if not self._restore(self._beside, contents):
             self._paint_sidebar(*contents[1:])
             self._keep(self._beside, contents)
@@ -82,10 +83,11 @@ class Picture:
         return placed
 
     def _notice(self, moment: Moment) -> None:
-        """Add to the legend whoever has come into view."""
+        """Add to the legend whoever has come into view, and the rings that mean something."""
         frame = moment.frame
         codes = frame.kind[moment.shown].astype(int) * 256 + frame.side[moment.shown] + 1
         self._fielded |= {(code // 256, code % 256 - 1) for code in np.unique(codes).tolist()}
+        self._rings |= {mark.meaning: mark.tone for mark in moment.scene.marks if mark.meaning}
 
     def _restore(self, box: Bbox, contents: object) -> bool:
         if box in self._kept and self._kept[box][0] == contents:
@@ -148,7 +150,7 @@ class Picture:
         scenario, view = header["scenario"], "" if viewer == EVERYONE else f" · {viewer}’s view"
         column = sidebar.Sidebar(self._room[0] + 4, self._room[1] - 2, self._legend)
         column.title(scenario["title"], f"{scenario['name']} · seed {header['seed']}{view}")
-        column.legend(self._fielded)
+        column.legend(self._fielded, self._rings)
         column.panels(panels)
         column.events(events)
         self._paint(column.sheet, self._beside)

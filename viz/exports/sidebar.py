@@ -31,8 +31,8 @@ class Sidebar:
         self._paragraph(title, BRIGHT, 16, 3, bold=True)
         self._paragraph(subtitle, DIM, 11.5, 2)
 
-    def legend(self, fielded: Iterable[tuple[int, int]]) -> None:
-        """Each kind and side that is `fielded`, and the states that stand out."""
+    def legend(self, fielded: Iterable[tuple[int, int]], rings: Mapping[str, str]) -> None:
+        """Each kind and side that is `fielded`, the `rings` with their tones, and toned states."""
         legend, entries = self._legend, []
         pairs = sorted(fielded, key=lambda pair: (pair[1] < 0, pair[1], pair[0]))
         for kind, side in pairs:
@@ -48,8 +48,9 @@ class Sidebar:
         for state in legend["states"]:
             if state["tone"] and state["present"]:
                 by_tone.setdefault(state["tone"], []).append(state["name"])
-        for tone, names in by_tone.items():
-            entries.append((", ".join(names), Look("disc", 3, DIM, self._ink(tone))))
+        states = {", ".join(names): tone for tone, names in by_tone.items()}
+        for label, tone in {**rings, **states}.items():
+            entries.append((label, Look("disc", 3, DIM, self._ink(tone))))
         self._y -= 8
         x = np.inf
         for label, look in entries:

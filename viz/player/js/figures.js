@@ -5,7 +5,7 @@ import { circle, clamp } from "./geometry.js";
 import { drawGlyph, glyphOf } from "./glyphs.js";
 import palette from "./palette.js";
 
-const MOST_GLYPHS = 700;
+export const MOST_GLYPHS = 700;
 /** Pixels. A side's figures are never drawn smaller, however far the camera is. */
 const LEAST_TOKEN = 4.5;
 

@@ -131,7 +131,7 @@ export function drawGlyph(context, x, y, look) {
   if (Object.hasOwn(TURNING, look.shape)) {
     context.rotate(-look.heading);
     TURNING[look.shape](context, look);
-  } else token(context, look);
+  } else if (look.shape !== "none") token(context, look);
   context.restore();
 }
 

@@ -148,7 +148,11 @@ function badge(context, { at: [x, y], base, text, colour }, view) {
 
 const UNDER = { zone: area(0.16, [6, 5]), disc: area(0.16, []), ring: area(0, [5, 5]), ripple, line, arrow: line };
 const OVER = { bar, clash, dice, badge };
+const LEVELS = { ground: UNDER, signs: { sign: badge }, over: OVER };
 const JOINING = ["line", "arrow", "clash"];
+
+/** A badge on a place would hide whoever stands there, so it becomes a sign that they walk over. */
+export const asSign = (mark) => (mark.shape === "badge" && Array.isArray(mark.at) ? { ...mark, shape: "sign" } : mark);
 
 /** A mark in pixels, or null if it is pinned to a figure that is not to be seen. */
 function onScreen(mark, { pose, camera, legend, darkness }) {
@@ -170,9 +174,9 @@ function onScreen(mark, { pose, camera, legend, darkness }) {
   };
 }
 
-/** Draws the marks that go `"under"` the figures, or those that go `"over"` them. */
+/** Draws the marks that lie on the `"ground"`, the `"signs"` above them, or those `"over"` the figures. */
 export function drawMarks(context, view, marks, level) {
-  const painters = level === "under" ? UNDER : OVER;
+  const painters = LEVELS[level];
   Object.assign(context, { lineCap: "round", lineJoin: "round" });
   for (const mark of marks) {
     const placed = Object.hasOwn(painters, mark.shape) && onScreen(mark, view);

@@ -1,11 +1,11 @@
 // One run on screen: its map, its figures, and what the pointer does to them.
 
 import { button, capital, changes, h, number, put, say, turnName } from "./dom.js";
-import { drawFigures, figureAt, onScreen, pixelsOf } from "./figures.js";
+import { MOST_GLYPHS, drawFigures, figureAt, onScreen, pixelsOf } from "./figures.js";
 import { circle, clamp } from "./geometry.js";
 import { LAYERS, route, sight, trails } from "./layers.js";
 import { MapCanvas, fresh } from "./map.js";
-import { drawMarks } from "./marks.js";
+import { asSign, drawMarks } from "./marks.js";
 import palette from "./palette.js";
 import { Pose } from "./pose.js";
 
@@ -86,7 +86,8 @@ export class Stage {
       ...{ darkness: this.#memory.darkness, memory: this.#memory, labels: [], later: [] },
     });
     const recent = this.#recent(CAPTION);
-    const marks = [...pose.scene.marks, ...this.#flashes(recent), ...player.marksFor(this)];
+    const standing = view.crowd.length > MOST_GLYPHS ? pose.scene.marks : pose.scene.marks.map(asSign);
+    const marks = [...standing, ...this.#flashes(recent), ...player.marksFor(this)];
     this.#map.show(terrain, camera, view.darkness);
     const context = fresh(this.#canvas, camera);
     for (const [name, layer] of Object.entries(LAYERS)) {
@@ -103,8 +104,9 @@ export class Stage {
     context.beginPath();
     context.rect(left - 3, top - 3, right - left + 6, bottom - top + 6);
     context.clip();
-    drawMarks(context, view, marks, "under");
+    drawMarks(context, view, marks, "ground");
     context.restore();
+    drawMarks(context, view, marks, "signs");
     drawFigures(context, view);
     if (selected != null && pose.place(selected)) drawSelection(context, view, selected);
     drawMarks(context, view, marks, "over");

@@ -1,6 +1,6 @@
 // Beside the table: the scene's panels, a chart for each of its gauges, and the legend.
 
-import { sideColour, toneInk } from "./colours.js";
+import { sideColour, toneColour, toneInk } from "./colours.js";
 import { capital, changes, h, number, put, svg, turnName } from "./dom.js";
 import { lookOf } from "./figures.js";
 import { glyphOf, swatch } from "./glyphs.js";
@@ -55,11 +55,12 @@ function chart(name, focus, stages) {
   ]);
 }
 
-/** Each kind on each side, then the states that stand out, of all that have been seen in a run. */
+/** Each kind on each side, then the rings and states that stand out, of all seen in a run. */
 function legendOf({ reel, pose }) {
   const { kinds, states, sides } = reel.legend;
   const { kind, side } = pose.cast;
-  const seen = (reel.seen ??= { figures: new Set(), states: new Map() });
+  const seen = (reel.seen ??= { figures: new Set(), states: new Map(), rings: new Map() });
+  for (const { meaning, tone } of pose.scene.marks) if (meaning) seen.rings.set(meaning, toneColour(tone, sides));
   pose.state.forEach((state, row) => {
     if (!states[state]?.present) return;
     seen.figures.add(kind[row] * 256 + side[row] + 1);
@@ -72,7 +73,9 @@ function legendOf({ reel, pose }) {
     return [look, owner >= 0 && rival_shape ? `${label} (${sides[owner]})` : label];
   });
   const toned = [...seen.states].map(([state, look]) => [{ ...look, heading: 0 }, capital(states[state].name)]);
-  return [...figures, ...toned].map(([look, label]) => h("span.entry", {}, swatch(look), label));
+  const rings = [...seen.rings].map(([meaning, ring]) => [{ shape: "none", ring }, meaning]);
+  const entries = new Map([...figures, ...rings, ...toned].map(([look, label]) => [label, look]));
+  return [...entries].map(([label, look]) => h("span.entry", {}, swatch(look), label));
 }
 
 export class Status {
