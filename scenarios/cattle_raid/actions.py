@@ -90,7 +90,7 @@ def open_to(raid: "CattleRaid", column: Column) -> tuple[Deed, ...]:
     ready = [group for group in column.groups if not group.acted and is_awake(raid, group)]
     if ready and (may_move or may_shoot):
         enemies = _known_enemies(raid, column.side)
-        bunches = cattle.bunches(raid) if may_move and raid.opened else []
+        bunches = cattle.bunches(raid) if may_move else []
         for group in ready:
             armed = may_shoot and group.place == "on table" and group.profile.weapon != "none"
             gaps = _gaps(group, enemies) if may_move or armed else []

@@ -36,7 +36,8 @@ def melee(
     fallen = min(ceil(gap * settings.melee.casualties), len(loser.men))
     herdsmen, rustlers = (attacker, defender) if attacker.side == HERDSMEN else (defender, attacker)
     rustlers.detected |= herdsmen is winner or fallen < len(herdsmen.men)  # CR-13
-    outcome = f"{loser.does('lose')} {counted(fallen, 'man')}" if gap else "Neither side gives way"
+    cost = "the fight" if isinstance(loser, Sentry) else counted(fallen, "man")
+    outcome = f"{loser.does('lose')} {cost}" if gap else "Neither side gives way"
     raid.game.log(
         "CR-B6",
         f"{attacker.does('attack')} {defender.called}: {spell_dice(rolls[0])} against "

@@ -172,6 +172,8 @@ class CattleRaid(Rulebook[RaidSettings]):
 
     def loose_cows(self) -> tuple[int, ...]:
         """The ids of the cows that are out of the pen and that nobody leads."""
+        if not self.opened:
+            return ()
         figures = self.game.figures
         states, loose = figures.state[: len(self.cows)].tolist(), figures.state_code["loose"]
         if loose not in states:

@@ -8,7 +8,7 @@ import sys
 import pytest
 import shapely
 import tomli_w
-from hypothesis import given, settings, strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 import hueandcry as hc
 from hueandcry.model import limits
@@ -78,7 +78,13 @@ def test_a_million_people_are_within_the_limits():
     assert hc.load("city", {"civilians": 1_000_000}).settings.civilians == 1_000_000
 
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=50)
+seeded = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 coordinate = st.one_of(st.integers(0, 40), st.floats())
 points = st.lists(st.tuples(coordinate, coordinate), min_size=1, max_size=5)
 wkt = st.builds(

@@ -129,6 +129,7 @@ os.kill(os.getpid(), signal.SIGKILL)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
+@pytest.mark.one_python
 def test_a_run_killed_while_it_writes_plays_to_its_last_whole_turn(tmp_path):
     path = tmp_path / "killed.hue"
     killed = subprocess.run([sys.executable, "-c", _KILLED, ROOT / "examples" / "tag.py", path])

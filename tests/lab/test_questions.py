@@ -108,3 +108,10 @@ def test_readings_are_ranked_and_the_texts_numbers_left_alone():
 def test_the_commands(hueandcry, words, status, said):
     found, *output = hueandcry(words)
     assert found == status and said in "".join(output)
+
+
+@pytest.mark.usefixtures("no_processes")
+def test_a_fresh_ranking_does_not_claim_to_resume_or_print_an_empty_table(hueandcry):
+    status, printed, said = hueandcry("readings slave-mob --only edge_reactions --runs 1")
+    assert status == 0 and "Resuming" not in said
+    assert printed.startswith("As the rules stand") and "1 left every game" in printed

@@ -194,6 +194,7 @@ def test_a_folder_that_is_busy_unwritable_or_someone_elses_is_refused(tmp_path):
 
 
 def test_a_full_disk_loses_no_saved_game(tmp_path):
+    whole = tag(runs=30)  # first, so that no kernel is compiled and saved under the limit
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (4000, limits[1]))
     try:
@@ -203,7 +204,7 @@ def test_a_full_disk_loses_no_saved_game(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert f"{os.strerror(errno.EFBIG)}. The games so far" in str(refusal.value)
     assert 5 < len(rows(tmp_path)) == len(lab.Results(tmp_path).frame) < 60
-    assert tag(tmp_path, 30).equals(tag(runs=30))
+    assert tag(tmp_path, 30).equals(whole)
 
 
 def test_text_stays_text_and_names_do_not_collide(tmp_path):

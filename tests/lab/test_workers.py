@@ -15,16 +15,18 @@ import hueandcry as hc
 from hueandcry.lab import cluster, workers
 
 SCRIPT = """\
-import os, runpy
+import os, runpy, time
 import hueandcry as hc
 runpy.run_path({tag!r})
 
 class Mine(hc.Policy):
     def decide(self, view, decision):
+        while os.environ["WORKERS"] == "1" and os.path.getsize({games!r}):
+            time.sleep(1)  # so that the kill comes in mid-game
         return view.options(decision)[-1].answer
 
 workers = int(os.environ["WORKERS"])
-frame = hc.sweep("tag", 150, {{"chaser": [Mine]}}, out={out!r}, workers=workers, progress=False)
+frame = hc.sweep("tag", 30, {{"chaser": [Mine]}}, out={out!r}, workers=workers, progress=False)
 """
 
 
@@ -55,6 +57,7 @@ def test_two_workers_give_the_same_rows_though_one_is_killed(tmp_path, players):
     assert not poison.exists()
 
 
+@pytest.mark.one_python
 def test_dask_gives_the_same_rows_though_a_worker_is_lost(tmp_path, players):
     distributed = pytest.importorskip("distributed")
     expected = sweep(tmp_path / "here", players, workers=0)
@@ -87,8 +90,8 @@ def test_a_game_that_always_crashes_is_recorded(tmp_path, monkeypatch):
 
 def test_a_killed_script_with_no_main_guard_leaves_no_worker_and_resumes(tmp_path, monkeypatch):
     script, out = tmp_path / "script.py", tmp_path / "out"
-    script.write_text(SCRIPT.format(tag=str(ROOT / "examples" / "tag.py"), out=str(out)))
-    games = out / "games.jsonl"
+    tag, games = ROOT / "examples" / "tag.py", out / "games.jsonl"
+    script.write_text(SCRIPT.format(tag=str(tag), out=str(out), games=str(games)))
     with subprocess.Popen([sys.executable, script], env=os.environ | {"WORKERS": "1"}) as process:
         wait_for(lambda: process.poll() is not None or (games.exists() and games.stat().st_size))
         [worker] = psutil.Process(process.pid).children()
@@ -96,7 +99,7 @@ def test_a_killed_script_with_no_main_guard_leaves_no_worker_and_resumes(tmp_pat
     wait_for(lambda: is_over(worker))
     monkeypatch.setenv("WORKERS", "0")
     left = runpy.run_path(str(script), run_name="__main__")
-    whole = hc.sweep("tag", 150, {"chaser": [left["Mine"]]}, workers=0, progress=False)
+    whole = hc.sweep("tag", 30, {"chaser": [left["Mine"]]}, workers=0, progress=False)
     assert left["frame"].equals(whole)
 
 

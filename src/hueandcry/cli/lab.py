@@ -165,8 +165,10 @@ def _interruptible(out: Path | None) -> Iterator[None]:
 
 def _print_finding(finding: "lab.Finding") -> None:
     table = finding.table[finding.table.verdict != lab.NO_GAME_CHANGED]
-    _print_table(list(table.columns), table.itertuples(index=False), decimals=3)
-    print(f"\n{finding.text}")
+    if len(table):
+        _print_table(list(table.columns), table.itertuples(index=False), decimals=3)
+        print()
+    print(finding.text)
 
 
 def _print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], decimals: int = 10) -> None:

@@ -77,6 +77,7 @@ class SweepSession:
             self._journal = held.enter_context(closing(journal))
             self._held = held.pop_all()
         self._on_cluster = scheduler is not None
+        self._resumed = journal.count(range(len(plan.definition.cells))) > 0
 
     def __enter__(self) -> Self:
         return self
@@ -134,7 +135,7 @@ class SweepSession:
             redirect_stdout=False,
             refresh_per_second=4,
         )
-        doing = f"Resuming after {done:,}" if 0 < done < total else "Playing"
+        doing = f"Resuming after {done:,}" if self._resumed and 0 < done < total else "Playing"
         if self._on_cluster and not self._crew.size:
             bar.console.print("The scheduler has no workers yet; waiting for one.")
         with bar:
