@@ -42,8 +42,9 @@ def _slave_mob(results: Results) -> list[Measure]:
 
 def _cattle_raid(results: Results) -> list[Measure]:
     frame = results.frame
-    at_night = results.measure_of("alarm by turn 3", frame.alarm_turn <= 3, True)
-    return [results.measure("rustlers wins"), results.measure("cows_stolen"), at_night]
+    early = {"in turn 1": frame.alarm_turn == 1, "before dawn": frame.alarm_turn <= 3}
+    alarms = [results.measure_of(f"alarm {when}", it, True) for when, it in early.items()]
+    return [results.measure("rustlers wins"), results.measure("cows_stolen"), *alarms]
 
 
 STUDIES = {
