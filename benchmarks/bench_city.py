@@ -1,9 +1,5 @@
 """`city`: how cost and memory grow with the crowd, and whether street life keeps moving."""
 
-import re
-import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +8,7 @@ from scipy.spatial import KDTree
 import hueandcry as hc
 from hueandcry.model import Answer, Decision, Frame, RandomPolicy, View, Watcher, spine_gap
 
+from .growth import growth
 from .table import Row
 
 MAPS = Path(__file__).parents[2] / "shared" / "maps"
@@ -98,58 +95,11 @@ def street_life(name: str, path: Path | None, people: int, cars: int, turns: int
     ]
 
 
-def _peak_megabytes() -> float:
-    """Linux only. `getrusage` would also count the process that started this one."""
-    status = Path("/proc/self/status").read_text()
-    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
-
-
-def _play(path: Path | None, people: int, turns: int, longer: int) -> tuple[float, float, float]:
-    """CPU microseconds a person a simulated second; the peak MB then, and after `longer` turns."""
-    settings = {"civilians": people, "cars": people // 200, "turns": longer + 1}
-    game = hc.Game(hc.load("city", settings, map=path))
-    game.step()
-    began, clock = time.process_time(), game.clock
-    for _ in range(turns):
-        game.step()
-    cost = (time.process_time() - began) / (game.clock - clock) / people * 1e6
-    peak = _peak_megabytes()
-    game.run()
-    return cost, peak, _peak_megabytes()
-
-
-def growth(name: str, path: Path | None, few: int, turns: int) -> list[Row]:
-    """A crowd of `few` against ten times as many, each in a fresh process, with a car for 200."""
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
-        fresh.submit(_play, path, few, 1, 1).result()  # fills the caches of kernels and maps
-        small, _, _ = fresh.submit(_play, path, few, turns, turns).result()
-        large, peak, later = fresh.submit(_play, path, 10 * few, turns, 4 * turns).result()
-    many = f"{10 * few:,} people in {name}"
-    return [
-        Row(
-            f"CPU a person for each simulated second, {many}",
-            f"{large:.1f} µs",
-            f"{small:.1f} µs with {few:,}",
-            f"{large / small:.2f}",
-            "at most 1.5",
-            large <= 1.5 * small,
-        ),
-        Row(f"Peak memory, {many}", f"{later:.0f} MB", target="under 1 GB", met=later < 1000),
-        Row(
-            f"Peak memory after {4 * turns} turns, {many}",
-            f"{later:.0f} MB",
-            f"{peak:.0f} MB after {turns}",
-            f"{later / peak:.2f}",
-            "at most 1.05",
-            later <= 1.05 * peak,
-        ),
-    ]
-
-
 def measure(quick: bool) -> list[Row]:
     if quick:
         return street_life(TOWNS[0][0], None, 300, 20, 3)
-    rows = growth("Helsinki", HELSINKI, 10_000, 6) if HELSINKI.exists() else []
+    settings = {n: {"civilians": n, "cars": n // 200, "turns": 30} for n in (10_000, 100_000)}
+    rows = growth("Helsinki", "city", settings, HELSINKI, 6) if HELSINKI.exists() else []
     for name, path, people, cars in TOWNS:
         if path is None or path.exists():
             rows += street_life(name, path, people, cars, 150)

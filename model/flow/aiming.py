@@ -3,11 +3,11 @@
 from math import copysign, inf, sqrt
 
 from ..arrays import Bools, Floats, Ints
-from ..kernels import kernel
+from ..kernels import inner, kernel
 from ..walls import Walls, clear
 from .barriers import Cars, towards
 from .gait import CONTACT, Law, Record, Records
-from .grid import run, span
+from .grid import cells_near, run
 
 _THERE = 1e-4
 _LOST_AFTER = 1.0  # seconds held up against a wall
@@ -44,7 +44,7 @@ def aim(
             _round_cars(me, cars, law)
 
 
-@kernel
+@inner
 def _pursue(me: Record, x: float, y: float, radius: float, walls: Walls, law: Law) -> None:
     """Drop the route once the quarry is in sight, and stand while touching it."""
     in_sight = clear(walls, me.x, me.y, x, y)
@@ -57,7 +57,7 @@ def _pursue(me: Record, x: float, y: float, radius: float, walls: Walls, law: La
         me.lost |= not in_sight
 
 
-@kernel
+@inner
 def _follow(me: Record, points: Floats, walls: Walls, cars: Cars, law: Law) -> None:
     """Aim at the next waypoint, passing on from one that is near, behind or under a car."""
     near = max(2 * me.radius, 2 * me.pace * law.dt)
@@ -88,11 +88,10 @@ def _follow(me: Record, points: Floats, walls: Walls, cars: Cars, law: Law) -> N
             me.leg += 1
 
 
-@kernel
+@inner
 def _under_car(x: float, y: float, margin: float, cars: Cars) -> bool:
     grid = cars.grid
-    left, right = span(x - grid.x0, cars.extent + margin, grid.per_unit, grid.columns)
-    low, high = span(y - grid.y0, cars.extent + margin, grid.per_unit, grid.lines)
+    left, right, low, high = cells_near(grid, x, y, cars.extent + margin)
     for line in range(low, high):
         start, stop = run(grid, line, left, right)
         for k in range(start, stop):
@@ -102,7 +101,7 @@ def _under_car(x: float, y: float, margin: float, cars: Cars) -> bool:
     return False
 
 
-@kernel
+@inner
 def _round_cars(me: Record, cars: Cars, law: Law) -> None:
     """Turn aside until no car is in the way, always to the same hand unless that is a dead end."""
     dx, dy = me.aim_x - me.x, me.aim_y - me.y
@@ -134,12 +133,11 @@ def _round_cars(me: Record, cars: Cars, law: Law) -> None:
     me.aim_x, me.aim_y, me.ending, me.lost = me.x + dx * ahead, me.y + dy * ahead, False, False
 
 
-@kernel
+@inner
 def _car_in_way(me: Record, dx: float, dy: float, ahead: float, cars: Cars) -> int:
     """The car that `me` would walk into first within `ahead` along (dx, dy), or -1."""
     grid, reach = cars.grid, cars.extent + me.radius + ahead
-    left, right = span(me.x - grid.x0, reach, grid.per_unit, grid.columns)
-    low, high = span(me.y - grid.y0, reach, grid.per_unit, grid.lines)
+    left, right, low, high = cells_near(grid, me.x, me.y, reach)
     found, soonest = -1, ahead
     for line in range(low, high):
         start, stop = run(grid, line, left, right)
@@ -154,7 +152,7 @@ def _car_in_way(me: Record, dx: float, dy: float, ahead: float, cars: Cars) -> i
     return found
 
 
-@kernel
+@inner
 def _tangent(
     me: Record, capsules: Floats, car: int, berth: float, hand: float
 ) -> tuple[float, float]:

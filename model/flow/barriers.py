@@ -8,12 +8,10 @@ from math import exp, sqrt
 from typing import NamedTuple
 
 from ..arrays import Floats
-from ..kernels import kernel
+from ..kernels import inner
 from ..walls import Walls
-from .gait import Law, Record
-from .grid import Grid, run, span
-
-_ROUNDING = 1e-9
+from .gait import TINY, Law, Record
+from .grid import Grid, cells_near, run, span
 
 
 class Cars(NamedTuple):
@@ -24,7 +22,7 @@ class Cars(NamedTuple):
     extent: float
 
 
-@kernel
+@inner
 def towards(lines: Floats, k: int, x: float, y: float) -> tuple[float, float, float]:
     """The unit vector from a point to the nearest point of segment k, and the distance."""
     ax, ay = lines[k, 0] - x, lines[k, 1] - y
@@ -32,20 +30,20 @@ def towards(lines: Floats, k: int, x: float, y: float) -> tuple[float, float, fl
     t = min(max(-(ax * dx + ay * dy) / (dx * dx + dy * dy), 0.0), 1.0)
     px, py = ax + t * dx, ay + t * dy
     distance = sqrt(px * px + py * py)
-    if distance < _ROUNDING:
+    if distance < TINY:
         length = sqrt(dx * dx + dy * dy)
         return dy / length, -dx / length, 0.0
     return px / distance, py / distance, distance
 
 
-@kernel
+@inner
 def add_limit(limits: Floats, count: int, nx: float, ny: float, slack: float) -> int:
     """Note a limit, and return how many there now are."""
     limits[count, 0], limits[count, 1], limits[count, 2] = nx, ny, slack
     return count + 1
 
 
-@kernel
+@inner
 def feel_walls(
     me: Record, walls: Walls, law: Law, stride: float, limits: Floats
 ) -> tuple[int, float]:
@@ -73,12 +71,11 @@ def feel_walls(
     return count, law.wall_repulsion * (to_left + to_right)
 
 
-@kernel
+@inner
 def feel_cars(me: Record, cars: Cars, stride: float, limits: Floats, count: int) -> int:
     """Add the cars within a stride to the limits."""
     grid, reach = cars.grid, cars.extent + me.radius + stride
-    left, right = span(me.x - grid.x0, reach, grid.per_unit, grid.columns)
-    low, high = span(me.y - grid.y0, reach, grid.per_unit, grid.lines)
+    left, right, low, high = cells_near(grid, me.x, me.y, reach)
     for line in range(low, high):
         start, stop = run(grid, line, left, right)
         for k in range(start, stop):
@@ -89,22 +86,30 @@ def feel_cars(me: Record, cars: Cars, stride: float, limits: Floats, count: int)
     return count
 
 
-@kernel
+@inner
 def keep_within(
     dx: float, dy: float, stride: float, limits: Floats, count: int
 ) -> tuple[float, float]:
-    """The step (dx, dy), slid along the limits and at most `stride` long.
+    """The nearest step to (dx, dy) that keeps every limit and is at most `stride` long.
 
     A negative slack is an overlap, which the step undoes if it can and never deepens.
     """
-    for sweep in range(4):
-        for k in range(count):
-            slack = limits[k, 2] if sweep == 0 else max(limits[k, 2], 0.0)
-            over = max(dx * limits[k, 0] + dy * limits[k, 1] - slack, 0.0)
-            dx, dy = dx - over * limits[k, 0], dy - over * limits[k, 1]
-    share = min(1.0, stride / (sqrt(dx * dx + dy * dy) + _ROUNDING))
     for k in range(count):
-        into, slack = dx * limits[k, 0] + dy * limits[k, 1], max(limits[k, 2], 0.0)
-        if into * share > slack + _ROUNDING:
-            share = slack / into
-    return dx * share, dy * share
+        if limits[k, 2] < 0.0:
+            over = max(dx * limits[k, 0] + dy * limits[k, 1] - limits[k, 2], 0.0)
+            dx, dy, limits[k, 2] = dx - over * limits[k, 0], dy - over * limits[k, 1], 0.0
+    share = min(1.0, stride / (sqrt(dx * dx + dy * dy) + TINY))
+    wanted_x, wanted_y = dx, dy = dx * share, dy * share
+    for k in range(count):
+        nx, ny, slack = limits[k, 0], limits[k, 1], limits[k, 2]
+        if dx * nx + dy * ny <= slack + TINY:
+            continue
+        # Slide along this limit, as far as the earlier ones let.
+        along = wanted_y * nx - wanted_x * ny
+        for j in range(k):
+            closing = limits[j, 1] * nx - limits[j, 0] * ny
+            room = limits[j, 2] - slack * (limits[j, 0] * nx + limits[j, 1] * ny)
+            if along * closing > room + TINY and abs(closing) > TINY:
+                along = room / closing
+        dx, dy = slack * nx - along * ny, slack * ny + along * nx
+    return dx, dy

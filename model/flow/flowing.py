@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats, Ints, as_rows, each
+from ..arrays import Bools, Ints, as_rows, each
 from ..motion import Motion, Orders
 from ..terrain import Terrain
 from ..walls import Walls, walls_of
 from .aiming import aim
 from .barriers import Cars
-from .gait import BODY, CONTACT, WALKER, Gait, Law
+from .gait import CONTACT, WALKER, Gait, Law, law_of
 from .grid import grid_of
+from .neighbours import line_up, usual_reach
 from .standing import NOWHERE, lapse, muster, report, take_orders
-from .stepping import SIGHT, line_up, step
+from .stepping import step
 from .threads import Threads
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 _TICKS_A_SECOND = 5  # how often cars move and the lost are shown the way
 _STALLED = 3.0  # seconds in which nobody under orders has got anywhere
+_CAR_MARGIN = 0.12  # metres; more than a car keeps from people, so one that edges on parts them
 _LONGEST = 600.0  # seconds
 
 
@@ -36,9 +38,7 @@ class Flowing(Motion):
     `steps_per_second` is a multiple of five and of `frames_per_second`.
     """
 
-    def __init__(
-        self, game: "Game", steps_per_second: int = 10, frames_per_second: int = 5
-    ) -> None:
+    def __init__(self, game: "Game", steps_per_second: int = 5, frames_per_second: int = 5) -> None:
         super().__init__(game)
         self.gait = Gait()
         self.steps_per_second, self.frames_per_second = steps_per_second, frames_per_second
@@ -78,7 +78,7 @@ class Flowing(Motion):
         """
         game, rate = self.game, self.steps_per_second
         tick, frame = rate // _TICKS_A_SECOND, rate // self.frames_per_second
-        law = Law(**dict(self.gait), dt=1 / rate, metre=1 / game.terrain.metres)
+        law = law_of(self.gait, 1 / rate, 1 / game.terrain.metres)
         start, moved_at, before = game.clock, 0, game.figures.xy.copy()
         limit = min(2 * self._needed + _STALLED, _LONGEST) if seconds is None else seconds
         self._keep_up()
@@ -111,7 +111,7 @@ class Flowing(Motion):
         if self.traffic:
             self.traffic.settled()
 
-    def _step(self, threads: Threads, hold: Floats, cars: Cars, law: Law) -> Ints:
+    def _step(self, threads: Threads, hold: Bools, cars: Cars, law: Law) -> Ints:
         """Move everyone on foot by one step, and return their rows."""
         f, walkers, walls = self.game.figures, self._walkers, self._walls()
         if len(self._points) > 1:
@@ -119,12 +119,9 @@ class Flowing(Motion):
         xy = f.xy
         rows, widest = muster(walkers, xy, f.radius, f.half_length, f.solid, walls)
         threads.share(aim, len(rows), rows, walkers, xy, self._points[0], hold, walls, cars, law)
-        grid, bodies = (
-            grid_of(xy, rows, SIGHT * law.metre / 3 + 2 * widest),
-            np.empty(len(rows), BODY),
-        )
-        line_up(0, len(rows), grid.rows, walkers, bodies)
-        threads.share(step, len(rows), walkers, bodies, grid, widest, xy, walls, cars, law)
+        grid = grid_of(xy, rows, usual_reach(widest, law))
+        bodies = line_up(walkers, grid, widest)
+        threads.share(step, len(rows), walkers, bodies, xy, walls, cars, law)
         return rows
 
     def _keep_up(self) -> None:
@@ -152,9 +149,10 @@ class Flowing(Motion):
         rows = rows[f.solid[rows]]
         xy, half, heading = f.xy[rows], f.half_length[rows], f.heading[rows]
         along = np.column_stack([np.cos(heading) * half, np.sin(heading) * half])
-        extent = float((half + f.radius[rows]).max(initial=1.0))
+        radius = f.radius[rows] + _CAR_MARGIN / self.game.terrain.metres
+        extent = float((half + radius).max(initial=1.0))
         grid = grid_of(xy, np.arange(len(rows)), 3 * extent)
-        return Cars(np.column_stack([xy - along, xy + along, f.radius[rows]]), grid, extent)
+        return Cars(np.column_stack([xy - along, xy + along, radius]), grid, extent)
 
     def _show_the_way(self, lost: Ints) -> None:
         """Point those whose aim is behind a wall along the shortest way round."""

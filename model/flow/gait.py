@@ -1,5 +1,6 @@
 """The pedestrian model's parameters, and what it remembers about each walker."""
 
+from math import exp
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,30 +8,37 @@ from numpy.typing import NDArray
 
 from ..settings import Settings, setting
 
-PERSON_RADIUS = 0.17
+PERSON_RADIUS = 0.16
 """The radius of a pedestrian, in metres."""
 
 CONTACT = 0.25
 """The widest gap that counts as touching, in metres."""
 
+TINY = 1e-9
+"""Added to a length that is divided by."""
+
 
 class Gait(Settings):
     """How people walk. Ranges are in body widths, so they suit a cow or a mob as well."""
 
-    time_gap: float = setting(0.75, "Seconds kept to the person in front.", "W-4", ge=0.3, le=3)
-    repulsion: float = setting(2.0, "How hard a touching neighbour turns one.", "W-3", ge=0, le=20)
+    time_gap: float = setting(0.72, "Seconds kept to the person in front.", "W-4", ge=0.3, le=3)
+    start_up: float = setting(0.6, "Seconds from a stand to full speed.", "W-4", ge=0.01, le=5)
+    sideways: float = setting(
+        0.5, "The share of one's speed kept when square to the way wanted.", "W-4", ge=0.1, le=1
+    )
+    repulsion: float = setting(1.5, "How hard a touching neighbour turns one.", "W-3", ge=0, le=20)
     repulsion_range: float = setting(
         0.25, "Body widths over which that fades by a factor e.", "W-3", ge=0.01, le=1
     )
     anticipation: float = setting(1.5, "Seconds that people look ahead.", "W-3", ge=0.1, le=5)
-    dodge: float = setting(1.0, "How hard a foreseen collision turns one.", "W-3", ge=0, le=20)
-    wall_repulsion: float = setting(1.0, "How hard a touching wall turns one.", "W-3", ge=0, le=20)
+    dodge: float = setting(1.2, "How hard a foreseen collision turns one.", "W-3", ge=0, le=20)
+    wall_repulsion: float = setting(0.7, "How hard a touching wall turns one.", "W-3", ge=0, le=20)
     wall_range: float = setting(
-        0.2, "Body widths over which that fades by a factor e.", "W-3", ge=0.01, le=1
+        0.12, "Body widths over which that fades by a factor e.", "W-3", ge=0.01, le=1
     )
-    reaction: float = setting(0.2, "Seconds taken to change direction.", "W-3", ge=0, le=1)
+    reaction: float = setting(0.25, "Seconds taken to change direction.", "W-3", ge=0, le=1)
     patience: float = setting(
-        0.5, "Seconds held up before pressing others to give way.", "W-5", ge=0.1, le=60
+        1.0, "Seconds held up before pressing others to give way.", "W-5", ge=0.1, le=60
     )
 
 
@@ -44,40 +52,40 @@ class Law(NamedTuple):
     dodge: float
     wall_repulsion: float
     wall_range: float
-    reaction: float
+    lag: float  # the share of the old direction that is left after a step
+    sideways: float
+    start_up: float
     patience: float
     dt: float
     metre: float
 
 
+def law_of(gait: Gait, dt: float, metre: float) -> Law:
+    numbers = dict(gait)
+    reaction = numbers.pop("reaction")
+    return Law(**numbers, lag=exp(-dt / reaction) if reaction else 0.0, dt=dt, metre=metre)
+
+
 Records = NDArray[Any]
 Record = Any
 
-BODY = np.dtype(
-    [
-        *[("x", "f8"), ("y", "f8"), ("radius", "f8")],
-        *[("vx", "f4"), ("vy", "f4")],  # the velocity in the last step
-        *[("want_x", "f4"), ("want_y", "f4")],  # the way it is trying to go; zero if at rest
-        ("press", "f4"),  # how hard: its own urge, or one passed on from behind
-        ("row", "i4"),
-    ],
-    align=True,
-)
-"""What neighbours see of a walker."""
-
 WALKER = np.dtype(
     [
-        *[(name, BODY[name]) for name in BODY.names or ()],
+        *[("x", "f8"), ("y", "f8"), ("radius", "f8")],
         ("left", "f8"),  # what is left of the allowance; zero without an order
         ("pace", "f8"),  # the free speed, in units a second
         *[("aim_x", "f8"), ("aim_y", "f8")],  # where it is heading in this step
+        *[("vx", "f4"), ("vy", "f4")],  # the velocity in the last step
+        *[("want_x", "f4"), ("want_y", "f4")],  # the way it is trying to go; zero if at rest
         *[("detour_x", "f4"), ("detour_y", "f4")],  # the way round, while `lost`
         *[("ex", "f4"), ("ey", "f4")],  # the way it faces
         ("urge", "f4"),  # roughly, the seconds for which it has been held up
+        ("press", "f4"),  # how hard it presses: its own urge, or one passed on from behind
         ("clearance", "f4"),  # no wall is nearer than this
+        ("hand", "f4"),  # going round a car: seconds so far, positive if it turned left
+        ("row", "i4"),
         *[("leg", "i4"), ("last", "i4")],  # the waypoint being approached, and the final one
         ("chase", "i4"),  # the quarry's row, or -1
-        ("hand", "f4"),  # going round a car: seconds so far, positive if it turned left
         ("going", "?"),  # it has somewhere to go in this step
         ("held", "?"),  # it must wait at the kerb
         ("ending", "?"),  # the aim is where it will stop

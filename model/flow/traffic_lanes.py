@@ -238,7 +238,7 @@ def _facing(u: Ints, v: Ints, bearing: Floats, nodes: int) -> Floats:
     arriving[np.bincount(v, minlength=nodes) != 1] = np.nan
     leaving[np.bincount(u, minlength=nodes) != 1] = np.nan
     between = arriving + _wrapped(leaving - arriving) / 2
-    return np.where(np.isnan(between), np.fmax(arriving, leaving), between)
+    return np.asarray(np.where(np.isnan(between), np.fmax(arriving, leaving), between))
 
 
 def _in_line(onward: Links, length: Floats, reach: float) -> tuple[Ints, Ints, Floats]:

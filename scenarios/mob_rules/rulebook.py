@@ -75,9 +75,8 @@ class MobRules(Rulebook[MobSettings]):
             )
         if settings.place == "table":
             return model.street_table()
-        size = settings.town_size or min(
-            max(round(0.42 * sqrt(settings.civilians)) * 10, 150), 3000
-        )
+        area = max(17.6 * settings.civilians, 800 * settings.cars)  # square metres
+        size = settings.town_size or min(max(round(sqrt(area), -1), 150), 3000)
         return model.district(float(size), settings.town_seed)
 
     @classmethod

@@ -105,7 +105,7 @@ class MobSettings(Settings):
     turn_seconds: float = setting(4, "How long a flowing turn lasts.", "MR-C1", ge=1, le=30)
     town_size: float | None = setting(
         None,
-        "Metres across a generated town; by default it suits the crowd.",
+        "Metres across a generated town; by default it suits the crowd and the cars.",
         "MR-C1",
         ge=120,
         le=3000,

@@ -66,7 +66,11 @@ class Walk(Rulebook[WalkSettings]):
         ),
         Rule("W-2", "stand-in", "Each heads for the goal by the shortest way that a body fits."),
         Rule("W-3", "stand-in", "Neighbours, walls and foreseen collisions bend that direction."),
-        Rule("W-4", "stand-in", "Speed falls below the free speed to keep a time gap ahead."),
+        Rule(
+            "W-4",
+            "stand-in",
+            "Speed builds up from a stand, and falls to keep a time gap ahead or to step sideways.",
+        ),
         Rule("W-5", "stand-in", "Whoever has been held up longest is given way to."),
         Rule(
             "W-6",
@@ -135,7 +139,7 @@ class Walk(Rulebook[WalkSettings]):
         """A normal spread, cut off at two and a half deviations and at a third of the mean."""
         mean, spread = self.settings.mean_speed, self.settings.speed_spread
         luck = self.game.set_up_rng.standard_normal(count).clip(-2.5, 2.5)
-        return np.maximum(mean + spread * luck, mean / 3)
+        return np.asarray(mean + spread * luck).clip(mean / 3)
 
     def turn(self) -> Play[None]:
         game, motion = self.game, self.game.motion

@@ -84,7 +84,7 @@ class WalkSettings(Settings):
     speed_spread: float = setting(0.2, "Its standard deviation.", "W-1", ge=0, le=2, set_up=True)
     gait: Gait = setting(Gait(), "The pedestrian model.")
     frames_per_second: int = setting(5, "Frames shown and recorded.", ge=1, le=100, set_up=True)
-    steps_per_second: int = setting(10, "Steps of the model.", "W-4", ge=5, le=100, set_up=True)
+    steps_per_second: int = setting(5, "Steps of the model.", "W-4", ge=5, le=100, set_up=True)
 
     @field_validator("walkable")
     @classmethod

@@ -361,14 +361,14 @@ def test_cars_and_a_dense_stream_of_people_both_get_across(kind):
     town.finish(40)
 
 
-def test_a_car_stops_for_someone_who_stands_in_the_road():
+def test_a_car_stops_for_someone_who_stands_in_the_road_then_edges_past():
     town = Town(TWO_WAY, ZEBRA)
     car, person = town.car((0, 0), (200, 0)), town.person((99.5, 0.3))
-    town.play(32)
-    assert 95 < town.track(car)[-1, 0] < 97.2
-    assert np.diff(town.speeds(car)).min() / 0.2 > -4
-    town.send(person, (100, 20))
-    town.finish(32)
+    town.finish(80)
+    x, speeds = town.track(car)[1:, 0], town.speeds(car)
+    assert np.count_nonzero((x > 95) & (x < 97.2) & (speeds < 0.1)) * 0.2 > 3
+    assert np.diff(speeds).min() / 0.2 > -4
+    assert abs(town.track(person)[-1, 1]) > 1
 
 
 def test_people_walk_round_a_car_that_has_stopped_on_their_crossing():

@@ -1,0 +1,134 @@
+"""Walking experiments, measured with PedPy on the trajectories that a game shows."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pedpy
+import shapely
+
+import hueandcry as hc
+from hueandcry.model import Frame, Watcher
+
+WALKS = Path(__file__).parents[2] / "shared" / "walks"
+SEEDS = (0, 1, 2)
+
+
+class Tracks(Watcher):
+    """Plays a walk to its end and keeps everybody's trajectory."""
+
+    def __init__(self, scenario: hc.Scenario, seed: int) -> None:
+        self.game = game = hc.Game(scenario, seed)
+        self._frames: dict[int, np.ndarray] = {}
+        game.watch(self)
+        self.metrics = game.run().metrics
+        table = pd.DataFrame(np.vstack([*self._frames.values()]), columns=["id", "frame", "x", "y"])
+        table = table.astype({"id": int, "frame": int})
+        self.data = pedpy.TrajectoryData(table, game.settings.frames_per_second)
+
+    def on_frame(self, frame: Frame) -> None:
+        rows = np.flatnonzero(self.game.figures.present)
+        number = round(frame.time * self.game.settings.frames_per_second)
+        self._frames[number] = np.column_stack([rows, np.full(len(rows), number), frame.xy[rows]])
+
+    def crossings(self, *line: tuple[float, float]) -> np.ndarray:
+        """The seconds at which people first cross a line."""
+        at = pedpy.MeasurementLine(line)
+        frames = pedpy.compute_n_t(traj_data=self.data, measurement_line=at)[1].frame
+        return np.sort(frames.to_numpy()) / self.data.frame_rate
+
+    def speeds_along_x(self, x: tuple[float, float], seconds: tuple[float, float]) -> pd.DataFrame:
+        """Each person's `v_x` in each frame spent in that stretch at that time."""
+        speeds = pedpy.compute_individual_speed(
+            traj_data=self.data,
+            frame_step=1,
+            compute_velocity=True,
+            speed_calculation=pedpy.SpeedCalculation.BORDER_EXCLUDE,
+        ).merge(self.data.data[["id", "frame", "x"]])
+        time = speeds.frame / self.data.frame_rate
+        return speeds[speeds.x.between(*x) & time.between(*seconds)]
+
+
+def seconds_for_40_metres(tracks: Tracks) -> float:
+    return tracks.metrics["last_arrival"]
+
+
+def gate_flow(tracks: Tracks) -> float:
+    """Persons a second over the line y = 0. It is zero unless everybody gets through."""
+    times = tracks.crossings((-50, 0), (50, 0))
+    through = tracks.metrics["arrived"] == tracks.metrics["people"]
+    return (len(times) - 1) / float(np.ptp(times)) if through else 0.0
+
+
+def corridor_speed(tracks: Tracks) -> float:
+    return float(tracks.speeds_along_x((28, 38), (5, 15)).v_x.mean())
+
+
+def two_way_speed(tracks: Tracks) -> float:
+    """The first crowd walks up the x axis, and the second down it."""
+    speeds = tracks.speeds_along_x((10, 20), (30, 120))
+    return float((speeds.v_x * np.where(tracks.game.rulebook.crowd[speeds.id], -1, 1)).mean())
+
+
+class Experiment(NamedTuple):
+    """A file in ../shared/walks, and the band that the median of three seeds must fall in."""
+
+    name: str
+    measure: Callable[[Tracks], float]
+    unit: str
+    observed: tuple[float, ...]
+    band: tuple[float, float]
+
+    def values(self, settings: Mapping[str, Any] | None = None) -> list[float]:
+        scenario = hc.load(WALKS / f"{self.name}.toml", settings)
+        return [self.measure(Tracks(scenario, seed)) for seed in SEEDS]
+
+    def holds(self, values: list[float]) -> bool:
+        return min(values) > 0 and self.band[0] <= median(values) <= self.band[1]
+
+
+EXPERIMENTS = (
+    Experiment("lone-walker", seconds_for_40_metres, "s", (), (26, 34)),
+    Experiment("gate-0.5", gate_flow, "persons/s", (1.15,), (0.92, 1.38)),
+    Experiment("gate-1.0", gate_flow, "persons/s", (1.85, 1.90), (1.62, 2.19)),
+    Experiment("gate-2.0", gate_flow, "persons/s", (3.55, 3.91), (3.02, 4.50)),
+    Experiment("corridor-0.5", corridor_speed, "m/s", (1.34,), (1.20, 1.44)),
+    Experiment("corridor-1.68", corridor_speed, "m/s", (0.96,), (0.63, 1.06)),
+    Experiment("corridor-3.06", corridor_speed, "m/s", (0.34,), (0.22, 0.44)),
+    Experiment("two-way", two_way_speed, "m/s", (1.03,), (0.82, 1.24)),
+)
+
+
+def _walk(floor: Any, seconds: float, *crowds: dict[str, Any], **settings: Any) -> hc.Scenario:
+    drawn = {"walkable": floor.wkt, "seconds": seconds, "crowd": list(crowds)}
+    return hc.load("bottleneck", drawn | settings)
+
+
+def gate(width: float, **settings: Any) -> hc.Scenario:
+    """A hall with 2.2 people a square metre, who leave through a passage 2.8 m long."""
+    half = 1.5 + width
+    hall, yard = shapely.box(-half, 0, half, 8), shapely.box(-half, -5.8, half, -2.8)
+    floor = shapely.union_all([hall, yard, shapely.box(-width / 2, -3, width / 2, 1)])
+    goal = shapely.box(-half, -5.8, half, -4.8)
+    crowd = {"count": round(2.2 * hall.area), "area": hall.wkt, "goal": goal.wkt}
+    return _walk(floor, 300, crowd, **settings)
+
+
+def corridor(density: float, width: float = 1.8, **settings: Any) -> hc.Scenario:
+    """A corridor 80 m long, filled at random."""
+    area, goal = shapely.box(0, 0, 78, width), shapely.box(79, 0, 80, width)
+    crowd = {"count": round(density * area.area), "area": area.wkt, "goal": goal.wkt}
+    return _walk(shapely.box(0, 0, 80, width), 15, crowd, **settings)
+
+
+def two_way(flow: float, width: float = 4.1, **settings: Any) -> hc.Scenario:
+    """A corridor 30 m long, entered at both ends by `flow` persons a metre a second in all."""
+    rate = flow * width / 2
+    ends = [((1, 4), (29.5, 30)), ((26, 29), (0, 0.5))]
+    boxes = [[shapely.box(x0, 0, x1, width).wkt for x0, x1 in end] for end in ends]
+    crowds = [{"count": round(122 * rate), "area": area, "goal": goal} for area, goal in boxes]
+    crowds = [crowd | {"per_second": rate} for crowd in crowds]
+    return _walk(shapely.box(0, 0, 30, width), 200, *crowds, **settings)

@@ -1,0 +1,106 @@
+"""The pedestrian model: which way a walker faces, and how far it may go.
+
+It is the collision-free speed model (Tordeux, Chraibi and Seyfried, 2016): neighbours and walls
+bend the direction, and the gap ahead sets the speed. People here also foresee collisions and
+sidestep them, and turn their shoulders to edge past one who has held them up.
+"""
+
+from math import inf, sqrt
+
+from ..kernels import inner
+from .gait import CONTACT, TINY, Law, Record
+from .lanes import Flags, Lanes, every, greater, least, lesser, load, root, total, where
+from .neighbours import PRESS, RADIUS, ROW, VX, VY, WANT_X, WANT_Y, Around, Bodies, block
+
+_SHOULDERS = 0.65  # the share of their width that two people need to edge past each other
+_GRAZING = 0.4  # the outer share of the width, in which another is only just in the way
+_BERTH = 1.5  # the widths by which people like to miss each other
+
+
+@inner
+def steer(me: Record, bodies: Bodies, around: Around, turn: float, far: float, law: Law) -> None:
+    """Face the way wanted, bent by neighbours and by `turn`, less so when the stop is not `far`."""
+    wx, wy, traits = me.want_x, me.want_y, bodies.traits
+    speed = (sqrt(me.vx**2 + me.vy**2) + me.pace) / 2
+    push_x = push_y = dodge = every(0)
+    for b in range(len(around.blocks)):
+        k, dx, dy, seen = block(me, bodies, around, b)
+        width = load(traits, RADIUS, k) + me.radius
+        seen, per_width = seen & ~_sought(me, bodies, k, dx, dy, width), 1 / width
+        distance = root(dx * dx + dy * dy) + TINY
+        apart = greater(distance * per_width - 1, 0)
+        push = where(seen, _fade(apart * (1 / law.repulsion_range)) / distance, 0)
+        push_x, push_y = push_x - push * dx, push_y - push * dy
+
+        ux, uy = load(traits, VX, k) - speed * wx, load(traits, VY, k) - speed * wy
+        soon = (0 - dx * ux - dy * uy) / (ux * ux + uy * uy + TINY)
+        miss_x, miss_y = (dx + ux * soon) * per_width, (dy + uy * soon) * per_width
+        danger = greater(1 - (miss_x * miss_x + miss_y * miss_y) * (1 / _BERTH**2), 0)
+        against = (1 - load(traits, WANT_X, k) * wx - load(traits, WANT_Y, k) * wy) / 2
+        urgency = danger * against * greater(1 - soon * (1 / law.anticipation), 0)
+        urgency = where(seen & (soon > 0) & (dx * wx + dy * wy > 0), urgency, 0)
+        # Head on, both keep to the right.
+        dodge = dodge + where(wx * miss_y - wy * miss_x > -0.1, 0 - urgency, urgency)
+    turn += law.dodge * total(dodge)
+    heed = min(max(far / (2 * me.radius) - 1.0, 0.0), 1.0)
+    ex = wx + heed * (law.repulsion * total(push_x) - turn * wy)
+    ey = wy + heed * (law.repulsion * total(push_y) + turn * wx)
+    lag = heed * law.lag if me.vx or me.vy else 0.0
+    old = lag * sqrt(ex * ex + ey * ey)
+    ex, ey = ex * (1.0 - lag) + me.ex * old, ey * (1.0 - lag) + me.ey * old
+    length = sqrt(ex * ex + ey * ey) + TINY
+    me.ex, me.ey = ex / length, ey / length
+
+
+@inner
+def step_length(me: Record, bodies: Bodies, around: Around, pace: float, law: Law) -> float:
+    """The longest step that keeps the time gap to everyone in the way.
+
+    It goes right up to the quarry, or to one who stands on the last spot, which ends the walk.
+    """
+    traits, gap, to_sought = bodies.traits, every(inf), every(inf)
+    for b in range(len(around.blocks)):
+        k, dx, dy, seen = block(me, bodies, around, b)
+        width, distance = load(traits, RADIUS, k) + me.radius, root(dx * dx + dy * dy)
+        ahead, across = seen & (dx * me.ex + dy * me.ey > 0), abs(dx * me.ey - dy * me.ex)
+        along = load(traits, WANT_X, k) * me.want_x + load(traits, WANT_Y, k) * me.want_y
+        kept = width * squeeze(along, greater(load(traits, PRESS, k), me.press))
+        sought = _sought(me, bodies, k, dx, dy, width)
+        # One who is only just in the way counts as further off, or speeds would flicker.
+        squarely = lesser((1 - across / kept) / _GRAZING, 1)
+        gap = lesser(
+            gap, where(ahead & ~sought & (squarely > 0), (distance - kept) / squarely, inf)
+        )
+        to_sought = lesser(
+            to_sought, where(ahead & sought & (across < width), distance - width, inf)
+        )
+    if me.chase < 0 and least(to_sought) < CONTACT * law.metre / 5:
+        me.left = 0.0
+    onward = max(me.ex * me.want_x + me.ey * me.want_y, 0.0)
+    speed = min(least(gap) / law.time_gap, pace) * (law.sideways + (1.0 - law.sideways) * onward)
+    speed = min(speed, sqrt(me.vx**2 + me.vy**2) + pace * law.dt / law.start_up)
+    return float(max(min(speed * law.dt, least(to_sought)), 0.0))
+
+
+@inner
+def squeeze(along: Lanes, press: Lanes) -> Lanes:
+    """The share of their width that two keep, given how alike their ways are and their press."""
+    return 1 - (1 - _SHOULDERS) * lesser(greater(0.5 - along, 0), 1) * lesser(press, 1)
+
+
+@inner
+def _sought(me: Record, bodies: Bodies, k: int, dx: Lanes, dy: Lanes, width: Lanes) -> Flags:
+    """Which of a block is the quarry, or stands where `me` is to stop."""
+    x, y = dx - (me.aim_x - me.x), dy - (me.aim_y - me.y)
+    resting = abs(load(bodies.traits, WANT_X, k)) + abs(load(bodies.traits, WANT_Y, k)) == 0
+    on_the_spot = resting & (x * x + y * y < width * width * (1.0 if me.ending else 0.0))
+    return on_the_spot | (load(bodies.traits, ROW, k) == me.chase)
+
+
+@inner
+def _fade(t: Lanes) -> Lanes:
+    """Nearly exp(-t), at a fraction of its cost."""
+    left = greater(1 - t / 16, 0)
+    for _ in range(4):
+        left = left * left
+    return left

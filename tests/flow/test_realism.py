@@ -1,0 +1,35 @@
+"""The default parameters against walking experiments."""
+
+from itertools import pairwise
+
+import pytest
+from support import shared
+
+from benchmarks import experiments
+from benchmarks.experiments import EXPERIMENTS, Tracks, corridor_speed, gate_flow
+
+pytestmark = pytest.mark.one_python
+
+
+@pytest.mark.parametrize("experiment", EXPERIMENTS, ids=lambda it: it.name)
+def test_the_median_is_in_the_band(experiment):
+    shared("walks")
+    values = experiment.values()
+    assert experiment.holds(values), values
+
+
+@pytest.mark.parametrize("width", [0.8, 1.2, 1.6, 2.5])
+def test_other_gates_pass_about_1_9_persons_a_metre_a_second(width):
+    assert gate_flow(Tracks(experiments.gate(width), 0)) / width == pytest.approx(1.9, rel=0.2)
+
+
+def test_speed_falls_as_a_corridor_fills():
+    speeds = [
+        corridor_speed(Tracks(experiments.corridor(it), 0)) for it in (0.7, 1.5, 2.5, 3.5, 4.5)
+    ]
+    assert all(a > b > 0.1 for a, b in pairwise(speeds))
+
+
+def test_a_finer_step_gives_the_same_flow():
+    coarse, fine = (gate_flow(Tracks(experiments.gate(2, steps_per_second=n), 0)) for n in (5, 20))
+    assert coarse == pytest.approx(fine, rel=0.1)
