@@ -33,7 +33,9 @@ def _panel(
         x = _TWO_WAY_FLOW if family == "two-way" else float(it.name.split("-")[1])
         hide = "_" * k  # a label that starts so stays out of the legend
         axes.vlines(x, *it.band, _OBSERVED, linewidth=9, alpha=0.2, label=f"{hide}Band")
-        axes.plot([x] * len(it.observed), it.observed, "D", color=_OBSERVED, label=f"{hide}Observed")
+        axes.plot(
+            [x] * len(it.observed), it.observed, "D", color=_OBSERVED, label=f"{hide}Observed"
+        )
         axes.plot(x, median(it.values()), "o", color=_OURS, label=f"{hide}Model, experiment's file")
     axes.set(title=labels[0], xlabel=labels[1], ylabel=labels[2], xlim=(0, None), ylim=(0, None))
     axes.spines[["top", "right"]].set_visible(False)

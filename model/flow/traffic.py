@@ -120,7 +120,9 @@ class Traffic:
         figures, known = self.game.figures, len(self._stepped_on)
         if len(figures) > known:
             added = off_road(known + np.flatnonzero(figures.half_length[known:]))
-            self._cars = Cars._make(np.concatenate(it) for it in zip(self._cars, added, strict=True))
+            self._cars = Cars._make(
+                np.concatenate(it) for it in zip(self._cars, added, strict=True)
+            )
             self._stepped_on = np.append(self._stepped_on, np.full(len(figures) - known, -1))
         cars = self._cars
         solid, xy = figures.solid[cars.row], figures.xy[cars.row]

@@ -61,7 +61,8 @@ class Table:
     def walk_to(self, sites: Sequence[Site], points: Floats) -> Floats:
         """The inches on foot to each site (rows) from each point (columns)."""
         posts = self.streets.on_foot.signposts([[site.node] for site in sites])
-        return np.asarray(posts.cost[:, self.nodes(points)], float) / self.inch
+        inches: Floats = posts.cost[:, self.nodes(points)].astype(float) / self.inch
+        return inches
 
     def towards(
         self, sites: Sequence[Site], which: Ints, starts: Floats, inches: float, keep: Floats
