@@ -14,6 +14,8 @@ from .neighbours import PRESS, RADIUS, ROW, VX, VY, WANT_X, WANT_Y, Around, Bodi
 
 _SHOULDERS = 0.65  # the share of their width that two people need to edge past each other
 _GRAZING = 0.4  # the outer share of the width, in which another is only just in the way
+_THRONG = 4.0  # the widths within which people ahead make a throng
+_LEAST_ROOM = 0.5  # widths; so that a throng slows people but never stops them
 _BERTH = 1.5  # the widths by which people like to miss each other
 
 
@@ -54,38 +56,42 @@ def steer(me: Record, bodies: Bodies, around: Around, turn: float, far: float, l
 
 @inner
 def step_length(me: Record, bodies: Bodies, around: Around, pace: float, law: Law) -> float:
-    """The longest step that keeps the time gap to everyone in the way.
+    """The longest step that keeps the time gap to everyone in the way, and suits the throng ahead.
 
     It goes right up to the quarry, or to one who stands on the last spot, which ends the walk.
     """
-    traits, gap, to_sought = bodies.traits, every(inf), every(inf)
+    traits, gap, to_sought, throng = bodies.traits, every(inf), every(inf), every(0)
     for b in range(len(around.blocks)):
         k, dx, dy, seen = block(me, bodies, around, b)
         width, distance = load(traits, RADIUS, k) + me.radius, root(dx * dx + dy * dy)
-        ahead, across = seen & (dx * me.ex + dy * me.ey > 0), abs(dx * me.ey - dy * me.ex)
-        along = load(traits, WANT_X, k) * me.want_x + load(traits, WANT_Y, k) * me.want_y
-        kept = width * squeeze(along, greater(load(traits, PRESS, k), me.press))
-        sought = _sought(me, bodies, k, dx, dy, width)
+        onward, across = dx * me.ex + dy * me.ey, abs(dx * me.ey - dy * me.ex)
+        ahead, sought = seen & (onward > 0), _sought(me, bodies, k, dx, dy, width)
+        met = ahead & sought & (across < width)
+        to_sought = lesser(to_sought, where(met, distance - width, inf))
+
+        alike = load(traits, WANT_X, k) * me.want_x + load(traits, WANT_Y, k) * me.want_y
+        kept = width * squeeze(alike, greater(load(traits, PRESS, k), me.press))
         # One who is only just in the way counts as further off, or speeds would flicker.
-        squarely = lesser((1 - across / kept) / _GRAZING, 1)
-        gap = lesser(
-            gap, where(ahead & ~sought & (squarely > 0), (distance - kept) / squarely, inf)
-        )
-        to_sought = lesser(
-            to_sought, where(ahead & sought & (across < width), distance - width, inf)
-        )
+        squarely = lesser((1 - across / kept) * (1 / _GRAZING), 1)
+        in_the_way = ahead & ~sought & (squarely > 0)
+        gap = lesser(gap, where(in_the_way, (distance - kept) / squarely, inf))
+
+        far = distance * (1 / (2 * _THRONG * me.radius))
+        throng = throng + where(ahead, greater(1 - far * far, 0) * onward / distance, 0)
     if me.chase < 0 and least(to_sought) < CONTACT * law.metre / 5:
         me.left = 0.0
-    onward = max(me.ex * me.want_x + me.ey * me.want_y, 0.0)
-    speed = min(least(gap) / law.time_gap, pace) * (law.sideways + (1.0 - law.sideways) * onward)
+    room = 2 * me.radius * max(law.elbow_room / (total(throng) + TINY) - 1.0, _LEAST_ROOM)
+    direct = max(me.ex * me.want_x + me.ey * me.want_y, 0.0)
+    speed = min(min(least(gap), room) / law.time_gap, pace)
+    speed *= law.sideways + (1.0 - law.sideways) * direct
     speed = min(speed, sqrt(me.vx**2 + me.vy**2) + pace * law.dt / law.start_up)
     return float(max(min(speed * law.dt, least(to_sought)), 0.0))
 
 
 @inner
-def squeeze(along: Lanes, press: Lanes) -> Lanes:
+def squeeze(alike: Lanes, press: Lanes) -> Lanes:
     """The share of their width that two keep, given how alike their ways are and their press."""
-    return 1 - (1 - _SHOULDERS) * lesser(greater(0.5 - along, 0), 1) * lesser(press, 1)
+    return 1 - (1 - _SHOULDERS) * lesser(greater(0.5 - alike, 0), 1) * lesser(press, 1)
 
 
 @inner

@@ -69,7 +69,7 @@ class Walk(Rulebook[WalkSettings]):
         Rule(
             "W-4",
             "stand-in",
-            "Speed builds up from a stand, and falls to keep a time gap ahead or to step sideways.",
+            "Speed falls to keep a time gap ahead, in a throng, and for a sideways step.",
         ),
         Rule("W-5", "stand-in", "Whoever has been held up longest is given way to."),
         Rule(

@@ -30,6 +30,13 @@ def test_speed_falls_as_a_corridor_fills():
     assert all(a > b > 0.1 for a, b in pairwise(speeds))
 
 
+@pytest.mark.parametrize("name", ["corridor-1.68", "corridor-3.06"])
+def test_a_corridor_filled_at_random_is_in_the_band_too(name):
+    experiment = next(it for it in EXPERIMENTS if it.name == name)
+    scenario = experiments.corridor(float(name.split("-")[1]))
+    assert experiment.holds([corridor_speed(Tracks(scenario, seed)) for seed in range(3)])
+
+
 def test_a_finer_step_gives_the_same_flow():
     coarse, fine = (gate_flow(Tracks(experiments.gate(2, steps_per_second=n), 0)) for n in (5, 20))
     assert coarse == pytest.approx(fine, rel=0.1)
