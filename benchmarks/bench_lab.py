@@ -17,7 +17,7 @@ import hueandcry as hc
 
 from .table import Row
 
-TABLETOP = ("mob-rules", "slave-mob", "cattle-raid")
+TABLETOP = ("mob-rules", "dead-drop", "ambush", "slave-mob", "cattle-raid")
 BOID_STEPS = 5
 SWEPT = "slave-mob"
 GAMES = 2000
@@ -32,7 +32,7 @@ class Cost(NamedTuple):
 
 
 def measure(quick: bool) -> list[Row]:
-    rows = [_against_boids(name, 2 if quick else 100) for name in TABLETOP]
+    rows = [_against_boids(name, 2 if quick else 300) for name in TABLETOP]
     return rows if quick else rows + _sweeps(GAMES)
 
 

@@ -140,3 +140,14 @@ def test_a_garbled_answer_is_refused_or_played_and_never_crashes(seed):
             refused += 1
             game.submit()
     assert refused > 20
+
+
+@pytest.mark.parametrize("policy", [None, "random"])
+def test_a_seated_person_can_be_shown_the_table_at_every_decision(policy):
+    scenario = hc.load("cattle-raid")
+    game = hc.Game(scenario, 1, policy and dict.fromkeys(scenario.rules.sides, policy))
+    while decision := game.pending:
+        marks = game.rulebook.scene(decision.side).marks
+        knows = decision.side == "rustlers" and decision.kind not in ("terrain", "exit")
+        assert any(mark.text == "Way home" for mark in marks) == knows
+        game.submit()
