@@ -180,6 +180,17 @@ def test_a_picture_shows_each_figure_where_it_stood(tag, out):
         assert (across, 16 - down) == pytest.approx((x, y), abs=0.05)
 
 
+def test_a_picture_of_the_night_is_blue(tmp_path, out):
+    class Night(TAG.rules):
+        def scene(self, viewer):
+            return Scene(darkness=0.6 if self.game.turn < 2 else 0)
+
+    path = recorded(tmp_path, replace(TAG.changed({"turns": 2}), rules=Night))[0]
+    pictures = [Image.open(out(path, f"{turn}.png", turn=turn, width=503)) for turn in (1, 2)]
+    night, day = (np.median(np.asarray(it)[30:330, 30:330], axis=(0, 1)) for it in pictures)
+    assert night[2] > night[0] and day[2] < day[0] and night.sum() < 0.7 * day.sum()
+
+
 def test_a_picture_shows_the_credit(tmp_path, out):
     credited = replace(hc.Game(TAG).terrain, credit="© OpenStreetMap contributors")
     path = recorded(tmp_path, replace(TAG, terrain=credited))[0]

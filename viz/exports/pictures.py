@@ -55,9 +55,9 @@ class Picture:
         """The picture as RGBA rows, valid until the next call."""
         moment = self._playhead.at(time)
         frame, scene, events = moment.frame, moment.scene, self._playhead.recent(moment)
-        if not self._restore(self._table, frame.terrain):
-            self._paint_terrain(frame.terrain)
-            self._keep(self._table, frame.terrain)
+        if not self._restore(self._table, setting := (frame.terrain, scene.darkness)):
+            self._paint_terrain(*setting)
+            self._keep(self._table, setting)
         self._notice(moment)
         contents = (len(self._fielded) + len(self._rings), scene.panels, events[-12:])
         if not self._restore(self._beside, contents):
@@ -72,7 +72,7 @@ class Picture:
             if event.marks:
                 marks.draw(event.marks, moment.time - event.time)
         ground = self._outline(frame.terrain).get_extents(self._to_pixels).padded(2)
-        for sheet in (self._shading(moment, xy, sizes), marks.under):
+        for sheet in (self._suspicion(moment, xy, sizes), marks.under):
             self._paint(sheet, Bbox.intersection(ground, self._table) or self._table)
         for sheet in (figures, marks.over, self._turn_strip(moment)):
             self._paint(sheet, self._table)
@@ -111,14 +111,18 @@ class Picture:
         path = Outline.make_compound_path(*outlines(terrain.outline))
         return Outline(self._place(path.vertices), path.codes)
 
-    def _paint_terrain(self, terrain: Terrain) -> None:
+    def _paint_terrain(self, terrain: Terrain, darkness: float) -> None:
         sheet = terrain_sheet(terrain, self._scale)
         sheet.set_transform(
             Affine2D().scale(self._scale).translate(*self._offset) + self._to_pixels
         )
         sheet.set_clip_path(TransformedPath(self._outline(terrain), self._to_pixels))
         sheet.draw(self._canvas)
-        self._paint(self._names(terrain), self._table)
+        night, depth = Sheet(), min(max(2.6 * darkness - 0.8, 0), 1)
+        sky = faded(mix(PALETTE["dawn"], PALETTE["night"], depth), min(1.1 * darkness, 0.75))
+        night.add(self._outline(terrain), sky)
+        for sheet in (night, self._names(terrain, "#dfe4ecb0" if darkness > 0.5 else "#3c362cc0")):
+            self._paint(sheet, self._table)
         strip, y = Sheet(), _STRIP / 2 - 4
         power = 10 ** np.floor(np.log10(110 / self._scale))
         length = next(n * power for n in (5, 2, 1) if n * power * self._scale <= 110.1)
@@ -131,18 +135,19 @@ class Picture:
         strip.text(self._room[0] - _MARGIN - text_width(credit, 11), y, credit, sidebar.BRIGHT, 11)
         self._paint(strip, self._table)
 
-    def _names(self, terrain: Terrain) -> Sheet:
-        """The name of each feature that has room for it."""
-        sheet, taken = Sheet(), list[Bbox]()
+    def _names(self, terrain: Terrain, ink: str) -> Sheet:
+        """Each name once, on a feature that has room for it."""
+        sheet, taken = Sheet(), dict[str, Bbox]()
         for feature in terrain.features:
             box = Bbox(self._place(np.reshape(feature.shape.bounds, (2, 2))))
-            if not feature.name or min(box.width, box.height) < 30:
+            unwanted = not feature.name or feature.name in taken or feature.kind == "zone"
+            if unwanted or min(box.width, box.height) < 30:
                 continue
             width, (x, y) = text_width(feature.name, 9.5, True), box.get_points().mean(axis=0)
             label = Bbox.from_bounds(x - width / 2, y - 8, width, 16)
-            if width < box.width and not label.count_overlaps(taken):
-                taken.append(label)
-                sheet.text(label.x0, y - 3.5, feature.name, "#3c362cc0", 9.5, True)
+            if width < box.width and not label.count_overlaps([*taken.values()]):
+                taken[feature.name] = label
+                sheet.text(label.x0, y - 3.5, feature.name, ink, 9.5, True)
         return sheet
 
     def _paint_sidebar(self, panels: Any, events: Any) -> None:
@@ -155,12 +160,9 @@ class Picture:
         column.events(events)
         self._paint(column.sheet, self._beside)
 
-    def _shading(self, moment: Moment, xy: Floats, sizes: Floats) -> Sheet:
-        """The night, and in a side's own view its suspicion of each figure."""
+    def _suspicion(self, moment: Moment, xy: Floats, sizes: Floats) -> Sheet:
+        """In a side's own view, its suspicion of each figure."""
         sheet, scene = Sheet(), moment.scene
-        if scene.darkness > 0:
-            sky = mix(PALETTE["dawn"], PALETTE["night"], min(scene.darkness, 1))
-            sheet.add(self._outline(moment.frame.terrain), faded(sky, 0.72 * scene.darkness))
         if scene.beliefs is None or self._playhead.viewer == EVERYONE:
             return sheet
         beliefs = np.nan_to_num(scene.beliefs[: len(xy)])

@@ -33,27 +33,27 @@ class Sidebar:
 
     def legend(self, fielded: Iterable[tuple[int, int]], rings: Mapping[str, str]) -> None:
         """Each kind and side that is `fielded`, the `rings` with their tones, and toned states."""
-        legend, entries = self._legend, []
+        legend, entries = self._legend, {}
         pairs = sorted(fielded, key=lambda pair: (pair[1] < 0, pair[1], pair[0]))
         for kind, side in pairs:
             label = legend["kinds"][kind]["label"]
-            if side >= 0 and sum(other == kind for other, _ in pairs) > 1:
-                label = f"{label}, {legend['sides'][side]}"
+            if side >= 0 and legend["kinds"][kind]["rival_shape"]:
+                label = f"{label} ({legend['sides'][side]})"
             look = look_of(legend, kind, side, "", 5.5)
             if look.shape in _DARK_SHAPES:
                 is_car = look.shape == "car"
                 look = look._replace(size=4 if is_car else 8, stretch=1.1 * is_car)
-            entries.append((label, look))
+            entries[label] = look
         by_tone: dict[str, list[str]] = {}
         for state in legend["states"]:
             if state["tone"] and state["present"]:
                 by_tone.setdefault(state["tone"], []).append(state["name"])
         states = {", ".join(names): tone for tone, names in by_tone.items()}
         for label, tone in {**rings, **states}.items():
-            entries.append((label, Look("disc", 3, DIM, self._ink(tone))))
+            entries[label] = Look("disc", 3, DIM, self._ink(tone))
         self._y -= 8
         x = np.inf
-        for label, look in entries:
+        for label, look in entries.items():
             (text,) = wrapped(capital(label), self._room - 26, 11.5)
             width = 26 + text_width(text, 11.5)
             if x + width > self._room:
