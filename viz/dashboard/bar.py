@@ -45,7 +45,8 @@ def _Seed(seed: int | None, on_seed: Callable[[object], None]) -> Any:
     """The seed on show, or None while it is a secret. Another takes effect on Enter."""
     shown = "secret" if seed is None else str(seed)
     state = {"v_model": shown, "disabled": seed is None, "attributes": {"aria-label": "Seed"}}
-    field = v.TextField(prefix="Seed", class_="hue-seed", **state, **_FIELD)
+    width = f"width: calc(4.4em + {max(len(shown), 4)}ch)"
+    field = v.TextField(prefix="Seed", class_="hue-seed", style_=width, **state, **_FIELD)
     v.use_event(field, "change", lambda _widget, _event, typed: on_seed(typed))
     return field
 
@@ -99,8 +100,9 @@ def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
         v.Spacer(),
     ]
     if files := tab.own_files:
-        again = doing(tab.reload)
-        controls.append(_button(f"Reload {', '.join(files)}", "reload", again).key("reload"))
+        tip = {"title": f"Read {', '.join(files)} afresh, and play this game again"}
+        again = _button("Reload", "reload", doing(tab.reload), attributes=tip)
+        controls.append(again.key("reload"))
     pages = [
         solara.Button(
             name, partial(on_page, name), text=True, dark=True, disabled=off, classes=[kind]

@@ -81,9 +81,8 @@ class Run:
         """Write the recording as it stands to a file that the run will not touch again."""
         source = sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)
         with closing(source), closing(sqlite3.connect(path)) as copy:
-            source.execute(
-                "PRAGMA schema_version"
-            )  # raises at a lock; a backup would wait for ever
+            # This raises at a lock, where a backup would wait for ever.
+            source.execute("PRAGMA schema_version")
             source.backup(copy)
 
     def close(self) -> None:

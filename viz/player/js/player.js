@@ -32,9 +32,10 @@ export class Player {
   selected = null;
   layers = new Set();
   camera = new Camera();
-  /** Counts the changes that call for the table to be drawn again, and the times it has been. */
+  /** Counts the changes that call for the table to be drawn again. */
   version = 0;
-  drawn = 0;
+  /** Whether the page shows the moment at the playhead. */
+  ready = false;
   #stages = h("div.stages");
   #waiting = h("div.waiting", {}, "Working it out…", h("small", {}, "A first run compiles the simulator, which takes a minute."));
   #stopped = new AbortController();
@@ -94,7 +95,7 @@ export class Player {
     }
     if (show.viewer !== this.viewer) this.layers[show.viewer === "everyone" ? "delete" : "add"]("suspicion");
     const focus = viewer ? this.stages.indexOf(this.focus) : -1;
-    Object.assign(this, { show, viewer: show.viewer });
+    Object.assign(this, { show, viewer: show.viewer, ready: false });
     this.reels = show.runs.map((run) => new Reel(this.ask, run, show.viewer));
     this.stages = this.reels.map((reel) => new Stage(this, reel));
     this.#focusOn(this.stages.at(focus));
@@ -124,7 +125,7 @@ export class Player {
   }
 
   seek(time) {
-    Object.assign(this, { time: clamp(time, 0, this.end), visited: null });
+    Object.assign(this, { time: clamp(time, 0, this.end), visited: null, ready: false });
   }
 
   /** Pauses a frame on or back. */

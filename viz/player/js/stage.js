@@ -28,6 +28,7 @@ export class Stage {
   #key = h("div.key");
   #memory = {};
   #changed = changes();
+  #zoomed = changes();
 
   constructor(player, reel) {
     Object.assign(this, { player, reel });
@@ -112,7 +113,6 @@ export class Stage {
     drawMarks(context, view, marks, "over");
     for (const label of view.later) label();
     this.#annotate(view, recent.findLast((event) => event.moment));
-    player.drawn++;
   }
 
   #recent(seconds) {
@@ -139,6 +139,7 @@ export class Stage {
       this.#memory.moment = moment;
       put(this.#caption, moment && [h("b", {}, capital(moment.moment)), moment.text]);
     }
+    if (!this.#zoomed(camera.scale, terrain)) return;
     const power = 10 ** Math.floor(Math.log10(110 / camera.scale));
     const length = power * [5, 2, 1].find((step) => step * power * camera.scale <= 110.1);
     say(this.#ruler, `${number(length)} ${terrain.unitName}`);

@@ -17,6 +17,7 @@ export class Timeline {
   #rate = h("output");
   #laidOut = changes();
   #toggled = changes();
+  #moved = changes();
 
   constructor(player) {
     this.player = player;
@@ -52,6 +53,7 @@ export class Timeline {
   draw() {
     const { time, end, playing, speed, reels } = this.player;
     const { span, track } = this;
+    const width = track.clientWidth;
     if (this.#toggled(playing, speed)) {
       const label = playing ? "Pause" : "Play";
       put(this.play, icon(label.toLowerCase())).setAttribute("aria-label", label);
@@ -60,15 +62,16 @@ export class Timeline {
       say(this.#rate, `${number(speed)}×`);
     }
     say(this.#clock, `${clock(time)} / ${clock(end)}`);
-    this.#played.style.width = `${(100 * time) / span}%`;
+    if (this.#laidOut(reels, span, width, reels[0]?.end, reels[1]?.end)) {
+      put(this.#lanes, reels.map((reel) => this.#lane(reel, span, width)));
+    }
+    // Touching the page costs a large crowd a third of its pictures, so it waits for a whole pixel.
+    const played = Math.round((width * time) / span);
+    if (!this.#moved(played, this.#lanes.firstChild)) return;
+    this.#played.style.width = `${played}px`;
+    for (const { firstChild: stored } of this.#lanes.children) stored.style.backgroundSize = `${played}px 100%`;
     track.setAttribute("aria-valuenow", time.toFixed(2));
     track.setAttribute("aria-valuemax", end.toFixed(2));
-    if (this.#laidOut(reels, span, track.clientWidth, reels[0]?.end, reels[1]?.end)) {
-      put(this.#lanes, reels.map((reel) => this.#lane(reel, span, track.clientWidth)));
-    }
-    for (const { firstChild: stored } of this.#lanes.children) {
-      stored.style.backgroundSize = `${(track.clientWidth * time) / span}px 100%`;
-    }
   }
 
   #lane(reel, span, width) {
