@@ -69,7 +69,7 @@ def test_far_from_the_origin_people_walk_as_they_do_near_it():
     assert tracks((500_000, 6_700_000)) == pytest.approx(tracks((0, 0)), abs=1e-3)
 
 
-def test_crowds_ninety_kilometres_apart_walk_alike():
+def test_crowds_far_apart_walk_alike():
     far = affinity.translate(HALL, 60_000, 60_000)
     starts = np.array([(2, 5), (2.5, 5.1), (3, 4.9)])
     here = (starts, EAST, {"speed": 1.3})
