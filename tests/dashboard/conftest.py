@@ -16,9 +16,9 @@ class Mine(hc.Policy):
 """
 
 
-@pytest.fixture(scope="module")
-def own_policy(tmp_path_factory):
-    path = tmp_path_factory.mktemp("own") / "mine.py"
+@pytest.fixture
+def own_policy(tmp_path):
+    path = tmp_path / "mine.py"
     path.write_text(OWN_POLICY)
     return path
 
@@ -38,12 +38,18 @@ def open_tab():
         tab.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    temporary = tmp_path_factory.mktemp("server") / "temporary"
-    with serving("mob-rules", "--set", "turns=3", temporary=temporary) as running:
+    """Serves a short game whose Hider is the user's own, from the file `policy`."""
+    folder = tmp_path_factory.mktemp("server")
+    policy, temporary = folder / "mine.py", folder / "temporary"
+    policy.write_text(OWN_POLICY)
+    game = ("mob-rules", "--set", "turns=3", "--policy", f"hider={policy}:Mine")
+    with serving(*game, temporary=temporary) as running:
+        running.policy = policy
         yield running
-    assert (running.returncode, running.errors) == (0, "The dashboard has stopped.\n")
+    said = [line for line in running.errors.splitlines() if not line.startswith("Compiling ")]
+    assert (running.returncode, said) == (0, ["The dashboard has stopped."])
     assert not list(temporary.glob("hueandcry-*"))
 
 

@@ -18,8 +18,10 @@ QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),
 ]
-PATIENCE = 240
+PATIENCE = 180
 """Seconds. A first run compiles the simulator."""
+PICTURE = "p.focus.element.querySelector('.hue-table').toDataURL()"
+ENDED = "p.reels.every((reel) => reel.result)"
 
 
 @contextmanager
@@ -54,7 +56,7 @@ def eventually(test):
     deadline = time.monotonic() + PATIENCE
     while not (found := test()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.1)
+        time.sleep(0.05)
     return found
 
 
@@ -69,7 +71,7 @@ class Visitor:
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("request", lambda it: it.url.startswith(own) or self.faults.append(it.url))
         page.goto(url)
-        self.until("p.ready")
+        self.until("true")
 
     def read(self, expression):
         """The value of a JavaScript expression, in which `p` is the player."""
@@ -77,11 +79,33 @@ class Visitor:
         return self.page.evaluate(f"((p) => p && ({expression}))({player})")
 
     def until(self, condition):
+        """Wait for the page to show the moment at its playhead, and for `condition`."""
+
         def holds():
             assert not self.faults
-            return self.read(f"Boolean({condition})")
+            return self.read(f"Boolean(p.ready && ({condition}))")
 
         eventually(holds)
+
+    def seek(self, seconds):
+        self.read(f"p.seek({seconds})")
+        self.until("true")
+
+    @contextmanager
+    def another_run(self):
+        """Waits at its end for a run that was not on show at its start."""
+        last = self.read("p.reels.at(-1).run")
+        yield
+        self.until(f"p.reels.at(-1).run > {last}")
+
+    def open(self, path):
+        with self.another_run():
+            self.page.locator("input[type=file]").set_input_files(path)
+
+    def pick(self, scenario):
+        with self.another_run():
+            self.page.locator(".hue-scenario").click()
+            self.page.get_by_role("option", name=scenario, exact=True).click()
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
@@ -92,6 +116,9 @@ class Visitor:
 
     def text(self, selector):
         return self.page.locator(selector).first.inner_text()
+
+    def shows(self, selector, words):
+        self.page.locator(selector).filter(has_text=words).first.wait_for()
 
     def click_figure(self, row, right=0):
         x, y = self.read(f"p.camera.toScreen(...p.focus.pose.place({row}))")

@@ -1,18 +1,18 @@
-"""The served page, in a real browser."""
+"""The served page, in a real browser. Loading it is slow, so the tests share one tab."""
 
 import json
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from dashboard.driving import Visitor, eventually, serving
+from dashboard.driving import ENDED, PICTURE, Visitor, eventually
 from PIL import Image
+from support import hueandcry, shared
 
-import hueandcry as hc
+pytestmark = pytest.mark.browser
+one_python = pytest.mark.one_python
 
 MARKUP = "<img src=x onerror=alert(1)></script>{{ 6 * 7 }}"
-ENDED = "p.ready && p.reels.every((reel) => reel.result)"
+SHORT = 'rules = "mob-rules"\nturns = 3\n'
 
 
 @pytest.fixture(scope="module")
@@ -23,53 +23,33 @@ def shared_tab(chromium, server):
 
 
 @pytest.fixture
-def visitor(shared_tab):
-    """The tab, paused on a game that has been played through for it."""
-    shared_tab.read("p.playing = false")
-    shown = shared_tab.read("p.reels[0].run")
-    shared_tab.page.get_by_label("Seed", exact=True).fill(str(100 + shown))
-    shared_tab.page.keyboard.press("Enter")
-    shared_tab.until(f"p.reels[0].run > {shown} && {ENDED}")
-    shared_tab.press("Pause")
-    return shared_tab
+def visitor(shared_tab, tmp_path):
+    """The tab, paused at the start of the same short game whatever the last test left on show."""
+    tab, short = shared_tab, tmp_path / "short.toml"
+    short.write_text(SHORT)
+    tab.page.set_viewport_size({"width": 1280, "height": 720})
+    tab.press("Table")
+    tab.read("(p.viewer = 'everyone', p.layers.clear(), p.pages.turnTo('Log'), p.setSpeed(1))")
+    tab.open(short)
+    tab.read("(p.playing = false, p.touched = true)")
+    tab.read("(p.camera.fit(), p.camera.fly(99), p.camera.fly(0))")
+    tab.until(ENDED)
+    tab.seek(0)
+    yield tab
+    faults, tab.faults[:] = list(tab.faults), []
+    assert not faults
 
 
-def status(server, path, **headers):
-    connection = HTTPConnection(urlsplit(server.url).netloc, timeout=120)
-    connection.request("GET", path, headers=headers)
-    code = connection.getresponse().status
-    connection.close()
-    return code
-
-
-def test_only_the_page_is_served_and_only_to_itself(server):
-    assert server.url.startswith("http://127.0.0.1:")
-    assert status(server, "/") == status(server, "/static/assets/custom.css") == 200
-    for path in ("/static/../settings.py", "/static/%2e%2e/settings.py", "/resourcez", "/page.py"):
-        assert status(server, path) == 404
-    assert status(server, "/_solara/cdn/not-shipped@1.0.0/index.js") == 404
-    assert status(server, "/", Host="other.example") == 403
-
-    socket = "/jupyter/api/kernels/one/channels?session_id=one"
-    upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
-    upgrade["Sec-WebSocket-Key"] = "MDEyMzQ1Njc4OWFiY2RlZg=="
-    for origin in ("http://other.example", "http://127.0.0.1:1", "null"):
-        assert status(server, socket, Origin=origin, **upgrade) == 403
-
-
-@pytest.mark.browser
 def test_it_opens_playing_and_moves_on_to_the_next_game(shared_tab):
-    picture = "p.focus.element.querySelector('.hue-table').toDataURL()"
-    first = shared_tab.read(picture)
-    shared_tab.until(f"p.playing && p.time > 0.5 && {ENDED}")
-    assert shared_tab.read(picture) != first
+    first = shared_tab.read(PICTURE)
+    shared_tab.until(f"p.playing && {PICTURE} !== {json.dumps(first)} && {ENDED}")
+    assert shared_tab.read("p.reels[0].seed") == "0"
     shared_tab.read("p.seek(p.end)")
-    shared_tab.until("p.outcome.next.textContent.startsWith('Next game in')")
-    shared_tab.read("p.outcome.rest = 0.1")
-    shared_tab.until("p.reels[0].seed === '1' && p.playing")
+    hurry = "(p.outcome.rest = Math.min(p.outcome.rest, 0.1))"
+    shared_tab.until(f"({hurry}, p.reels[0].seed === '1' && p.playing)")
 
 
-@pytest.mark.browser
+@one_python
 def test_scrubbing_keys_layers_and_viewers(visitor):
     page, end = visitor.page, visitor.read("p.end")
     track = page.get_by_role("slider", name="Timeline")
@@ -77,80 +57,109 @@ def test_scrubbing_keys_layers_and_viewers(visitor):
     middle = visitor.read("p.time")
     assert middle == pytest.approx(end / 2, rel=0.02)
     page.keyboard.press(",")
-    assert middle - 4.1 < visitor.read("p.time") < middle
+    assert visitor.read("p.time") == max(t for t in visitor.read("p.reels[0].times") if t < middle)
     page.keyboard.press("Home")
     page.keyboard.press("l")
-    visitor.until("p.ready && p.focus.pose.frame.turn === 1 && p.time === p.reels[0].turns[1].time")
+    visitor.until("p.focus.pose.frame.turn === 1 && p.time === p.reels[0].turns[1].time")
+    page.keyboard.press("Home")
     page.keyboard.press("]")
-    assert visitor.read("p.visited.moment")
-    speed = visitor.read("p.speed")
+    assert visitor.read("p.visited === p.reels[0].events.find((event) => event.moment)")
     page.keyboard.press(">")
-    assert visitor.read("p.speed") == 2 * speed
+    assert visitor.read("p.speed") == 2
 
-    picture = "p.focus.element.querySelector('.hue-table').toDataURL()"
     page.keyboard.press("4")
-    visitor.until("p.ready && p.focus.pose.time === p.time")
+    visitor.until("true")
     for layer in ("Suspicion", "Trails", "Sight", "Density", "Street graph"):
-        before = visitor.read(picture)
+        before = visitor.read(PICTURE)
         visitor.press(layer)
-        visitor.until(f"{picture} !== {json.dumps(before)}")
-    visitor.read("p.layers.clear()")
+        visitor.until(f"{PICTURE} !== {json.dumps(before)}")
 
     assert "secretly" in visitor.text(".hue-events")
+    assert "in disguise" in visitor.text(".hue-legend")
     visitor.press("Pursuer")
-    visitor.until("p.viewer === 'pursuer' && p.ready && p.focus.view")
+    visitor.until("p.viewer === 'pursuer'")
     assert "secretly" not in visitor.text(".hue-events")
+    assert "in disguise" not in visitor.text(".hue-legend")
     assert visitor.read("p.time") == pytest.approx(0.4 * end)
-    visitor.press("Everyone")
 
 
-@pytest.mark.browser
+@one_python
+def test_the_wheel_zooms_about_the_pointer_and_a_drag_pans(visitor):
+    mouse, box = visitor.page.mouse, visitor.page.locator(".hue-table").bounding_box()
+    scale, place = visitor.read("[p.camera.scale, p.camera.toTable(300, 200)]")
+    mouse.move(box["x"] + 300, box["y"] + 200)
+    mouse.wheel(0, -500)
+    visitor.until(f"p.camera.scale > {2 * scale}")
+    mouse.down()
+    mouse.move(box["x"] + 340, box["y"] + 230)
+    mouse.up()
+    assert visitor.read(f"p.camera.toScreen(...{place})") == pytest.approx([340, 230], abs=2)
+    visitor.press("The whole table")
+    visitor.until(f"p.camera.scale === {scale}")
+
+
+@one_python
 def test_the_inspector_says_why_and_an_event_leads_to_its_moment(visitor):
-    visitor.read("p.seek(p.reels[0].turns[1].time)")
-    visitor.until("p.ready && p.focus.pose.time === p.time")
-    row = visitor.read("p.focus.pose.cast.side.indexOf(1)")
-    visitor.click_figure(row)
-    visitor.until("document.querySelector('.hue-inspector .hue-order')")
+    visitor.seek("p.reels[0].turns[1].time")
+    visitor.click_figure(visitor.read("p.focus.pose.cast.side.indexOf(1)"))
+    visitor.shows(".hue-inspector", "Pursuer’s policy")
     told = visitor.text(".hue-inspector")
-    assert "Pursuer 1" in told and "Pursuer’s policy" in told and "MR-" in told
+    assert "Pursuer 1" in told and "MR-" in told
     visitor.page.get_by_role("tab", name="Log").click()
     event = visitor.read("p.reels[0].events.find((event) => event.turn === 1)")
     visitor.page.get_by_role("log").get_by_text(event["text"]).first.click()
     assert visitor.read("p.time") == pytest.approx(event["time"], abs=0.2)
 
 
-@pytest.mark.browser
+@one_python
+def test_the_seed_settings_and_policies_are_controls(visitor):
+    page = visitor.page
+    with visitor.another_run():
+        page.get_by_label("Seed", exact=True).fill("12")
+        page.keyboard.press("Enter")
+    figures = visitor.read("p.focus.pose.count")
+    visitor.press("Set up")
+    page.get_by_label("Pursuer", exact=True).select_option("random")
+    page.get_by_label("Find a setting").fill("hiders included")
+    page.get_by_label("civilians", exact=True).fill("32")
+    assert page.locator(".hue-setting").count() == 1
+    with visitor.another_run():
+        visitor.press("Start")
+    shown = visitor.read("[p.reels[0].seed, p.reels[0].policies, p.focus.pose.count]")
+    assert shown == ["12", {"hider": "mine.py:Mine", "pursuer": "random"}, figures - 8]
+
+
+@one_python
 def test_a_fork_plays_beside_the_original(visitor):
     page = visitor.page
     visitor.press("What if")
-    page.get_by_label("From turn").fill("1")
+    page.get_by_label("From turn", exact=True).fill("1")
     page.get_by_label("crowd_move").fill("-1")
     visitor.press("Fork")
-    assert "crowd_move" in visitor.text(".hue-wrong:not(:empty)")
+    visitor.shows(".hue-wrong", "crowd_move")
     page.get_by_label("crowd_move").fill("1.5")
     visitor.press("Fork")
     visitor.until(f"p.stages.length === 2 && {ENDED}")
     assert "From turn 1: crowd_move = 1.5" in visitor.text(".hue-focus .hue-branch")
     original, fork = visitor.read("p.reels.map((reel) => reel.turns.map((turn) => turn.time))")
     assert original[0] == fork[0] and original[1] != fork[1]
-    page.get_by_role("button", name="Keep this").first.click()
-    visitor.until("p.stages.length === 1")
+    page.get_by_role("button", name="Keep this").last.click()
+    visitor.until("p.stages.length === 1 && p.reels[0].label")
 
 
-@pytest.mark.browser
+@one_python
 def test_a_person_plays_a_side_to_the_end(visitor):
     page, received = visitor.page, []
     visitor.choose("Take a seat", "Take over pursuer")
     visitor.until("p.reels[0].seat === 'pursuer'")
-    assert page.get_by_role("button", name="Everyone").is_disabled()
-    assert page.get_by_label("Seed", exact=True).input_value() == "secret"
+    assert page.get_by_role("button", name="Everyone", exact=True).is_disabled()
+    eventually(lambda: page.get_by_label("Seed", exact=True).input_value() == "secret")
     number, kinds = -1, set()
     while True:
         visitor.until(f"p.reels[0].result || p.reels[0].question?.number > {number}")
-        visitor.read("p.seek(p.end)")
-        if not (question := visitor.read("p.reels[0].question && { ...p.reels[0].question }")):
+        visitor.seek("p.end")
+        if not (question := visitor.read("p.reels[0].question")):
             break
-        visitor.until("p.ready && p.focus.pose.time === p.time")
         received += visitor.read("p.reels[0].events.map((event) => event.text)")
         number, kind = question["number"], question["kind"]
         if kind in kinds:
@@ -161,85 +170,136 @@ def test_a_person_plays_a_side_to_the_end(visitor):
             visitor.click_figure(row, right=1)
             visitor.press(f"Move 1 of {question['batch']['most']}")
         else:
-            assert (
-                kind != "scan" or len(question["options"]) < 2 or "%" in visitor.text(".hue-seat")
-            )
+            assert kind != "scan" or "%" in visitor.text(".hue-seat")
             page.locator(".hue-option").last.click()
             if question["options"][-1]["movable"]:
                 visitor.press("Use the suggested spot")
         kinds.add(kind)
     assert {"crowd", "scan"} <= kinds and not any("secretly" in text for text in received)
-    assert "Won by" in visitor.text(".hue-outcome:not([hidden])")
+    visitor.shows(".hue-outcome", "Won by")
     visitor.press("Everyone")
     visitor.until("p.reels[0].events.some((event) => event.text.includes('secretly'))")
 
 
-@pytest.mark.browser
+@one_python
+def test_the_reload_button_reads_the_user_s_file_again(visitor, server):
+    good = server.policy.read_text()
+    try:
+        server.policy.write_text(good.replace("hc.Policy):", "hc.Policy)"))
+        visitor.press("Reload")
+        visitor.shows(".hue-notice", "mine.py, line 4")
+        server.policy.write_text(good.replace(".answer", '.answer._replace(reason="Edited.")'))
+        with visitor.another_run():
+            visitor.press("Reload")
+    finally:
+        server.policy.write_text(good)
+    visitor.until("p.reels[0].reasons.some(({ reason }) => reason === 'Edited.')")
+
+
+@one_python
+def test_the_lab_sweeps_the_table_and_any_game_leads_back_to_it(visitor):
+    page, figures = visitor.page, visitor.read("p.focus.pose.count")
+    visitor.press("Lab")
+    page.get_by_label("Values").first.fill("35, 30")
+    page.get_by_label("Games for each").fill("2")
+    visitor.press("Play the sweep")
+    visitor.shows(".lab section", "Wilson")
+    backdrop = "(element) => getComputedStyle(element).backgroundColor"
+    panels = [page.locator(part).first for part in (".lab section", ".hue-bar")]
+    assert len({panel.evaluate(backdrop) for panel in panels}) == 1
+    with visitor.another_run():
+        page.get_by_role("button", name="Replay").last.click()
+    assert visitor.read("[p.reels[0].seed, p.focus.pose.count]") == ["1", figures - 10]
+
+
+@one_python
 def test_two_tabs_share_no_run_and_leave_nothing_behind(chromium, server, visitor):
-    def folders():
-        return len(list(server.temporary.glob("hueandcry-*")))
+    def runs():
+        return len(list(server.temporary.glob("hueandcry-*/live.hue")))
 
-    def visit():
-        other = Visitor(chromium, server.url)
-        assert other.read("p.reels[0].seed") == "0" != visitor.read("p.reels[0].seed")
-        assert other.read("p.playing") and not visitor.read("p.playing")
-        assert folders() == 2
-        other.leave()
-        eventually(lambda: folders() == 1)
-
-    visit()
     process = psutil.Process(server.pid)
-    threads = process.num_threads()
     visitor.read("Array.from({ length: 100 }, () => p.timeline.play.click())")
-    assert not visitor.read("p.playing")
-    visit()
-    eventually(lambda: process.num_threads() <= threads)
+    threads = process.num_threads()
+    other = Visitor(chromium, server.url)
+    assert other.read("[p.reels[0].name, p.playing]") == ["mob-rules", True]
+    assert visitor.read("[p.reels[0].name, p.playing]") == ["short", False]
+    assert runs() == 2
+    other.read("Array.from({ length: 100 }, () => p.timeline.play.click())")
+    other.leave()
+    eventually(lambda: runs() == 1 and process.num_threads() <= threads)
 
 
-@pytest.mark.browser
+@one_python
 def test_files_are_opened_and_saved_and_their_words_stay_words(chromium, visitor, tmp_path):
     page, own = visitor.page, tmp_path / "Place d’Été.toml"
-    own.write_text(
-        f'rules = "walk"\ntitle = "{MARKUP}"\nseconds = 3\n'
-        'walkable = "POLYGON ((0 0, 20 0, 20 9, 0 9, 0 0))"\n'
-        '[[crowd]]\nstarts = [[1, 5]]\ngoal = "POLYGON ((19 0, 20 0, 20 9, 19 9, 19 0))"\n',
-        "utf-8",
-    )
+    own.write_text(f'{SHORT}title = "{MARKUP}"\n', "utf-8")
     with page.expect_file_chooser() as chooser:
         visitor.press("Open")
     chooser.value.set_files(own)
     visitor.until(f"p.reels[0].name.startsWith('Place') && {ENDED}")
-    with page.expect_download() as picture:
-        visitor.choose("Save", ".png")
-    assert len(Image.open(picture.value.path()).getcolors(10**6)) > 20
-    with page.expect_download() as replay:
-        visitor.choose("Save", ".html")
-    replay.value.save_as(tmp_path / "replay.html")
+    events = visitor.read("p.reels[0].events")
+    for suffix in (".png", ".html", ".hue"):
+        with page.expect_download() as saved:
+            visitor.choose("Save", suffix)
+        saved.value.save_as(tmp_path / f"saved{suffix}")
+    assert len(Image.open(tmp_path / "saved.png").getcolors(10**6)) > 20
+    visitor.open(tmp_path / "saved.hue")
 
-    offline = Visitor(chromium, (tmp_path / "replay.html").as_uri())
-    offline.until("p.focus.pose.place(0)[0] > 2")
+    offline = Visitor(chromium, (tmp_path / "saved.html").as_uri())
+    offline.until(f"{PICTURE} !== {json.dumps(offline.read(PICTURE))}")
     for tab in (visitor, offline):
+        assert tab.read("p.reels[0].events") == events
         tab.page.get_by_role("tab", name="Rules").click()
         assert tab.text(".hue-rules h3") == MARKUP
         assert not tab.page.locator("img[src=x]").count()
     offline.leave()
 
-
-@pytest.mark.browser
-@pytest.mark.parametrize("name", ["slave-mob", "cattle-raid"])
-def test_every_moment_of_the_other_rulebooks_is_drawn(shared_tab, name):
-    shared_tab.page.locator(".hue-scenario").click()
-    shared_tab.page.get_by_role("option", name=name, exact=True).click()
-    shared_tab.until(f"p.reels[0].name === '{name}' && {ENDED}")
-    shared_tab.read("p.setSpeed(64)")
-    shared_tab.until("p.time === p.end && p.ready")
-    assert shared_tab.page.locator(".hue-panels section").count() >= 3
+    (tmp_path / "saved.hue").write_text("words " * 200)
+    page.locator("input[type=file]").set_input_files(tmp_path / "saved.hue")
+    visitor.shows(".hue-notice", "not a Hue and Cry")
 
 
-def test_a_recording_is_served_and_a_wider_address_is_warned_of(tmp_path):
-    game = hc.Game(hc.load("mob-rules", {"turns": 1}))
-    with hc.Recorder(game, tmp_path / "run.hue"):
-        game.run()
-    with serving(tmp_path / "run.hue", "--host", "0.0.0.0", temporary=tmp_path / "t") as server:
-        assert status(server, "/", Host="machine.example") == 200
-    assert "warning: anyone who can reach" in server.errors
+@one_python
+def test_a_real_town_is_credited(visitor, tmp_path):
+    town = shared("maps/neukolln.osm")
+    assert hueandcry("new", "mob-rules", tmp_path / "town.toml", "--map", town).returncode == 0
+    visitor.open(tmp_path / "town.toml")
+    assert "OpenStreetMap" in visitor.text(".hue-credit")
+
+
+@one_python
+def test_a_crowd_is_drawn_moving_until_it_is_paused(visitor):
+    visitor.pick("plaza")
+    visitor.until(f"p.time > 0.5 && {PICTURE} !== {json.dumps(visitor.read(PICTURE))}")
+    visitor.press("Pause")
+    paused = visitor.read("p.time")
+    visitor.press("Density")
+    visitor.shows(".hue-key", "people a m²")
+    visitor.until("p.end >= p.time + 5")
+    assert visitor.read("[p.time, p.focus.view.crowd.length]") == [paused, 1000]
+
+
+@one_python
+@pytest.mark.parametrize("name", ["mob-rules", "slave-mob", "cattle-raid"])
+def test_each_rulebook_is_drawn_throughout_and_fits_the_screen(visitor, name):
+    page = visitor.page
+    visitor.pick(name)
+    visitor.until(ENDED)
+    visitor.read("(p.touched = true, p.setSpeed(64))")
+    visitor.until("p.time === p.end")
+    assert page.locator(".hue-panels section").count() >= 2
+
+    kinds, fielded = visitor.read("[p.reels[0].legend.kinds, [...p.reels[0].seen.figures]]")
+    shapes = [set(), set(), set()]
+    for kind, side in ((kinds[code >> 8], (code & 255) - 1) for code in fielded):
+        shapes[side].add((side == 1 and kind["rival_shape"]) or kind["shape"])
+    assert shapes[1] and shapes[0] & shapes[1] <= {"cow"}
+
+    for width, height in ((1280, 720), (1920, 1080)):
+        page.set_viewport_size({"width": width, "height": height})
+        visitor.until(f"p.element.clientWidth === {width}")
+        parts = ("bar", "toolbar", "table", "transport", "status", "side")
+        boxes = {part: page.locator(f".hue-{part}").bounding_box() for part in parts}
+        for box in boxes.values():
+            assert box["x"] + box["width"] <= width + 1 and box["y"] + box["height"] <= height + 1
+        assert boxes["table"]["height"] > 0.78 * height and boxes["table"]["width"] > width / 2

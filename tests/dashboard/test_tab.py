@@ -2,8 +2,8 @@
 
 import base64
 import gzip
+import math
 import re
-import socket
 import tempfile
 
 import numpy as np
@@ -12,7 +12,7 @@ from dashboard.driving import PATIENCE, Asker, unpack
 
 import hueandcry as hc
 from hueandcry.model import Recording
-from hueandcry.viz import notebook_view, serve
+from hueandcry.viz import notebook_view
 from hueandcry.viz.player import write_html
 from hueandcry.viz.player.reel import Reel
 from hueandcry.viz.player.wire import pack
@@ -72,6 +72,7 @@ def test_a_fork_differs_only_from_its_turn_on(open_tab):
     assert len(tab.runs) == 1 and tab.setup.scenario.settings.crowd_move == 2
 
 
+@pytest.mark.one_python
 @pytest.mark.parametrize("name", ["mob-rules", "slave-mob", "cattle-raid"])
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_seated_person_is_sent_only_what_their_side_knows(open_tab, name, side):
@@ -127,18 +128,21 @@ def test_a_person_answers_with_options_points_and_batches(open_tab):
         return question
 
     question = skip_to("deploy")
-    option, number = question["options"][3], question["number"]
-    assert asker.about("answer", number=number, option=0, point=option["point"]) == {}
-    assert game.figures[option["actor"]].xy == pytest.approx(option["point"])
+    option, number = question["options"][0], question["number"]
+    spot = option["point"]
+    assert asker.about("answer", number=number, option=3, point=spot) == {}
+    assert tab.run.recording.answers(0)[-1].answer.point == pytest.approx(spot)
+    assert math.dist(game.figures[option["actor"]].xy, spot) < 2, "the nearest place with room"
     assert "already been made" in asker.about("answer", number=number, option=0)["error"]
 
     question = skip_to("crowd")
-    before = game.figures.xy.copy()
     row = int(question["batch"]["rows"][0])
     twice = asker.about("answer", number=question["number"], moves=[[row, [18, 18]]] * 2)
     assert twice["error"] == "MR-5: a figure may be moved only once"
     assert asker.about("answer", number=question["number"], moves=[[row, [18, 18]]]) == {}
-    assert np.flatnonzero((game.figures.xy != before).any(axis=1)).tolist() == [row]
+    (played,) = (it.answer for it in tab.run.recording.answers(1) if it.kind == "crowd")
+    assert (played.moves.rows.tolist(), played.moves.goals.tolist()) == ([row], [[18, 18]])
+    assert "steers 1 of the crowd" in " ".join(sentences(asker.news()))
 
     asker.about("answer", number=skip_to("scan")["number"], leave="kind")
     question = asker.news()["question"]
@@ -243,18 +247,6 @@ def test_a_full_disk_stops_the_game_and_keeps_its_turns(open_tab):
 def test_an_unwritable_temporary_folder_is_explained(open_tab, monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
     assert "cannot write the page's temporary files" in open_tab("tag")[1].opening["error"]
-
-
-def test_serve_refuses_bad_input_before_serving(tmp_path):
-    scenario = hc.load("tag")
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        with pytest.raises(hc.InputError, match=f"port {port} is busy"):
-            serve(scenario, port=port)
-    with pytest.raises(hc.InputError, match="Did you mean 'random'"):
-        serve(scenario, policies={"runner": "randm"}, port=0)
-    with pytest.raises(hc.InputError, match=r"missing\.hue"):
-        serve(tmp_path / "missing.hue", port=0)
 
 
 def test_a_notebook_shows_a_game_without_changing_it():

@@ -98,7 +98,7 @@ class Reel:
             known = known_figures(frame, self.viewer)
             shown = known & self._present[frame.state]
             moves = known_moves(self.recording, stored, frame, self.viewer)
-            cast = {
+            cast: dict[str, Json] = {
                 "kind": np.where(known, frame.kind, -1).astype(np.int8),
                 "side": np.where(known, frame.side, -1).astype(np.int8),
                 "radius": np.where(known, frame.radius, 0).astype(np.float32),
