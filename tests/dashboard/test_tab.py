@@ -68,6 +68,10 @@ def test_a_fork_differs_only_from_its_turn_on(open_tab):
     assert fork[: len(early)] == early and fork != original
     with pytest.raises(hc.InputError, match="civilians: the table is already set"):
         tab.what_if(2, {"civilians": 50}, {}, None)
+    last = tab.run.game.turn
+    for turn in (0, last + 1):
+        with pytest.raises(hc.InputError, match=f"turns 1 to {last}, not {turn}"):
+            tab.what_if(turn, {}, {}, None)
     asker.about("keep", 1, at=0)
     assert len(tab.runs) == 1 and tab.setup.scenario.settings.crowd_move == 2
 

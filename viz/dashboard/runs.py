@@ -58,6 +58,12 @@ class Run:
         """Whether more frames may come."""
         return False
 
+    @property
+    def last_turn(self) -> int:
+        """The latest turn at whose start the run can be forked."""
+        whole = max((end.turn for end in self.recording.turns()), default=0)
+        return whole if self.recording.header.get("result") else whole + 1
+
     def reel(self, viewer: str, own_clock: bool = False) -> Reel:
         """The run as `viewer` may see it, perhaps with the time of hidden moves cut out."""
         if (viewer, own_clock) not in self._reels:

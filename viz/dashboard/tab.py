@@ -134,7 +134,7 @@ class Tab(Session):
     def take_over(self, side: str) -> None:
         """Seat the person from the start of the turn on show."""
         side = match_name(side, self.staged.scenario.rules.sides, "side")
-        fork = self._fork(self.turn)
+        fork = self._fork(max(self.turn, 1))
         self._setups[fork] = self.setup
         self.show(fork, side, at=fork.game.clock)
 
@@ -212,8 +212,10 @@ class Tab(Session):
 
     def _fork(self, turn: int) -> LiveRun:
         self._refuse_while_seated("be forked")
+        if not 1 <= turn <= self.run.last_turn:
+            raise InputError(f"turn: this game has turns 1 to {self.run.last_turn}, not {turn}.")
         with self._saying("Playing the game again up to that turn…"):
-            return self.run.fork(max(turn, 1) - 1)
+            return self.run.fork(turn - 1)
 
     @contextmanager
     def _saying(self, text: str) -> Iterator[None]:

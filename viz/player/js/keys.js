@@ -11,7 +11,7 @@ const SHORTCUTS = [
   ["[ ]", "The previous or next turning point", { "[": (p) => p.jump(-1), "]": (p) => p.jump(1) }],
   ["< >", "Slower or faster", { "<": (p) => p.setSpeed(p.speed / 2), ">": (p) => p.setSpeed(p.speed * 2) }],
   ["Home End", "The start or the end", { home: (p) => p.seek(0), end: (p) => p.seek(Infinity) }],
-  ["0 – 9", "That many tenths of the way", Object.fromEntries(
+  ["0…9", "That many tenths of the way", Object.fromEntries(
     Array.from({ length: 10 }, (_, digit) => [digit, (p) => p.seek((p.end * digit) / 10)]),
   )],
   ["+ − Z", "Zoom in, out, or to the whole table", {

@@ -2,6 +2,7 @@
 
 import { toneInk } from "./colours.js";
 import { button, capital, changes, h, number, percent, put } from "./dom.js";
+import { MOST_GLYPHS } from "./figures.js";
 import { nameOf } from "./inspector.js";
 import { ruleChip } from "./story.js";
 
@@ -30,6 +31,8 @@ export class Seat {
     if (this.#started(stage.reel, question?.number)) {
       // `aim` is the option that awaits a point, `mover` the figure that awaits its goal.
       Object.assign(this, { aim: null, mover: null, only: null, shown: null, refusal: "", goals: new Map() });
+      const actor = stage.pose.place(question?.actor);
+      if (actor && stage.pose.count > MOST_GLYPHS) this.player.camera.visit(actor);
       this.player.version++;
     }
     if (!this.#changed(seat, question?.number, stage.reel, this.#version)) return;
