@@ -29,4 +29,4 @@ while game.running:
 
 print(collector.get_model_vars_dataframe())
 print(collector.get_agenttype_vars_dataframe(hc.Fighter).loc[game.turn])
-print("The worst hurt:", fighters(game).sort("flesh", ascending=True)[0].name)
+print("The worst hurt:", min(fighters(game), key=lambda fighter: fighter.flesh).name)

@@ -131,6 +131,6 @@ class Store:
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
     address = f"{path.resolve().as_uri()}?mode={mode}"
-    db = sqlite3.connect(address, WAIT_SECONDS, uri=True, check_same_thread=False)
+    db = sqlite3.connect(address, timeout=WAIT_SECONDS, uri=True, check_same_thread=False)
     db.executescript("PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON")
     return db

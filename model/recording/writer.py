@@ -55,7 +55,7 @@ class Recorder(Watcher):
                 self._write_header()
             journal_of(self.path).unlink(missing_ok=True)  # an earlier file's would spoil this one
         self.connection = sqlite3.connect(
-            self.path.resolve(), WAIT_SECONDS, check_same_thread=False
+            self.path.resolve(), timeout=WAIT_SECONDS, check_same_thread=False
         )
         self.connection.execute(f"PRAGMA cache_spill = {_PAGES_HELD_BACK}")
         game.watch(self)
