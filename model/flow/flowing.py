@@ -1,6 +1,7 @@
 """The motion that integrates a pedestrian model over a turn's seconds."""
 
 from collections.abc import Iterator
+from math import ceil, lcm
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -35,13 +36,15 @@ class Flowing(Motion):
     three stages: aim, sort into the neighbour grid, move. Each reads the old state and writes the
     new, so neither the order of the rows nor the number of threads matters.
 
-    `steps_per_second` is a multiple of five and of `frames_per_second`.
+    `steps_per_second` is rounded up so that ticks and frames fall on whole steps.
     """
 
     def __init__(self, game: "Game", steps_per_second: int = 5, frames_per_second: int = 5) -> None:
         super().__init__(game)
         self.gait = Gait()
-        self.steps_per_second, self.frames_per_second = steps_per_second, frames_per_second
+        whole = lcm(_TICKS_A_SECOND, frames_per_second)
+        self.steps_per_second = ceil(steps_per_second / whole) * whole
+        self.frames_per_second = frames_per_second
         self.contact = CONTACT / game.terrain.metres
         self.traffic: Traffic | None = None
         self._walkers = np.zeros(0, WALKER)

@@ -84,7 +84,9 @@ class WalkSettings(Settings):
     speed_spread: float = setting(0.2, "Its standard deviation.", "W-1", ge=0, le=2, set_up=True)
     gait: Gait = setting(Gait(), "The pedestrian model.")
     frames_per_second: int = setting(5, "Frames shown and recorded.", ge=1, le=100, set_up=True)
-    steps_per_second: int = setting(5, "Steps of the model.", "W-4", ge=5, le=100, set_up=True)
+    steps_per_second: int = setting(
+        5, "The fewest steps of the model.", "W-4", ge=5, le=100, set_up=True
+    )
 
     @field_validator("walkable")
     @classmethod
@@ -95,11 +97,6 @@ class WalkSettings(Settings):
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
-        if self.steps_per_second % 5 or self.steps_per_second % self.frames_per_second:
-            raise InputError(
-                f"steps_per_second: {self.steps_per_second} must be a multiple of 5 and of "
-                f"frames_per_second ({self.frames_per_second})."
-            )
         if self.layout == "drawn" and self.people:
             raise InputError("people: only a plaza has this setting; set crowd.0.count instead.")
         if self.layout != "drawn" and (self.walkable or self.crowd):

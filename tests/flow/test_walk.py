@@ -88,6 +88,13 @@ def test_what_cannot_work_is_refused_before_the_run(floor, crowd, message):
         hc.Game(walk(floor, crowd))
 
 
+@pytest.mark.parametrize("rate", [1, 8, 25])
+def test_any_frame_rate_shows_the_same_walk(rate):
+    steps = Steps(walk(HALL, ([(2, 5)], EAST, {"speed": 1.0}), seconds=4, frames_per_second=rate))
+    assert len(steps.places) == 4 * rate + 1
+    assert steps.places[-1, 0] == pytest.approx((5.75, 5), abs=0.06)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_small_town_has_room_for_its_cars(seed):
     figures = hc.Game(hc.load("city", {"civilians": 100}), seed).figures
