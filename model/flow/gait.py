@@ -35,6 +35,7 @@ class Gait(Settings):
     )
     anticipation: float = setting(1.5, "Seconds that people look ahead.", "W-3", ge=0.1, le=5)
     dodge: float = setting(1.5, "How hard a foreseen collision turns one.", "W-3", ge=0, le=20)
+    keep_right: float = setting(1.0, "How hard an oncoming crowd turns one.", "W-3", ge=0, le=20)
     wall_repulsion: float = setting(0.7, "How hard a touching wall turns one.", "W-3", ge=0, le=20)
     wall_range: float = setting(
         0.12, "Body widths over which that fades by a factor e.", "W-3", ge=0.01, le=1
@@ -59,6 +60,7 @@ class Law(NamedTuple):
     sideways: float
     start_up: float
     elbow_room: float
+    keep_right: float
     patience: float
     dt: float
     metre: float

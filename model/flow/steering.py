@@ -24,7 +24,7 @@ def steer(me: Record, bodies: Bodies, around: Around, turn: float, far: float, l
     """Face the way wanted, bent by neighbours and by `turn`, less so when the stop is not `far`."""
     wx, wy, traits = me.want_x, me.want_y, bodies.traits
     speed = (sqrt(me.vx**2 + me.vy**2) + me.pace) / 2
-    push_x = push_y = dodge = every(0)
+    push_x = push_y = dodge = opposed = every(0)
     for b in range(len(around.blocks)):
         k, dx, dy, seen = block(me, bodies, around, b)
         width = load(traits, RADIUS, k) + me.radius
@@ -40,10 +40,14 @@ def steer(me: Record, bodies: Bodies, around: Around, turn: float, far: float, l
         danger = greater(1 - (miss_x * miss_x + miss_y * miss_y) * (1 / _BERTH**2), 0)
         against = (1 - load(traits, WANT_X, k) * wx - load(traits, WANT_Y, k) * wy) / 2
         urgency = danger * against * greater(1 - soon * (1 / law.anticipation), 0)
-        urgency = where(seen & (soon > 0) & (dx * wx + dy * wy > 0), urgency, 0)
+        ahead = seen & (dx * wx + dy * wy > 0)
+        urgency = where(ahead & (soon > 0), urgency, 0)
         # Head on, both keep to the right.
         dodge = dodge + where(wx * miss_y - wy * miss_x > -0.1, 0 - urgency, urgency)
-    turn += law.dodge * total(dodge)
+        # Those who cross or come the other way; five of them head on count in full.
+        opposed = opposed + where(ahead, greater(against - 0.4, 0) / 3, 0)
+    slowed = max(1.0 - 2 * sqrt(me.vx**2 + me.vy**2) / (me.pace + TINY), 0.0)
+    turn += law.dodge * total(dodge) - law.keep_right * slowed * min(total(opposed), 1.0)
     heed = min(max(far / (2 * me.radius) - 1.0, 0.0), 1.0)
     ex = wx + heed * (law.repulsion * total(push_x) - turn * wy)
     ey = wy + heed * (law.repulsion * total(push_y) + turn * wx)
