@@ -21,17 +21,17 @@ TINY = 1e-9
 class Gait(Settings):
     """How people walk. Ranges are in body widths, so they suit a cow or a mob as well."""
 
-    time_gap: float = setting(0.66, "Seconds kept to the person in front.", "W-4", ge=0.3, le=3)
-    start_up: float = setting(0.6, "Seconds from a stand to full speed.", "W-4", ge=0.01, le=5)
+    time_gap: float = setting(0.63, "Seconds kept to the person in front.", "W-4", ge=0.3, le=3)
+    start_up: float = setting(0.4, "Seconds from a stand to full speed.", "W-4", ge=0.01, le=5)
     sideways: float = setting(
-        0.5, "The share of one's speed kept when square to the way wanted.", "W-4", ge=0.1, le=1
+        0.7, "The share of one's speed kept when square to the way wanted.", "W-4", ge=0.1, le=1
     )
     elbow_room: float = setting(
-        3.25, "The less, the more a throng ahead slows one.", "W-4", ge=1, le=100
+        3.6, "The less, the more a throng ahead slows one.", "W-4", ge=1, le=100
     )
     repulsion: float = setting(1.5, "How hard a touching neighbour turns one.", "W-3", ge=0, le=20)
     repulsion_range: float = setting(
-        0.25, "Body widths over which that fades by a factor e.", "W-3", ge=0.01, le=1
+        0.15, "Body widths over which that fades by a factor e.", "W-3", ge=0.01, le=1
     )
     anticipation: float = setting(1.5, "Seconds that people look ahead.", "W-3", ge=0.1, le=5)
     dodge: float = setting(1.5, "How hard a foreseen collision turns one.", "W-3", ge=0, le=20)

@@ -41,7 +41,7 @@ def test_w3_people_who_meet_keep_to_the_right_without_touching():
 def test_w4_a_follower_keeps_the_time_gap():
     crowds = ([(1, 0.2)], EAST, {"speed": 1.6}), ([(3, 0.2)], EAST, {"speed": 0.8})
     steps = Steps(walk(box(0, 0, 20, 0.4), *crowds, gait={"time_gap": 1.0}))
-    assert speeds(steps)[:3] == pytest.approx([1.6 / 3, 3.2 / 3, 1.6], abs=0.1)
+    assert speeds(steps)[:2] == pytest.approx([0.8, 1.6], abs=0.001)
     assert np.diff(steps.places[60, :, 0])[0] == pytest.approx(0.32 + 0.8, abs=0.02)
 
 
@@ -92,7 +92,7 @@ def test_what_cannot_work_is_refused_before_the_run(floor, crowd, message):
 def test_any_frame_rate_shows_the_same_walk(rate):
     steps = Steps(walk(HALL, ([(2, 5)], EAST, {"speed": 1.0}), seconds=4, frames_per_second=rate))
     assert len(steps.places) == 4 * rate + 1
-    assert steps.places[-1, 0] == pytest.approx((5.75, 5), abs=0.06)
+    assert steps.places[-1, 0] == pytest.approx((5.85, 5), abs=0.06)
 
 
 @pytest.mark.parametrize("seed", range(4))
