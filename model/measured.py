@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .arrays import Bools, Floats, Ints, as_rows
 from .bases import CLEARANCE, spine_gap
 from .frames import Move
-from .kernels import kernel
+from .kernels import inner, kernel
 from .motion import Motion, Orders
 from .routes import Routes, along, leg
 
@@ -104,12 +104,12 @@ def _move(
     return gone, nearing
 
 
-@kernel
+@inner
 def _facing(points: Floats, k: int) -> float:
     return atan2(points[k, 1] - points[k - 1, 1], points[k, 0] - points[k - 1, 0])
 
 
-@kernel
+@inner
 def _fits(
     xy: Floats,
     radius: Floats,

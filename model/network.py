@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from .arrays import Floats, Ints
-from .kernels import kernel
+from .kernels import inner, kernel
 from .routes import Routes, packed
 from .walls import Walls, clear
 
@@ -121,7 +121,7 @@ class Network:
         return Routes(*_routes(self.graph, starts, nodes, goals, goal_nodes))
 
 
-@kernel
+@inner
 def _gap(g: Graph, node: int, x: float, y: float) -> float:
     return sqrt((g.xy[node, 0] - x) ** 2 + (g.xy[node, 1] - y) ** 2)
 
@@ -129,29 +129,44 @@ def _gap(g: Graph, node: int, x: float, y: float) -> float:
 @kernel
 def _nearest(g: Graph, walls: Walls, points: Floats) -> Ints:
     found = np.full(len(points), -1)
-    for i in range(len(points)):
-        x, y = points[i, 0], points[i, 1]
-        column = int(min(max((x - g.x0) / g.cell, 0.0), g.columns - 1.0))
-        row = int(min(max((y - g.y0) / g.cell, 0.0), g.rows - 1.0))
-        best, rings = inf, 1
-        while len(g.xy):
-            left, right = max(column - rings, 0), min(column + rings + 1, g.columns)
-            for r in range(max(row - rings, 0), min(row + rings + 1, g.rows)):
-                base = r * g.columns
-                for item in range(g.cell_first[base + left], g.cell_first[base + right]):
-                    node = g.cell_nodes[item]
-                    gap = _gap(g, node, x, y)
-                    if gap < best and gap > g.room[node]:
-                        gap += 0.0 if clear(walls, x, y, g.xy[node, 0], g.xy[node, 1]) else 1e6
-                    if gap < best:
-                        best, found[i] = gap, node
-            if best <= rings * g.cell or (rings >= 8 and best < inf):
-                break
-            rings *= 2
+    for i in range(len(points) if len(g.xy) else 0):
+        x, y, heed_walls = points[i, 0], points[i, 1], False
+        while found[i] < 0:  # the nearest of all is seldom behind a wall, so try that first
+            node = _closest(g, walls, x, y, heed_walls)
+            if heed_walls or not _walled_off(g, walls, node, x, y):
+                found[i] = node
+            heed_walls = True
     return found
 
 
-@kernel
+@inner
+def _walled_off(g: Graph, walls: Walls, node: int, x: float, y: float) -> bool:
+    within = _gap(g, node, x, y) <= g.room[node]
+    return not (within or clear(walls, x, y, g.xy[node, 0], g.xy[node, 1]))
+
+
+@inner
+def _closest(g: Graph, walls: Walls, x: float, y: float, heed_walls: bool) -> int:
+    column = int(min(max((x - g.x0) / g.cell, 0.0), g.columns - 1.0))
+    row = int(min(max((y - g.y0) / g.cell, 0.0), g.rows - 1.0))
+    closest, best, rings = 0, inf, 1
+    while True:
+        left, right = max(column - rings, 0), min(column + rings + 1, g.columns)
+        for r in range(max(row - rings, 0), min(row + rings + 1, g.rows)):
+            base = r * g.columns
+            for item in range(g.cell_first[base + left], g.cell_first[base + right]):
+                node = g.cell_nodes[item]
+                gap = _gap(g, node, x, y)
+                if heed_walls and gap < best and _walled_off(g, walls, node, x, y):
+                    gap += 1e6
+                if gap < best:
+                    best, closest = gap, node
+        if best <= rings * g.cell or (rings >= 8 and best < inf) or rings > g.columns + g.rows:
+            return closest
+        rings *= 2
+
+
+@inner
 def _passed(g: Graph, x: float, y: float, node: int, onward: int) -> bool:
     """Whether a figure beside the step from `node` to `onward` has `node` behind it already."""
     dx, dy = g.xy[onward, 0] - g.xy[node, 0], g.xy[onward, 1] - g.xy[node, 1]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Floats, Ints
-from .kernels import kernel
+from .kernels import inner, kernel
 
 
 class Routes(NamedTuple):
@@ -51,13 +51,13 @@ class Routes(NamedTuple):
         )
 
 
-@kernel
+@inner
 def leg(points: Floats, k: int) -> float:
     """The length of the leg that ends at point k."""
     return sqrt((points[k, 0] - points[k - 1, 0]) ** 2 + (points[k, 1] - points[k - 1, 1]) ** 2)
 
 
-@kernel
+@inner
 def along(points: Floats, start: int, stop: int, distance: float) -> tuple[float, float, int]:
     """The point `distance` along `points[start:stop]`, and the index of the point it is nearing."""
     for k in range(start + 1, stop):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Bools, Floats, Ints, as_points
-from .kernels import kernel
+from .kernels import inner, kernel
 from .walls import Walls, clear, walls_of
 
 
@@ -37,7 +37,7 @@ class Sight:
         return _between(self.walls, as_points(eyes), as_points(targets), crowd, radius, beyond)
 
 
-@kernel
+@inner
 def _lines(eyes: Floats, targets: Floats) -> int:
     return max(len(eyes), len(targets)) if len(eyes) and len(targets) else 0
 

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from .arrays import Floats, Ints
-from .kernels import kernel
+from .kernels import inner, kernel
 
 NUDGE = 1e-5
 """How far inside an area a point is put when it would lie on the boundary."""
@@ -45,18 +45,18 @@ def walls_of(area: Any) -> Walls:
     return Walls(segments, *shape, *_fill(Walls(segments, *shape, nothing, nothing)))
 
 
-@kernel
+@inner
 def _index(offset: float, cell: float, count: int) -> int:
     return floor(min(max(offset / cell, 0.0), count - 1.0))
 
 
-@kernel
+@inner
 def _rows(w: Walls, ay: float, by: float) -> tuple[int, int]:
     low, high = min(ay, by) - w.y0 - NUDGE, max(ay, by) - w.y0 + NUDGE
     return _index(low, w.cell, w.rows), _index(high, w.cell, w.rows) + 1
 
 
-@kernel
+@inner
 def _cells(w: Walls, row: int, ax: float, ay: float, bx: float, by: float) -> tuple[int, int]:
     """The run of cells that a line touches in one row of the grid."""
     xa, xb = ax, bx

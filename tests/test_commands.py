@@ -1,6 +1,8 @@
 """`list`, `rules` and `run`, and what a mistake gets."""
 
 import json
+from itertools import combinations
+from math import dist
 
 import pytest
 from support import command, hueandcry, shared
@@ -79,3 +81,10 @@ def test_an_error_in_a_users_file_points_at_it(tmp_path, body, message):
     done = hueandcry("run", "mob-rules", "--policy", f"pursuer={tmp_path}/mine.py:Mine")
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_a_hunt_through_a_real_town_is_not_shut_in_a_backyard():
+    town = hc.load("city", {"civilians": 500, "cars": 5}, map=shared("maps/neukolln.osm"))
+    layout = hc.Game(town).view("hider").facts.layout
+    assert layout.eligible > 500 / 4
+    assert min(dist(a.at, b.at) for a, b in combinations(layout.exits, 2)) > 80

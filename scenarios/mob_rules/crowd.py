@@ -312,9 +312,10 @@ def put_down(
     spots = game.terrain.ground(figures.radius.item(row)).snap(point)
     if (insist and on_foot_ground) or not figures.has_room(row, spots).item():
         gaps = np.hypot(*(walks.xy - point).T)
-        near = np.argsort(gaps)[:2000] if insist else np.flatnonzero(gaps <= 3 * hunt.inch)
-        spots = walks.xy[near[gaps[near].argsort()]]
-        spots = spots[figures.has_room(row, spots)][:1]
+        near = np.flatnonzero(gaps <= (np.inf if insist else 3 * hunt.inch))
+        spots = walks.xy.take(near[gaps[near].argsort()[:2000]], 0)
+        room = figures.has_room(row, spots[:20])  # usually enough, and far quicker
+        spots = spots[np.flatnonzero(room if room.any() else figures.has_room(row, spots))[:1]]
     if len(spots):
         game.motion.place(row, spots)
     elif insist:

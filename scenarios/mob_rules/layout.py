@@ -36,8 +36,7 @@ def lay_out(game: Game) -> Layout:
         game.log("MR-1", f"A thin crowd: {few}")
     walks, roads, inch = terrain.streets.on_foot, terrain.streets.by_car, INCH / terrain.metres
     radius = 0.5 if terrain.unit == "inch" else model.PERSON_RADIUS
-    middle = np.abs(walks.xy - np.median(walks.xy, axis=0)).sum(axis=1).argmin()
-    from_middle = walks.signposts([[int(middle)]]).cost[0]
+    middle, from_middle = _middle(walks, settings.cordon * inch)
     hunted = from_middle <= settings.cordon * inch  # MR-C2
 
     ground = np.flatnonzero(walks.kind != "crossing")
@@ -56,8 +55,9 @@ def lay_out(game: Game) -> Layout:
     if settings.mission == "ambush":
         target = figures.add("target", waiting[0], "unplaced", radius, side=PURSUER).item()
     else:
-        ways_out = np.flatnonzero(hunted & (walks.role == "edge"))
-        if hunted.mean() < 0.9 or len(ways_out) < settings.exits:
+        on_cordon = (from_middle >= 0.95 * settings.cordon * inch) & (walks.kind != "crossing")
+        ways_out = np.flatnonzero(hunted & ((walks.role == "edge") | on_cordon))
+        if len(ways_out) < settings.exits:
             ways_out = _outermost(np.flatnonzero(hunted & (walks.kind != "crossing")), from_middle)
         exits = _own(game, "exits_at") or _apart(walks, ways_out, settings.exits, (), rng)
     if settings.mission == "dead-drop":
@@ -80,6 +80,22 @@ def lay_out(game: Game) -> Layout:
         drop_sites,
         entries,
     )
+
+
+def _middle(walks: Network, cordon: float) -> tuple[int, Floats]:
+    """The node that the hunt is centred on, and the walk to it from each.
+
+    The very middle of a town may be a backyard; then the nearest crossing takes in more of it.
+    """
+    off = np.abs(walks.xy - np.median(walks.xy, axis=0)).sum(axis=1)
+    middle = int(off.argmin())
+    walk = walks.signposts([[middle]]).cost[0]
+    if walk.max() > cordon and len(crossings := np.flatnonzero(walks.kind == "crossing")):
+        crossing = int(crossings[off[crossings].argmin()])
+        other = walks.signposts([[crossing]]).cost[0]
+        if np.count_nonzero(other <= cordon) > np.count_nonzero(walk <= cordon):
+            middle, walk = crossing, other
+    return middle, np.asarray(walk, float)
 
 
 def _spots(

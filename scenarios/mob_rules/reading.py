@@ -23,6 +23,7 @@ class Table:
         self.settings: MobSettings = view.settings
         self.layout: Layout = self.facts.layout
         self.inch: float = self.layout.inch
+        self._target: Site | None = None
 
     def at(self, row: int) -> Point:
         """Where a figure is; a passenger is where his car is."""
@@ -76,7 +77,8 @@ class Table:
     def objectives(self) -> tuple[Site, ...]:
         """Every place that a hider might be making for, as far as both sides know."""
         if self.layout.target is not None:
-            return (self.site_at(self.layout.target),)
+            self._target = self._target or self.site_at(self.layout.target)
+            return (self._target,)
         return self.layout.drop_sites + self.layout.exits
 
     def next_objectives(self) -> tuple[Site, ...]:

@@ -27,6 +27,7 @@ from ..reading import Table
 from .suspicion import Suspicion
 
 _RING = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(8) * np.pi / 4])
+_RING_AND_MIDDLE = np.vstack([(0, 0), _RING])
 
 
 class Watchful(Policy):
@@ -146,13 +147,10 @@ class Watchful(Policy):
         if not rows:
             return Answer("pass", reason="No threat in sight.")
         threats = np.array([table.at(other) for other in rows])
-        weight = np.append(np.ones(len(table.facts.revealed)), chance[suspects])
-        steps = np.vstack([(0, 0), _RING]) * table.settings.crowd_move * table.inch
-        spots = table.streets.on_foot.xy[table.nodes(table.xy[row] + steps)]
-        eyes, ends = np.tile(threats, (len(spots), 1)), np.repeat(spots, len(threats), axis=0)
-        seen = 0.3 + table.view.terrain.sight.clear(eyes, ends)
-        danger = (seen / (np.hypot(*(eyes - ends).T) / table.inch + 6)).reshape(len(spots), -1)
-        x, y = spots[(danger @ weight).argmin()].tolist()
+        weight = np.array([1.0] * len(table.facts.revealed) + chance[suspects].tolist())
+        steps = _RING_AND_MIDDLE * (table.settings.crowd_move * table.inch)
+        spots = table.streets.on_foot.xy.take(table.nodes(table.xy[row] + steps), 0)
+        x, y = _safest(table.view.terrain.sight.walls, spots, threats, weight, table.inch)
         return Answer("move", point=(x, y), reason="Keeps out of the suspects' sight.")
 
     def _attack(self, table: Table, decision: Decision, suspicion: Suspicion) -> Answer:
@@ -239,6 +237,20 @@ def _best_spot(
             cost += count_between(x, y, qx, qy, crowd, base, 0.0) if in_sight else 4
             if cost < least:
                 best, least = (x, y), cost
+    return best
+
+
+@kernel
+def _safest(opaque: Walls, spots: Floats, threats: Floats, weight: Floats, inch: float) -> Point:
+    """The spot that is furthest from the threats, and least in their sight."""
+    best, least = (spots[0, 0], spots[0, 1]), np.inf
+    for i in range(len(spots)):
+        x, y, danger = spots[i, 0], spots[i, 1], 0.0
+        for k in range(len(threats)):
+            seen = 0.3 + clear(opaque, threats[k, 0], threats[k, 1], x, y)
+            danger += weight[k] * seen / (hypot(threats[k, 0] - x, threats[k, 1] - y) / inch + 6)
+        if danger < least:
+            best, least = (x, y), danger
     return best
 
 

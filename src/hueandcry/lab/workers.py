@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import warnings
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -170,6 +171,8 @@ def _end(process: subprocess.Popen[bytes]) -> int:
 
 def work() -> None:
     """The life of a worker: take the parcel, then play each game that is asked for."""
+    # The sweep has set each cell up once already, and given its warnings.
+    warnings.filterwarnings("ignore", category=UserWarning, module=r"hueandcry\.scenarios")
     asked, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
