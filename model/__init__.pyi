@@ -84,5 +84,4 @@ from .walls import (
     hit as hit,
     inside as inside,
     nearest_inside as nearest_inside,
-    walls_of as walls_of,
 )

@@ -1,7 +1,6 @@
 from .checking import check as check
 from .loading import load as load, load_text as load_text
 from .registry import (
-    built_in_files as built_in_files,
     register as register,
     rulebook as rulebook,
     scenario_titles as scenario_titles,

@@ -18,8 +18,8 @@ from support import Frames
 
 import hueandcry as hc
 from hueandcry.model import EVERYONE, INCH, Mark, Scene, State
-from hueandcry.viz import draw_terrain, export
-from hueandcry.viz.exports import tables
+from hueandcry.viz import export
+from hueandcry.viz.exports import draw_terrain, tables
 from hueandcry.viz.exports.playhead import Playhead
 from hueandcry.viz.exports.sheet import PALETTE
 

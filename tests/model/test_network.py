@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 from shapely import box
 
-from hueandcry.model import Network, as_points, as_rows, walls_of
+from hueandcry.model import Network, as_points, as_rows
+from hueandcry.model.walls import walls_of
 
 OPEN = walls_of(box(-9, -9, 99, 99))
 
