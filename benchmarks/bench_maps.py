@@ -1,7 +1,5 @@
 """What importing a real map costs, the first time and from the cache, beside osmium alone."""
 
-import resource
-import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -14,6 +12,7 @@ import osmium
 
 from hueandcry.model.maps import cache, district, importing, read_map
 
+from .growth import peak_megabytes
 from .table import Row
 
 MAPS = Path(__file__).parents[2] / "shared" / "maps"
@@ -48,10 +47,10 @@ def measure(quick: bool) -> list[Row]:
 def _import(path: Path) -> tuple[float, float, float, float]:
     """CPU seconds for osmium alone, a first import and a second; and the first one's megabytes."""
     alone = min(_cpu(lambda: _read_with_osmium(path)) for _ in range(3))
-    before = _peak_megabytes()
+    before = peak_megabytes()
     with TemporaryDirectory() as folder, _cache_in(folder):
         first = _cpu(lambda: read_map(path))
-        megabytes = _peak_megabytes() - before
+        megabytes = peak_megabytes() - before
         importing._remembered.cache_clear()
         return alone, first, _cpu(lambda: read_map(path)), megabytes
 
@@ -71,8 +70,3 @@ def _cpu(work: Callable[[], object]) -> float:
     start = process_time()
     work()
     return process_time() - start
-
-
-def _peak_megabytes() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)

@@ -12,7 +12,7 @@ import hueandcry as hc
 from .table import Row
 
 
-def _peak_megabytes() -> float:
+def peak_megabytes() -> float:
     """Linux only. `getrusage` would also count the process that started this one."""
     status = Path("/proc/self/status").read_text()
     return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
@@ -27,10 +27,10 @@ def _play(
     began, clock = time.process_time(), game.clock
     for _ in range(turns):
         game.step()
-    cost, peak = (time.process_time() - began) / (game.clock - clock), _peak_megabytes()
+    cost, peak = (time.process_time() - began) / (game.clock - clock), peak_megabytes()
     for _ in range(more):
         game.step()
-    return cost, peak, _peak_megabytes()
+    return cost, peak, peak_megabytes()
 
 
 def growth(
