@@ -121,7 +121,7 @@ class Traffic:
         if len(figures) > known:
             added = off_road(known + np.flatnonzero(figures.half_length[known:]))
             self._cars = Cars._make(
-                np.concatenate(it) for it in zip(self._cars, added, strict=True)
+                np.concatenate([it, added[k]]) for k, it in enumerate(self._cars)
             )
             self._stepped_on = np.append(self._stepped_on, np.full(len(figures) - known, -1))
         cars = self._cars
