@@ -1,10 +1,14 @@
 import os
 import runpy
+import signal
 
 import pytest
 from support import ROOT
 
 runpy.run_path(str(ROOT / "examples" / "tag.py"))
+
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True)
