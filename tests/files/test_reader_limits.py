@@ -14,6 +14,8 @@ import hueandcry as hc
 from hueandcry.model import limits
 from hueandcry.scenarios import load_text, scenario_text
 
+pytestmark = pytest.mark.one_python
+
 _CAPPED = """
 import json, pathlib, resource, sys, time
 import hueandcry as hc

@@ -12,6 +12,8 @@ from shapely import affinity, box
 import hueandcry as hc
 from hueandcry.model import PERSON_RADIUS
 
+pytestmark = pytest.mark.one_python
+
 HALL = box(0, 0, 20, 10)
 EAST, WEST = box(19, 0, 20, 10), box(0, 0, 1, 10)
 

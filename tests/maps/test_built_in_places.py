@@ -9,6 +9,8 @@ from hueandcry.model import InputError
 from hueandcry.model.maps import district, street_table
 from hueandcry.model.maps.districts import _generate
 
+pytestmark = pytest.mark.one_python
+
 
 def test_the_table_is_sound():
     table = street_table()

@@ -12,6 +12,8 @@ from support import shared
 from hueandcry.model import INCH, InputError
 from hueandcry.model.maps import read_map
 
+pytestmark = pytest.mark.one_python
+
 SIDE = 84
 
 

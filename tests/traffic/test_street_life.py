@@ -6,6 +6,8 @@ import pytest
 import hueandcry as hc
 from hueandcry.model import standing_places
 
+pytestmark = pytest.mark.one_python
+
 
 def city(**settings):
     game = hc.Game(hc.load("city", settings), seed=3)

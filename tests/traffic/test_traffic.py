@@ -27,6 +27,8 @@ from hueandcry.model.flow.traffic import LONGEST_HOLD
 from hueandcry.model.flow.traffic_driving import ACCELERATION, HEADWAY
 from hueandcry.model.flow.traffic_lanes import STANDSTILL_GAP
 
+pytestmark = pytest.mark.one_python
+
 CAR_LENGTH = 4.4
 
 
