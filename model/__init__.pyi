@@ -21,6 +21,7 @@ from .decisions import (
     Play as Play,
 )
 from .dice import Dice as Dice, spell_dice as spell_dice, stream as stream
+from .drafts import saving as saving
 from .errors import (
     IllegalAnswer as IllegalAnswer,
     InputError as InputError,
@@ -65,7 +66,6 @@ from .recording.codec import squeeze as squeeze, unsqueeze as unsqueeze
 from .recording.reader import Answered as Answered
 from .routes import Routes as Routes, along as along
 from .rulebook import Rule as Rule, Rulebook as Rulebook, Scenario as Scenario
-from .saving import saving as saving
 from .scenes import EVERYONE as EVERYONE, Line as Line, Mark as Mark, Panel as Panel, Scene as Scene
 from .settings import SettingInfo as SettingInfo, Settings as Settings, setting as setting
 from .shapes import (

@@ -1,6 +1,8 @@
 """The shape of the package: who may import whom."""
 
 import ast
+import inspect
+import pkgutil
 import re
 import subprocess
 import sys
@@ -77,3 +79,6 @@ def test_every_name_on_a_face_exists(face):
     assert module.__all__
     for name in module.__all__:
         assert getattr(module, name) is not None
+    # Importing a submodule would put it in the place of a function of the same name.
+    for name in set(module.__all__) & {it.name for it in pkgutil.iter_modules(module.__path__)}:
+        assert inspect.ismodule(getattr(module, name)), name

@@ -6,6 +6,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from importlib.util import find_spec
 from urllib.request import urlopen
 
 import pytest
@@ -35,6 +36,8 @@ def run_line(line):
     if "pip install" in line:
         return  # .ci/run installs and tests with the README's commands itself
     if arguments[:2] == ["-m", "benchmarks"]:
+        if not find_spec("jupedsim"):
+            pytest.skip("needs the bench extra")
         words = [sys.executable, *arguments, "--quick"]
         done = subprocess.run(words, cwd=ROOT, capture_output=True, text=True)
     elif arguments[:1] in ([], ["serve"]):

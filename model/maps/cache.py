@@ -11,8 +11,8 @@ from pathlib import Path
 import shapely
 from platformdirs import user_cache_path
 
+from ..drafts import saving
 from ..errors import InputError
-from ..saving import saving
 from ..terrain import Terrain
 
 _MOST_KEPT = 40

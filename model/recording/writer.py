@@ -12,11 +12,11 @@ from typing import Self
 
 from ..arrays import Json
 from ..decisions import Answer, Decision
+from ..drafts import saving
 from ..errors import InputError
 from ..frames import Change, Frame, Watcher
 from ..game import Game
 from ..measured import Measured
-from ..saving import saving
 from ..scenes import Scene
 from ..terrain import Terrain
 from . import codec

@@ -35,7 +35,7 @@ def test_cr_2_and_cr_3_hold_for_seeded_layouts(settings):
         shapes = np.array([piece.shape for piece in terrain.features])
         hut, area = kinds == "hut", kinds == "dangerous"
         out = shapely.distance(shapely.centroid(shapes), shapely.Point(24, 18))
-        gaps = shapely.distance(shapes[:, None], shapes) + 99 * np.eye(len(shapes))
+        gaps = shapely.distance(shapes[:, None], shapes[None]) + 99 * np.eye(len(shapes))
         assert out[kinds == "pen"].item() <= 6 and out[hut].max() <= 12
         assert gaps[hut][:, hut].min() > 4 and gaps[area][:, area].min() > 6
         assert gaps[kinds == "blocking"].min() > 4 and gaps.min() > 0
