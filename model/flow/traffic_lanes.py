@@ -89,10 +89,11 @@ class Roads:
         spacing = 2 * (radius + half_length) + STANDSTILL_GAP + 0.1
         rear, front, by = _in_line(onward, pieces.length, spacing)
         p, q = self._touching(pieces, radius, half_length)
-        touch = np.isin(rear * count + front, p * count + q)
+        touch = _among(rear, front, _pairs(p, q, count))
         # A car in a bay holds up nobody whom it does not touch, however near by road.
         queue = touch | ~(pieces.parking[rear] | pieces.parking[front])
-        rivalry = ~np.isin(p * count + q, np.append(rear * count + front, front * count + rear))
+        in_line = _pairs(rear, front, count)
+        rivalry = ~_among(p, q, in_line + in_line.T)
         p, q = p[rivalry], q[rivalry]
         marked = streets.on_foot.kind == "crossing"
         in_road = self.in_the_road(streets.on_foot.xy * metres)
@@ -274,9 +275,17 @@ def _junctions(onward: Links, busy: Bools, covering: Ints, covered: Ints, crossi
 
 def _groups(p: Ints, q: Ints, count: int) -> Ints:
     """Numbers `count` items, in order of first appearance, so that each p shares its q's."""
-    links = csr_array((np.ones(len(p)), (p, q)), shape=(count, count))
-    groups: Ints = connected_components(links, directed=False)[1].astype(np.int64)
+    groups: Ints = connected_components(_pairs(p, q, count), directed=False)[1].astype(np.int64)
     return groups
+
+
+def _pairs(p: Ints, q: Ints, count: int) -> csr_array:
+    return csr_array((np.ones(len(p), bool), (p, q)), shape=(count, count))
+
+
+def _among(p: Ints, q: Ints, pairs: csr_array) -> Bools:
+    """Whether each p and its q are one of the pairs. On a whole town `np.isin` is far slower."""
+    return np.asarray(pairs[p, q]) if len(p) else np.zeros(0, bool)
 
 
 @kernel
