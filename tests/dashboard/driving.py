@@ -33,7 +33,8 @@ def serving(*arguments, temporary):
     with log.open("w") as errors:
         server = subprocess.Popen(
             [*words, "--port", "0", "--no-browser"],
-            env=os.environ | {"TMPDIR": str(temporary)},
+            # As under pipx, the active environment is not the server's own.
+            env=os.environ | {"TMPDIR": str(temporary), "VIRTUAL_ENV": str(temporary)},
             stdout=subprocess.PIPE,
             stderr=errors,
             text=True,

@@ -86,6 +86,8 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 def _run(listener: socket.socket, launch: Setup | Path, browser: bool) -> None:
     os.environ.update(_SOLARA)
+    # Solara's IPython would put the active environment's packages ahead of the installed ones.
+    os.environ.pop("VIRTUAL_ENV", None)
     warnings.filterwarnings("ignore", "Cookies with samesite")
     from solara.server import settings, starlette
 
