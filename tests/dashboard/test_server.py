@@ -1,14 +1,30 @@
 """What the server answers, and to whom."""
 
+import signal
 import socket
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from dashboard.driving import PATIENCE, serving
+from dashboard.driving import PATIENCE, eventually, serving
 
 import hueandcry as hc
 from hueandcry.viz import serve
+
+SLOW_POLICY = """\
+import time
+from pathlib import Path
+
+import hueandcry as hc
+
+
+class Slow(hc.Policy):
+    def decide(self, view, decision):
+        Path({busy!r}).touch()
+        while not Path({free!r}).exists():
+            time.sleep(0.05)
+        return view.options(decision)[0].answer
+"""
 
 
 def status(server, path, **headers):
@@ -54,3 +70,26 @@ def test_a_recording_is_served_and_a_wider_address_is_warned_of(tmp_path):
     with serving(tmp_path / "run.hue", "--host", "0.0.0.0", temporary=tmp_path / "t") as server:
         assert status(server, "/", Host="machine.example") == 200
     assert "warning: anyone who can reach" in server.errors
+
+
+@pytest.mark.browser
+@pytest.mark.one_python
+@pytest.mark.parametrize("again", [False, True])
+def test_ctrl_c_waits_for_a_busy_tab_unless_pressed_again(chromium, tmp_path, again):
+    policy, busy, free = tmp_path / "slow.py", tmp_path / "busy", tmp_path / "free"
+    policy.write_text(SLOW_POLICY.format(busy=str(busy), free=str(free)))
+    game = ("mob-rules", "--policy", f"hider={policy}:Slow")
+    waiting = "Waiting for a busy tab. Press Ctrl-C again to quit at once."
+    with serving(*game, temporary=tmp_path / "t") as server, chromium.new_page() as page:
+        page.goto(server.url, timeout=PATIENCE * 1000)
+        eventually(busy.exists)
+        server.send_signal(signal.SIGINT)
+        eventually(lambda: waiting in (tmp_path / "t.log").read_text())
+        server.send_signal(signal.SIGINT) if again else free.touch()
+        server.wait(PATIENCE)
+    said = [line for line in server.errors.splitlines() if not line.startswith("Compiling ")]
+    if again:
+        assert (server.returncode, said) == (-signal.SIGINT, [waiting])
+    else:
+        assert (server.returncode, said) == (0, [waiting, "The dashboard has stopped."])
+        assert not list(server.temporary.glob("hueandcry-*"))

@@ -19,6 +19,7 @@ from hueandcry.model import InputError, Scenario
 from .guard import guarded, is_loopback
 from .runs import Run
 from .setup import Setup
+from .stopping import PatientServer
 
 _PORT = 8765
 
@@ -107,9 +108,8 @@ def _run(listener: socket.socket, launch: Setup | Path, browser: bool) -> None:
         loop="asyncio",
         ws_per_message_deflate=False,
         ws_ping_timeout=None,  # a tab whose game is busy reads nothing for a while
-        timeout_graceful_shutdown=3,
     )
     print(f"Hue and Cry is at {url} (Ctrl-C stops it)", flush=True)
     if browser:
         Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    uvicorn.Server(config).run([listener])
+    PatientServer(config).run([listener])
