@@ -1,5 +1,5 @@
 import pytest
-from dashboard.driving import CHROMIUM, QUIET, Asker, serving
+from dashboard.driving import CHROMIUM, QUIET, Asker, ending, serving
 
 import hueandcry as hc
 from hueandcry.viz.dashboard.setup import Setup
@@ -48,8 +48,7 @@ def server(tmp_path_factory):
     with serving(*game, temporary=temporary) as running:
         running.policy = policy
         yield running
-    said = [line for line in running.errors.splitlines() if not line.startswith("Compiling ")]
-    assert (running.returncode, said) == (0, ["The dashboard has stopped."])
+    assert ending(running) == (0, ["The dashboard has stopped."])
     assert not list(temporary.glob("hueandcry-*"))
 
 

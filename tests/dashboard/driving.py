@@ -53,6 +53,12 @@ def serving(*arguments, temporary):
         server.errors = log.read_text()
 
 
+def ending(server):
+    """A stopped server's exit code and what it said, leaving out the notice of a first compile."""
+    lines = server.errors.splitlines()
+    return server.returncode, [line for line in lines if not line.startswith("Compiling ")]
+
+
 def eventually(test):
     deadline = time.monotonic() + PATIENCE
     while not (found := test()):

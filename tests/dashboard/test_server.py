@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from dashboard.driving import PATIENCE, eventually, serving
+from dashboard.driving import PATIENCE, ending, eventually, serving
 
 import hueandcry as hc
 from hueandcry.viz import serve
@@ -85,11 +85,13 @@ def test_ctrl_c_waits_for_a_busy_tab_unless_pressed_again(chromium, tmp_path, ag
         eventually(busy.exists)
         server.send_signal(signal.SIGINT)
         eventually(lambda: waiting in (tmp_path / "t.log").read_text())
-        server.send_signal(signal.SIGINT) if again else free.touch()
+        if again:
+            server.send_signal(signal.SIGINT)
+        else:
+            free.touch()
         server.wait(PATIENCE)
-    said = [line for line in server.errors.splitlines() if not line.startswith("Compiling ")]
     if again:
-        assert (server.returncode, said) == (-signal.SIGINT, [waiting])
+        assert ending(server) == (-signal.SIGINT, [waiting])
     else:
-        assert (server.returncode, said) == (0, [waiting, "The dashboard has stopped."])
+        assert ending(server) == (0, [waiting, "The dashboard has stopped."])
         assert not list(server.temporary.glob("hueandcry-*"))
