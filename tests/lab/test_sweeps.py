@@ -241,7 +241,7 @@ def test_values_are_read_as_people_list_them(text, values):
 
 
 def test_a_folder_in_format_1_is_still_read(tmp_path):
-    folder = shutil.copytree(Path(__file__).with_name("format_1"), tmp_path / "old")
+    folder = shutil.copytree(Path(__file__).parents[1] / "releases/0.1.0/sweep", tmp_path / "old")
     frame = lab.Results(folder).frame
     assert list(frame) == list(rows(folder)[0])
     assert frame.digest.tolist() == [row["digest"] for row in rows(folder)]

@@ -10,7 +10,7 @@ from PIL import Image
 import hueandcry as hc
 from hueandcry.viz import export
 
-FOLDER = Path(__file__).parent / "format_1"
+FOLDER = Path(__file__).parent / "0.1.0" / "recordings"
 KNOWN = json.loads((FOLDER / "known.json").read_text())
 
 
