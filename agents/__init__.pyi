@@ -1,25 +1,19 @@
-from .cattle import Cow as Cow, Herd as Herd
-from .rome import Fighter as Fighter, Mob as Mob, SlaveMob as SlaveMob
-from .rome.roman import (
+from .car import Car as Car
+from .civilian import Civilian as Civilian
+from .crowd.errands import Errands as Errands
+from .crowd.fright import Fright as Fright
+from .crowd.spots import even_spots as even_spots
+from .crowd.ways import by_road as by_road, by_sidewalk as by_sidewalk
+from .tabletop.country import Country as Country, Piece as Piece
+from .tabletop.cow import Cow as Cow, Herd as Herd
+from .tabletop.fighter import Fighter as Fighter
+from .tabletop.group import Group as Group, Herdsmen as Herdsmen, Rustlers as Rustlers
+from .tabletop.mob import Mob as Mob
+from .tabletop.pursuer import Pursuer as Pursuer
+from .tabletop.roman import (
     GRADUS_SLACK as GRADUS_SLACK,
     connected_ground as connected_ground,
     contact_line as contact_line,
 )
-from .savannah import (
-    Country as Country,
-    Group as Group,
-    Herdsmen as Herdsmen,
-    Piece as Piece,
-    Rustlers as Rustlers,
-    Sentry as Sentry,
-)
-from .street import (
-    Car as Car,
-    Civilian as Civilian,
-    Errands as Errands,
-    Fright as Fright,
-    Pursuer as Pursuer,
-    by_road as by_road,
-    by_sidewalk as by_sidewalk,
-    even_spots as even_spots,
-)
+from .tabletop.sentry import Sentry as Sentry
+from .tabletop.slave_mob import SlaveMob as SlaveMob

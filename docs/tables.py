@@ -6,7 +6,7 @@ from pathlib import Path
 
 import hueandcry as hc
 from hueandcry import model
-from hueandcry.scenarios.documents import MOST_KEYS
+from hueandcry.scenarios.files.documents import MOST_KEYS
 
 BLOCK = re.compile(
     r"(<!-- (rules|settings|kinds|limits):? ?(.*?) -->\n).*?(<!-- end -->)", re.DOTALL

@@ -1,5 +1,4 @@
-from . import notebook as notebook
-from .arrays import (
+from .basics.arrays import (
     Bools as Bools,
     Codes as Codes,
     Floats as Floats,
@@ -11,32 +10,15 @@ from .arrays import (
     each as each,
     plain as plain,
 )
-from .bases import spine_gap as spine_gap
-from .decisions import (
-    Answer as Answer,
-    Batch as Batch,
-    Decision as Decision,
-    Moves as Moves,
-    Option as Option,
-    Play as Play,
-)
-from .dice import Dice as Dice, spell_dice as spell_dice, stream as stream
-from .drafts import saving as saving
-from .errors import (
+from .basics.atomic import atomic_write as atomic_write
+from .basics.errors import (
     IllegalAnswer as IllegalAnswer,
     InputError as InputError,
+    Problem as Problem,
     match_name as match_name,
 )
-from .events import Event as Event
-from .figures import Figure as Figure, Figures as Figures, Kind as Kind, State as State
-from .flow import PERSON_RADIUS as PERSON_RADIUS, Flowing as Flowing, Gait as Gait, Ways as Ways
-from .flow.traffic import standing_places as standing_places
-from .frames import Change as Change, Frame as Frame, Move as Move, Watcher as Watcher
-from .game import Game as Game, Result as Result, policies_of as policies_of
-from .ground import Ground as Ground
-from .kernels import kernel as kernel
-from .landscape import Landscape as Landscape
-from .limits import (
+from .basics.kernels import kernel as kernel
+from .basics.limits import (
     MOST_CELLS as MOST_CELLS,
     MOST_FIGURES as MOST_FIGURES,
     MOST_GAMES as MOST_GAMES,
@@ -49,6 +31,31 @@ from .limits import (
     MOST_VERTICES as MOST_VERTICES,
     MOST_WORKERS as MOST_WORKERS,
 )
+from .basics.settings import SettingInfo as SettingInfo, Settings as Settings, setting as setting
+from .figures.columns import Figure as Figure, Figures as Figures, Kind as Kind, State as State
+from .game.decisions import (
+    Answer as Answer,
+    Batch as Batch,
+    Decision as Decision,
+    Moves as Moves,
+    Option as Option,
+    Play as Play,
+)
+from .game.dice import Dice as Dice, spell_dice as spell_dice, stream as stream
+from .game.events import Event as Event
+from .game.frames import Change as Change, Frame as Frame, Watcher as Watcher
+from .game.game import Game as Game, Result as Result, policies_of as policies_of
+from .game.plugins import blame as blame, find_class as find_class, run_source as run_source
+from .game.policies import Policy as Policy, RandomPolicy as RandomPolicy
+from .game.rulebook import Rule as Rule, Rulebook as Rulebook, Scenario as Scenario
+from .game.scenes import (
+    EVERYONE as EVERYONE,
+    Line as Line,
+    Mark as Mark,
+    Panel as Panel,
+    Scene as Scene,
+)
+from .game.views import View as View
 from .maps import (
     CentreLine as CentreLine,
     district as district,
@@ -56,29 +63,30 @@ from .maps import (
     read_map as read_map,
     street_table as street_table,
 )
-from .measured import Measured as Measured
-from .motion import Motion as Motion, Orders as Orders
-from .network import Network as Network, Signposts as Signposts
-from .plugins import blame as blame, find_class as find_class, run_source as run_source
-from .policies import Policy as Policy, RandomPolicy as RandomPolicy
+from .motion.flowing import Flowing as Flowing
+from .motion.measured import Measured as Measured
+from .motion.orders import Motion as Motion, Move as Move, Orders as Orders
+from .motion.traffic.traffic import standing_places as standing_places
+from .motion.walking.gait import PERSON_RADIUS as PERSON_RADIUS, Gait as Gait
+from .motion.walking.ways import Ways as Ways
 from .recording import Recorder as Recorder, Recording as Recording, legend_of as legend_of
 from .recording.codec import squeeze as squeeze, unsqueeze as unsqueeze
 from .recording.reader import Answered as Answered
-from .routes import Routes as Routes, along as along
-from .rulebook import Rule as Rule, Rulebook as Rulebook, Scenario as Scenario
-from .scenes import EVERYONE as EVERYONE, Line as Line, Mark as Mark, Panel as Panel, Scene as Scene
-from .settings import SettingInfo as SettingInfo, Settings as Settings, setting as setting
-from .shapes import (
+from .space.bases import spine_gap as spine_gap
+from .space.ground import Ground as Ground
+from .space.landscape import Landscape as Landscape
+from .space.network import Network as Network, Signposts as Signposts
+from .space.routes import Routes as Routes, along as along
+from .space.shapes import (
     planar as planar,
     read_wkt as read_wkt,
     single_parts as single_parts,
     tidy_polygons as tidy_polygons,
 )
-from .sight import Sight as Sight, count_between as count_between
-from .streets import Streets as Streets
-from .terrain import INCH as INCH, Feature as Feature, Terrain as Terrain
-from .views import View as View
-from .walls import (
+from .space.sight import Sight as Sight, count_between as count_between
+from .space.streets import Streets as Streets
+from .space.terrain import INCH as INCH, Feature as Feature, Terrain as Terrain
+from .space.walls import (
     Walls as Walls,
     clear as clear,
     hit as hit,

@@ -1,9 +1,9 @@
-from .checking import check as check
-from .loading import load as load, load_text as load_text
+from .files.checking import check as check
+from .files.loading import load as load, load_text as load_text
+from .files.writing import scenario_text as scenario_text
 from .registry import (
     register as register,
     rulebook as rulebook,
     scenario_titles as scenario_titles,
 )
 from .replaying import replay as replay, scenario_of as scenario_of
-from .writing import scenario_text as scenario_text

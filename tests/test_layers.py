@@ -6,7 +6,9 @@ import pkgutil
 import re
 import subprocess
 import sys
+from itertools import chain
 
+import networkx as nx
 import pytest
 from support import ROOT
 
@@ -18,7 +20,8 @@ LAYERS = {
     "viz": "viz",
     "cli": "src/hueandcry/cli",
 }
-RULEBOOKS = ("mob_rules", "slave_mob", "cattle_raid", "walk")
+MODEL = ("basics", "space", "maps", "figures", "motion", "game", "tabletop", "recording")
+RULEBOOKS = {file.parent.name for file in (ROOT / "scenarios").glob("*/*.toml")}
 
 
 def imports(layer):
@@ -35,7 +38,7 @@ def imports(layer):
 
 
 @pytest.mark.parametrize("layer", LAYERS)
-def test_imports_point_at_earlier_layers_and_only_at_their_faces(layer):
+def test_imports_point_at_earlier_layers_and_only_at_their_public_api(layer):
     earlier = list(LAYERS)[: list(LAYERS).index(layer)]
     wrong = [
         f"{file.relative_to(ROOT)}: {'.'.join(name)}"
@@ -49,6 +52,36 @@ def test_imports_point_at_earlier_layers_and_only_at_their_faces(layer):
         )
     ]
     assert not wrong
+
+
+def module_graph():
+    """Which of the package's modules import which. Naming `Game` for its type does not count."""
+    graph, files = nx.DiGraph(), {}
+    for layer, folder in LAYERS.items():
+        for file in (ROOT / folder).rglob("*.py"):
+            parts = file.relative_to(ROOT / folder).with_suffix("").parts
+            files[file] = ".".join(["hueandcry", layer, *parts]).removesuffix(".__init__")
+    modules = set(files.values())
+    for file, name, _ in chain.from_iterable(map(imports, LAYERS)):
+        home = ".".join(name) if ".".join(name) in modules else ".".join(name[:-1])
+        only_a_type = name[-1] == "Game" and "if TYPE_CHECKING:" in file.read_text("utf-8")
+        if home in modules and not only_a_type:
+            graph.add_edge(files[file], home)
+    return graph
+
+
+def test_no_imports_run_in_a_circle():
+    assert [
+        ring for ring in nx.strongly_connected_components(module_graph()) if len(ring) > 1
+    ] == []
+
+
+def test_the_parts_of_the_model_import_only_those_before_them():
+    assert {it.name for it in (ROOT / "model").glob("*/")} - {"__pycache__"} <= set(MODEL)
+    for edge in module_graph().edges:
+        if all(name.startswith("hueandcry.model.") for name in edge):
+            importer, imported = (MODEL.index(name.split(".")[2]) for name in edge)
+            assert imported <= importer, edge
 
 
 def test_rulebooks_never_import_each_other():
@@ -73,9 +106,9 @@ def test_help_and_list_import_nothing_heavy(arguments):
     assert not re.search(r"\| +(mesa|numba|solara|pandas)$", done.stderr, re.MULTILINE)
 
 
-@pytest.mark.parametrize("face", ["", ".model", ".agents", ".scenarios", ".lab", ".viz"])
-def test_every_name_on_a_face_exists(face):
-    module = __import__(f"hueandcry{face}", fromlist=["_"])
+@pytest.mark.parametrize("package", ["", ".model", ".agents", ".scenarios", ".lab", ".viz"])
+def test_every_name_in_a_public_api_exists(package):
+    module = __import__(f"hueandcry{package}", fromlist=["_"])
     assert module.__all__
     for name in module.__all__:
         assert getattr(module, name) is not None

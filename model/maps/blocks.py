@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from ..arrays import Floats
-from ..terrain import Feature
+from ..basics.arrays import Floats
+from ..space.terrain import Feature
 from .plan import Path, Plan, building, hall, polygons, tree
 
 

@@ -9,9 +9,9 @@ from typing import Any
 import networkx as nx
 import shapely
 
-from ..arrays import Point
-from ..streets import Streets
-from ..terrain import Feature, Terrain
+from ..basics.arrays import Point
+from ..space.streets import Streets
+from ..space.terrain import Feature, Terrain
 from .crossings import Crossing, crossings_of
 from .footways import footways
 from .paving import Paving, closed

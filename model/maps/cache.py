@@ -11,9 +11,9 @@ from pathlib import Path
 import shapely
 from platformdirs import user_cache_path
 
-from ..drafts import saving
-from ..errors import InputError
-from ..terrain import Terrain
+from ..basics.atomic import atomic_write
+from ..basics.errors import InputError
+from ..space.terrain import Terrain
 
 _MOST_KEPT = 40
 
@@ -29,7 +29,7 @@ def cached(key: object, make: Callable[[], Terrain]) -> Terrain:
     terrain = make()
     with suppress(OSError, InputError):
         file.parent.mkdir(parents=True, exist_ok=True)
-        with saving(file, overwrite=True) as draft:
+        with atomic_write(file, overwrite=True) as draft:
             draft.write_bytes(gzip.compress(json.dumps(terrain.to_json()).encode(), 1))
         kept = sorted(file.parent.glob("*.json.gz"), key=lambda each: each.stat().st_mtime)
         for stale in kept[:-_MOST_KEPT]:

@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from ..arrays import Bools, Floats, Ints
-from ..walls import rings_of
+from ..basics.arrays import Bools, Floats, Ints
+from ..space.walls import rings_of
 
 _TILE = 64
 _OPPOSITE = np.cos(np.radians(110))

@@ -6,7 +6,7 @@ from typing import Any
 import shapely
 from shapely import LineString, Point, Polygon, box
 
-from ..terrain import INCH, Feature, Terrain
+from ..space.terrain import INCH, Feature, Terrain
 from .build import build
 from .plan import TABLE, Path, Plan, Street, building, hall, tree
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from ..arrays import Floats
+from ..basics.arrays import Floats
 from .plan import Plan, Scale
 from .stretches import Stretch
 

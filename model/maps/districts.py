@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from ..arrays import Floats
-from ..errors import InputError
-from ..terrain import Terrain
+from ..basics.arrays import Floats
+from ..basics.errors import InputError
+from ..space.terrain import Terrain
 from .blocks import add_houses, add_market, add_park, add_square
 from .build import build
 from .cache import cached

@@ -10,8 +10,8 @@ import numpy as np
 import shapely
 from scipy.spatial import Delaunay
 
-from ..errors import InputError
-from ..terrain import Feature, Terrain
+from ..basics.errors import InputError
+from ..space.terrain import Feature, Terrain
 from .build import build, notes_of
 from .clearance import Clearance
 from .plan import LANE, MOST_WAYS, TABLE, TOWN, Path, Plan, Street, least_width, polygons, run_on
@@ -45,7 +45,7 @@ def drawn_streets(terrain: Terrain, centre_lines: Sequence[CentreLine] = ()) -> 
         for kind, line, width, oneway in centre_lines
     ]
     if sum(each.line.length for each in lines) > MOST_WAYS:
-        raise InputError(f"terrain: its lines come to over {MOST_WAYS / 1000:,.0f} km.")
+        raise InputError(f"its lines come to over {MOST_WAYS / 1000:,.0f} km.", key="terrain")
     for feature in terrain.features:
         shape, kind = in_metres(feature.shape), {"parking": "lot"}.get(feature.kind, feature.kind)
         if kind == "crossing":
@@ -66,7 +66,7 @@ def drawn_streets(terrain: Terrain, centre_lines: Sequence[CentreLine] = ()) -> 
     step = max(scale.foot_step, sqrt(open_ground / _MOST_LATTICE_NODES))
     built, tally = build(plan, scale._replace(foot_step=step))
     if not (built.streets and built.streets.sidewalks):
-        raise InputError("terrain: there is no ground wide enough to walk on.")
+        raise InputError("there is no ground wide enough to walk on.", key="terrain")
     notes = terrain.notes + notes_of(tally)
     return replace(terrain, features=built.features, streets=built.streets, notes=notes)
 

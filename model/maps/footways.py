@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from ..arrays import Bools, Floats, Ints
-from ..terrain import Feature
+from ..basics.arrays import Bools, Floats, Ints
+from ..space.terrain import Feature
 from .clearance import Clearance
 from .crossings import Crossing
 from .paving import MARGIN, Paving

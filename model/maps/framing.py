@@ -8,7 +8,7 @@ import shapely
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from ..arrays import Floats
+from ..basics.arrays import Floats
 from .plan import MOST_WAYS
 from .survey import Survey
 

@@ -11,10 +11,10 @@ from typing import Any
 
 import shapely
 
-from ..arrays import Point
-from ..errors import InputError
-from ..limits import MOST_MAP_BYTES, MOST_VERTICES
-from ..terrain import INCH, Terrain
+from ..basics.arrays import Point
+from ..basics.errors import InputError
+from ..basics.limits import MOST_MAP_BYTES, MOST_VERTICES
+from ..space.terrain import INCH, Terrain
 from .build import build, notes_of
 from .cache import cached
 from .framing import affordable, built_up_area, busy_corners

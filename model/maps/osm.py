@@ -15,9 +15,9 @@ import osmium
 from osmium.filter import IdFilter, KeyFilter
 from pyproj import Proj
 
-from ..arrays import Floats, Point
-from ..errors import InputError
-from ..limits import MOST_MAP_BYTES, MOST_SPAN
+from ..basics.arrays import Floats, Point
+from ..basics.errors import InputError
+from ..basics.limits import MOST_MAP_BYTES, MOST_SPAN
 from .tags import KEYS, SUBJECTS, Tags
 
 MOST_MAP_NODES = 25_000_000

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ..terrain import Feature
+from ..space.terrain import Feature
 from .plan import Plan, Scale, joined, polygons
 from .roadway import Roadway
 

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import shapely
 
-from ..arrays import Point
-from ..terrain import INCH, Feature
+from ..basics.arrays import Point
+from ..space.terrain import INCH, Feature
 
 LANE = 3.0
 """The width of a lane, for cars 1.8 m wide."""

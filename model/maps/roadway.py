@@ -12,7 +12,7 @@ import networkx as nx
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Point
+from ..basics.arrays import Floats, Point
 from .plan import LANE, Plan, Scale
 from .stretches import Stretch, distances
 from .turns import Pose, turn, turn_round

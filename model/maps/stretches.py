@@ -11,7 +11,7 @@ import shapely
 from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter1d
 
-from ..arrays import Floats, Point
+from ..basics.arrays import Floats, Point
 from .plan import Street
 
 TURNING_PLACE = 10.0

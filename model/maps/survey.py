@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Point
-from ..terrain import Feature
+from ..basics.arrays import Floats, Point
+from ..space.terrain import Feature
 from . import tags as meaning
 from .osm import Element, Extract
 from .plan import SURROUNDS, Path, Plan, Street, joined, least_width, polygons, tree

@@ -5,7 +5,7 @@ from math import ceil
 import numpy as np
 from scipy.interpolate import BSpline
 
-from ..arrays import Floats
+from ..basics.arrays import Floats
 from .stretches import distances, interpolated
 
 _TIGHTEST = 2.0

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Json, plain
-from ..events import Event
-from ..frames import Frame
-from ..rulebook import Rulebook
-from ..scenes import Line, Mark, Panel, Scene
+from ..basics.arrays import Json, plain
+from ..game.events import Event
+from ..game.frames import Frame
+from ..game.rulebook import Rulebook
+from ..game.scenes import Line, Mark, Panel, Scene
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"HUE!")

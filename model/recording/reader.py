@@ -8,13 +8,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from ..arrays import Json, as_points
-from ..decisions import Answer
-from ..events import Event
-from ..frames import Change, Frame, Move
-from ..limits import MOST_FIGURES
-from ..scenes import Scene
-from ..terrain import Terrain
+from ..basics.arrays import Json, as_points
+from ..basics.limits import MOST_FIGURES
+from ..game.decisions import Answer
+from ..game.events import Event
+from ..game.frames import Change, Frame
+from ..game.scenes import Scene
+from ..motion.orders import Move
+from ..space.terrain import Terrain
 from . import codec
 from .store import Store
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from shapely.errors import ShapelyError
 
-from ..errors import InputError
+from ..basics.errors import InputError
 from . import codec
 
 _SIGNS_OF_DAMAGE = (

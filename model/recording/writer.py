@@ -10,15 +10,15 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Self
 
-from ..arrays import Json
-from ..decisions import Answer, Decision
-from ..drafts import saving
-from ..errors import InputError
-from ..frames import Change, Frame, Watcher
-from ..game import Game
-from ..measured import Measured
-from ..scenes import Scene
-from ..terrain import Terrain
+from ..basics.arrays import Json
+from ..basics.atomic import atomic_write
+from ..basics.errors import InputError
+from ..game.decisions import Answer, Decision
+from ..game.frames import Change, Frame, Watcher
+from ..game.game import Game
+from ..game.scenes import Scene
+from ..motion.measured import Measured
+from ..space.terrain import Terrain
 from . import codec
 from .store import WAIT_SECONDS, journal_of
 
@@ -49,7 +49,7 @@ class Recorder(Watcher):
         self._scenes: Mapping[str, Scene] = {}
         self._cast: bytes | None = None
         self._when: tuple[float, int] | None = None
-        with saving(path, overwrite) as draft, self._writing():
+        with atomic_write(path, overwrite) as draft, self._writing():
             self.connection = sqlite3.connect(draft)
             with closing(self.connection):
                 self._write_header()

@@ -78,7 +78,7 @@ def muster(game: Game, side: str) -> Column:
     key = "huts" if side == HERDSMEN else "starts"
     if len(getattr(getattr(settings, side), key)) > len(listed):
         names = ", ".join(troop for troop, _ in listed)
-        raise InputError(f"{side}.{key}: there are more entries than groups ({names}).")
+        raise InputError(f"there are more entries than groups ({names}).", key=f"{side}.{key}")
     seen: Counter[str] = Counter()
     for troop, size in listed:
         seen[troop] += 1

@@ -19,6 +19,7 @@ from hueandcry.model import (
     Option,
     Play,
     Point,
+    Problem,
     match_name,
 )
 
@@ -188,23 +189,28 @@ def check_what_is_fixed(raid: "CattleRaid") -> list[str]:
         <= settings.long + margin
     ):
         problems.append(
-            f"long: the table has no room more than {settings.long:g} inches from the pen (CR-8)."
+            Problem.at(
+                "long",
+                f"the table has no room more than {settings.long:g} inches from the pen (CR-8).",
+            )
         )
     for index, point in enumerate(settings.herdsmen.posts):
         if fault := fault_of_post(land, point):
-            problems.append(f"herdsmen.posts.{index}: {fault} (CR-9).")
+            problems.append(Problem.at(f"herdsmen.posts.{index}", f"{fault} (CR-9)."))
     for index, point in enumerate(settings.rustlers.starts):
         if fault := fault_of_start(land, point, settings):
-            problems.append(f"rustlers.starts.{index}: {fault} (CR-8).")
+            problems.append(Problem.at(f"rustlers.starts.{index}", f"{fault} (CR-8)."))
     for index, typed in enumerate(settings.herdsmen.huts):
         try:
             name = match_name(typed, [*land.huts, OFF_TABLE], "hut")
         except InputError as unknown:
-            problems.append(f"herdsmen.huts.{index}: {unknown}")
+            problems.append(Problem.at(f"herdsmen.huts.{index}", unknown))
             continue
         if name != OFF_TABLE and name in huts:
-            problems.append(f"herdsmen.huts.{index}: {name} holds only one group (CR-6).")
+            problems.append(
+                Problem.at(f"herdsmen.huts.{index}", f"{name} holds only one group (CR-6).")
+            )
         huts.append(name)
     if problems:
-        raise InputError("\n".join(problems))
+        raise InputError.listing(problems)
     return huts

@@ -35,7 +35,7 @@ def free_spots(
             spots = spots[allowed(spots)]
         if len(spots) >= men:
             return spots[:men]
-    raise InputError(f"table: there is no room left on it for {group.called}.")
+    raise InputError(f"there is no room left on it for {group.called}.", key="table")
 
 
 def stand(raid: "CattleRaid", group: Group, spots: Floats, state: str | None = None) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 
 import shapely
 
-from hueandcry.model import Feature, InputError, Landscape, Terrain, match_name
+from hueandcry.model import Feature, InputError, Landscape, Problem, Terrain, match_name
 
 from .settings import OFF_TABLE, RaidSettings
 from .table import COUNT_KEYS, NAMES, Savannah, breaches, feature, fewest
@@ -31,19 +31,21 @@ def expected(settings: RaidSettings) -> Landscape:
 def adopt(given: Terrain, settings: RaidSettings) -> Terrain:
     """What cannot be played is refused. Departures from CR-1 to CR-3 are only noted."""
     if len(given.features) > _MOST_PIECES:
-        raise InputError(f"terrain: a cattle raid takes at most {_MOST_PIECES} pieces.")
+        raise InputError(f"a cattle raid takes at most {_MOST_PIECES} pieces.", key="terrain")
     table, pieces = shapely.box(*given.bounds), _pieces(given)
     pens = [piece for piece in pieces if piece.kind == "pen"]
     problems = []
     if len(pens) != 1:
-        problems.append(f'terrain: needs exactly one feature of kind "pen", not {len(pens)}.')
+        problems.append(
+            Problem.at("terrain", f'needs exactly one feature of kind "pen", not {len(pens)}.')
+        )
     for piece in pieces:
         if piece.kind in ("pen", "hut") and not table.covers(piece.shape):
-            problems.append(f"terrain: {piece.name} reaches beyond the table.")
+            problems.append(Problem.at("terrain", f"{piece.name} reaches beyond the table."))
         if piece.solid and piece.kind != "pen" and any((piece.shape & p.shape).area for p in pens):
-            problems.append(f"terrain: {piece.name} overlaps the pen.")
+            problems.append(Problem.at("terrain", f"{piece.name} overlaps the pen."))
     if problems:
-        raise InputError("\n".join(problems))
+        raise InputError.listing(problems)
     notes = _departures(pieces, table, settings)
     if given.outline.area < 0.999 * table.area:
         notes.append("The table is the rectangle round the outline, since CR-8 needs short edges.")

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from hueandcry.model import Settings, match_name, setting
+from hueandcry.model import InputError, Problem, Settings, match_name, setting
 
 HERDSMEN, RUSTLERS = SIDES = ("herdsmen", "rustlers")
 OFF_TABLE = "off table"
@@ -250,18 +250,27 @@ class RaidSettings(Settings):
     def _fits_together(self) -> Self:
         problems = []
         if not self.short <= self.medium <= self.long:
-            problems.append("medium: must lie between short and long")
+            problems.append(Problem.at("medium", "must lie between short and long"))
         for side in SIDES:
             if (cost := self.cost(getattr(self, side).groups)) > self.budget(side):
                 problems.append(
-                    f"{side}.groups: they cost {cost} points, and CR-5 allows {self.budget(side)}"
+                    Problem.at(
+                        f"{side}.groups",
+                        f"they cost {cost} points, and CR-5 allows {self.budget(side)}",
+                    )
                 )
         if self.herdsmen.groups and "scouts" not in self.herdsmen.groups:
-            problems.append("herdsmen.groups: CR-5 calls for at least one group of scouts")
+            problems.append(
+                Problem.at("herdsmen.groups", "CR-5 calls for at least one group of scouts")
+            )
         if self.sentries > self.troops.scouts.figures:
-            problems.append("sentries: there are more than troops.scouts.figures (CR-9)")
+            problems.append(
+                Problem.at("sentries", "there are more than troops.scouts.figures (CR-9)")
+            )
         if len(self.herdsmen.posts) > self.sentries:
-            problems.append(f"herdsmen.posts: there are more than the {self.sentries} sentries")
+            problems.append(
+                Problem.at("herdsmen.posts", f"there are more than the {self.sentries} sentries")
+            )
         if problems:
-            raise ValueError("\n".join(problems))
+            raise InputError.listing(problems)
         return self

@@ -89,8 +89,9 @@ def lay_out(settings: RaidSettings, rng: np.random.Generator) -> Terrain:
             outline = shapely.box(0, 0, table.width, table.depth)
             return Savannah(outline, _features(discs, rng), style="savannah")
     raise InputError(
-        f"table.{COUNT_KEYS[kind]}: found no room for {counts[kind]} such pieces under CR-2 and "
-        "CR-3. Ask for fewer pieces or cows, or a larger table.width, table.depth or long."
+        f"found no room for {counts[kind]} such pieces under CR-2 and "
+        "CR-3. Ask for fewer pieces or cows, or a larger table.width, table.depth or long.",
+        key=f"table.{COUNT_KEYS[kind]}",
     )
 
 
@@ -105,7 +106,7 @@ def stalls(pen: Feature, settings: RaidSettings) -> Floats:
         if fit.sum() >= cows:
             chosen: Floats = points[fit][:cows]
             return chosen
-    raise InputError(f"cows: the pen holds {fit.sum()}, not {cows}. Draw a larger pen.")
+    raise InputError(f"the pen holds {fit.sum()}, not {cows}. Draw a larger pen.", key="cows")
 
 
 def _pen(settings: RaidSettings, rng: np.random.Generator) -> _Disc:
@@ -116,8 +117,9 @@ def _pen(settings: RaidSettings, rng: np.random.Generator) -> _Disc:
     if room < 0:
         key = "table.pen_radius" if radius == table.pen_radius else "cows"
         raise InputError(
-            f"{key}: a pen {2 * radius:.0f} inches across does not fit on the table. "
-            "Raise table.width and table.depth."
+            f"a pen {2 * radius:.0f} inches across does not fit on the table. "
+            "Raise table.width and table.depth.",
+            key=key,
         )
     away, bearing = min(settings.medium, room) * sqrt(rng.random()), tau * rng.random()
     x, y = table.width / 2 + away * cos(bearing), table.depth / 2 + away * sin(bearing)

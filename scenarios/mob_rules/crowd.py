@@ -319,5 +319,5 @@ def put_down(
     if len(spots):
         game.motion.place(row, spots)
     elif insist:
-        raise InputError(f"pursuers: there is no room left for {hunt.name(row)}.")
+        raise InputError(f"there is no room left for {hunt.name(row)}.", key="pursuers")
     return bool(len(spots))

@@ -29,7 +29,7 @@ def lay_out(game: Game) -> Layout:
     settings: MobSettings = game.settings
     terrain, figures, rng = game.terrain, game.figures, game.set_up_rng
     if terrain.streets is None or not len(terrain.streets.sidewalks):
-        raise InputError("terrain: Mob Rules needs streets; there is no sidewalk to walk on.")
+        raise InputError("Mob Rules needs streets; there is no sidewalk to walk on.", key="terrain")
     if settings.civilians < _FEWEST_CIVILIANS:
         few = f"MR-1 asks for {_FEWEST_CIVILIANS} civilians or more, not {settings.civilians}."
         warnings.warn(few, stacklevel=1)
@@ -103,7 +103,7 @@ def _spots(
 ) -> tuple[Floats, Ints]:
     spots, picked = even_spots(network, nodes, count, gap, rng)
     if len(spots) < count:
-        raise InputError(f"{key}: {count} do not fit on these streets; about {len(spots)} do.")
+        raise InputError(f"{count} do not fit on these streets; about {len(spots)} do.", key=key)
     return spots, picked
 
 
@@ -156,7 +156,7 @@ def own_points(game: Game, key: str) -> tuple[Point, ...]:
     for x, y in points:
         if not (x0 <= x <= x1 and y0 <= y <= y1):
             span = f"x runs from {x0:g} to {x1:g} and y from {y0:g} to {y1:g}"
-            raise InputError(f"{key}: [{x:g}, {y:g}] is off the terrain, where {span}.")
+            raise InputError(f"[{x:g}, {y:g}] is off the terrain, where {span}.", key=key)
     return points
 
 

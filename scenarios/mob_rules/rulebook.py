@@ -71,7 +71,7 @@ class MobRules(Rulebook[MobSettings]):
             return given
         if settings.latitude is not None:
             raise InputError(
-                "latitude, longitude: they pick a place on a map; give one with --map."
+                "they pick a place on a map; give one with --map.", key=("latitude", "longitude")
             )
         if settings.place == "table":
             return model.street_table()

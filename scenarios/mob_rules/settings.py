@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from hueandcry.model import MOST_FIGURES, MOST_TURNS, Point, Settings, setting
+from hueandcry.model import MOST_FIGURES, MOST_TURNS, InputError, Point, Settings, setting
 
 Grade = Literal["elite", "professional", "trained", "militia", "civilian"]
 
@@ -128,13 +128,15 @@ class MobSettings(Settings):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.hiders > self.civilians:
-            raise ValueError(f"civilians: {self.civilians} cannot include {self.hiders} hiders")
+            raise InputError(
+                f"{self.civilians} cannot include {self.hiders} hiders", key="civilians"
+            )
         if (self.latitude is None) != (self.longitude is None):
-            raise ValueError("latitude, longitude: give both or neither")
+            raise InputError("give both or neither", key=("latitude", "longitude"))
         if len(self.pursuers_at) > self.pursuers:
-            raise ValueError(f"pursuers_at: more places than the {self.pursuers} pursuers")
+            raise InputError(f"more places than the {self.pursuers} pursuers", key="pursuers_at")
         if max(len(self.exits_at), len(self.drop_sites_at)) > 8:
-            raise ValueError("exits_at, drop_sites_at: give at most 8 of each")
+            raise InputError("give at most 8 of each", key=("exits_at", "drop_sites_at"))
         return self
 
     def profile(self, grade: Grade) -> Profile:

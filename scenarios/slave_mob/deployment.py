@@ -39,9 +39,9 @@ def deploy(settings: SlaveMobSettings, terrain: Terrain, rng: np.random.Generato
             if point is not None:
                 ground = terrain.ground(force.radius).area
                 if not shapely.dwithin(ground, shapely.points(point), GRADUS_SLACK):
-                    raise InputError(f"{key}: a base at {point} is off the table or in terrain.")
+                    raise InputError(f"a base at {point} is off the table or in terrain.", key=key)
                 if not _clear(point, force.radius, bases):
-                    raise InputError(f"{key}: a base at {point} overlaps another.")
+                    raise InputError(f"a base at {point} overlaps another.", key=key)
                 bases.append((point, force.radius))
     starts: list[Point] = []
     for force in forces:
@@ -76,7 +76,7 @@ def _scatter(
     try:
         favoured, spots = _spots(terrain, force.name, force.area.strip(), force.radius, depth)
     except InputError as error:
-        raise InputError(f"{force.area_key}: {error}") from None
+        raise InputError(error, key=force.area_key) from None
     found: list[Point] = []
     for tried in (favoured[rng.permutation(len(favoured))], spots):
         found, taken = [], list(bases)
@@ -89,8 +89,9 @@ def _scatter(
         if len(found) == needed:
             return found
     raise InputError(
-        f"{force.key}: {needed} do not fit where they deploy, which has room for {len(found)}. "
-        f"Field fewer or give a larger {force.area_key}."
+        f"{needed} do not fit where they deploy, which has room for {len(found)}. "
+        f"Field fewer or give a larger {force.area_key}.",
+        key=force.key,
     )
 
 

@@ -9,7 +9,7 @@ from shapely import Polygon, box
 from shapely.affinity import scale
 
 from hueandcry.agents import connected_ground, contact_line
-from hueandcry.model import Feature, InputError, Landscape, Terrain
+from hueandcry.model import Feature, InputError, Landscape, Problem, Terrain
 
 _SIDE = 36.0
 _MOST_SIDE = 1000.0
@@ -69,22 +69,24 @@ def playable(terrain: Terrain, market: bool, slavers_radius: float | None) -> Te
     """`terrain` with or without its markets. Refused if slavers could not deliver a captive."""
     left, bottom, right, top = terrain.bounds
     if terrain.unit != "inch":
-        raise InputError("terrain: the slave-mob rules are played on a table, in inches.")
+        raise InputError("the slave-mob rules are played on a table, in inches.", key="terrain")
     if terrain.outline.geom_type != "Polygon":
-        raise InputError("terrain: the table's outline must be one polygon.")
+        raise InputError("the table's outline must be one polygon.", key="terrain")
     if (side := max(right - left, top - bottom)) > _MOST_SIDE:
-        raise InputError(f"terrain: the table is {side:,.0f} G across; at most {_MOST_SIDE:,.0f}.")
+        raise InputError(
+            f"the table is {side:,.0f} G across; at most {_MOST_SIDE:,.0f}.", key="terrain"
+        )
     problems = [
-        f"terrain: unknown kind {kind!r}. Choose from: {', '.join(LANDSCAPE.kinds)}."
+        f"unknown kind {kind!r}. Choose from: {', '.join(LANDSCAPE.kinds)}."
         for kind in dict.fromkeys(feature.kind for feature in terrain.features)
         if kind not in LANDSCAPE.kinds
     ]
     if not market:
         terrain = terrain.with_features(f for f in terrain.features if f.kind != "market")
     if slavers_radius is not None:
-        problems += [f"terrain: {fault}" for fault in _faults_of_delivery(terrain, slavers_radius)]
+        problems += _faults_of_delivery(terrain, slavers_radius)
     if problems:
-        raise InputError("\n".join(problems))
+        raise InputError.listing([Problem.at("terrain", why) for why in problems])
     return terrain
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hueandcry.model import Point, Settings, setting
+from hueandcry.model import InputError, Point, Settings, setting
 
 _MOST_FIGHTERS = 20
 _AREA = "WKT, or the name of a piece of terrain"
@@ -147,9 +147,13 @@ class SlaveMobSettings(Settings):
     @model_validator(mode="after")
     def _counts_agree(self) -> Self:
         if self.slave_mobs > self.mobs:
-            raise ValueError(f"slave_mobs: {self.slave_mobs} is more than `mobs`, {self.mobs}.")
+            raise InputError(
+                f"{self.slave_mobs} is more than `mobs`, {self.mobs}.", key="slave_mobs"
+            )
         if len(self.mobs_at) > self.mobs:
-            raise ValueError(f"mobs_at: {len(self.mobs_at)} starts, but `mobs` is {self.mobs}.")
+            raise InputError(
+                f"{len(self.mobs_at)} starts, but `mobs` is {self.mobs}.", key="mobs_at"
+            )
         return self
 
     def gang(self, side: str) -> Red | Blue:

@@ -27,11 +27,11 @@ def terrain_of(settings: WalkSettings, given: Terrain | None) -> Terrain:
     walkable, crowds = drawn(settings)
     if given and walkable:
         key = "walkable" if settings.walkable else "layout"
-        raise InputError(f"{key}: the floor is already given as `terrain`; keep only one of them.")
+        raise InputError("the floor is already given as `terrain`; keep only one of them.", key=key)
     if given is None and walkable is None:
-        raise InputError("walkable: give the floor as a WKT polygon, or as `terrain`.")
+        raise InputError("give the floor as a WKT polygon, or as `terrain`.", key="walkable")
     if not crowds:
-        raise InputError("crowd: add a [[crowd]] table with a `goal`.")
+        raise InputError("add a [[crowd]] table with a `goal`.", key="crowd")
     terrain = given or _walled(read_area(walkable or ""))
     shapes = {goal.shape for goal in terrain.of_kind("goal")}
     texts = [crowd.goal for crowd in crowds if not is_name(crowd.goal)]
@@ -45,18 +45,20 @@ def area_of(text: str, terrain: Terrain, key: str) -> Any:
     if not is_name(text):
         return read_area(text)
     if not (names := [feature.name for feature in terrain.features if feature.name]):
-        raise InputError(f"{key}: {text!r:.60} is not WKT, such as POLYGON ((0 0, 4 0, 4 3, 0 0)).")
+        raise InputError(
+            f"{text!r:.60} is not WKT, such as POLYGON ((0 0, 4 0, 4 3, 0 0)).", key=key
+        )
     try:
         name = match_name(text, names, "feature")
     except InputError as error:
-        raise InputError(f"{key}: {error}") from None
+        raise InputError(error, key=key) from None
     return shapely.union_all([it.shape for it in terrain.features if it.name == name])
 
 
 def _walled(floor: Any) -> Terrain:
     x0, y0, x1, y1 = floor.bounds
     if max(x1 - x0, y1 - y0) > MOST_SPAN:
-        raise InputError(f"walkable: wider than the limit of {MOST_SPAN:,.0f} m.")
+        raise InputError(f"wider than the limit of {MOST_SPAN:,.0f} m.", key="walkable")
     outline = shapely.box(x0 - _WALL, y0 - _WALL, x1 + _WALL, y1 + _WALL)
     walls = [Feature("building", part, True, True) for part in tidy_polygons(outline - floor)]
     return Terrain(outline, tuple(walls), LANDSCAPE.unit, LANDSCAPE.style)

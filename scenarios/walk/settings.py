@@ -98,11 +98,13 @@ class WalkSettings(Settings):
     @model_validator(mode="after")
     def _agree(self) -> Self:
         if self.layout == "drawn" and self.people:
-            raise InputError("people: only a plaza has this setting; set crowd.0.count instead.")
+            raise InputError(
+                "only a plaza has this setting; set crowd.0.count instead.", key="people"
+            )
         if self.layout != "drawn" and (self.walkable or self.crowd):
-            raise InputError(f"layout: {self.layout!r} makes its own `walkable` and `crowd`.")
+            raise InputError(f"{self.layout!r} makes its own `walkable` and `crowd`.", key="layout")
         if self.layout != "drawn" and not self.people:
-            raise InputError("people: a plaza needs at least one.")
+            raise InputError("a plaza needs at least one.", key="people")
         if sum(crowd.count or len(crowd.starts or ()) for crowd in self.crowd) > MOST_FIGURES:
-            raise InputError(f"crowd: more people in all than the limit of {MOST_FIGURES:,}.")
+            raise InputError(f"more people in all than the limit of {MOST_FIGURES:,}.", key="crowd")
         return self

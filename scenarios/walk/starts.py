@@ -29,7 +29,9 @@ class Area:
     def __init__(self, shape: Any, ways: Ways, goal: int, key: str) -> None:
         roomy = shapely.MultiPolygon(tidy_polygons(shape & ways.floor))
         if roomy.is_empty:
-            raise InputError(f"{key}.area: no part of it is on the floor with room for a person.")
+            raise InputError(
+                "no part of it is on the floor with room for a person.", key=f"{key}.area"
+            )
         usable = shapely.MultiPolygon(tidy_polygons(roomy & ways.leading_to(goal)))
         if roomy.area - usable.area > min(_NOOK * roomy.area, 1.0):
             raise _unreachable(key, (roomy - usable).point_on_surface().coords[0])
@@ -60,8 +62,9 @@ class Area:
             placed = np.vstack([placed, tries[free(tries, placed, gap * WIDTH, wanted)]])
         if len(placed) < len(taken) + count:
             raise InputError(
-                f"{self._key}.count: {count:,} people do not fit in the {self._room:,.1f} m² of "
-                "`area`. Enlarge it, or let them enter over time with `per_second`."
+                f"{count:,} people do not fit in the {self._room:,.1f} m² of "
+                "`area`. Enlarge it, or let them enter over time with `per_second`.",
+                key=f"{self._key}.count",
             )
         return placed[len(taken) :]
 
@@ -71,7 +74,7 @@ def checked(starts: Floats, terrain: Terrain, ways: Ways, goal: int, key: str) -
     off = ~shapely.intersects_xy(terrain.walkable, starts)
     if off.any():
         index = int(off.argmax())
-        raise InputError(f"{key}.starts.{index}: {_at(starts[index])} is not on the floor.")
+        raise InputError(f"{_at(starts[index])} is not on the floor.", key=f"{key}.starts.{index}")
     leading = ways.leading_to(goal)
     for start in starts[~shapely.intersects_xy(leading, starts)]:
         way = shapely.shortest_line(shapely.Point(start), leading)
@@ -86,8 +89,9 @@ def _at(point: Any) -> str:
 
 def _unreachable(key: str, start: Any) -> InputError:
     return InputError(
-        f"{key}.goal: cannot be reached from {_at(np.round(start, 2))}: it is off the floor, or "
-        f"walled off. A person needs a gap of more than {WIDTH + 0.01:.2f} m."
+        f"cannot be reached from {_at(np.round(start, 2))}: it is off the floor, or "
+        f"walled off. A person needs a gap of more than {WIDTH + 0.01:.2f} m.",
+        key=f"{key}.goal",
     )
 
 

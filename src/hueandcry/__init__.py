@@ -3,9 +3,9 @@
 import lazy_loader
 
 from . import viz
-from .model import notebook
+from .model.game import notebook
 
-# The names are listed in __init__.pyi and imported on first use, which keeps start-up quick.
+# The public API is listed in __init__.pyi and imported on first use, which keeps start-up quick.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 notebook.show = lambda game: viz.notebook_view(game)

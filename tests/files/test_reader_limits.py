@@ -11,7 +11,7 @@ import tomli_w
 from hypothesis import HealthCheck, given, settings, strategies as st
 
 import hueandcry as hc
-from hueandcry.model import limits
+from hueandcry.model.basics import limits
 from hueandcry.scenarios import load_text, scenario_text
 
 pytestmark = pytest.mark.one_python

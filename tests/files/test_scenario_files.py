@@ -226,7 +226,7 @@ def test_check_lists_every_problem_at_once(tmp_path):
     (path := tmp_path / "a.toml").write_text(
         faults + 'wal = "POINT (1 1)"\nwater = "POLYGON"', "utf-8"
     )
-    keys = {line.split(": ")[0] for line in check(path).problems}
+    keys = {", ".join(problem.keys) for problem in check(path).problems}
     assert keys == {"seconds", "sped", "crowd.0.count", "terrain.wal", "terrain.water"}
     with pytest.raises(hc.InputError, match="has 5 problems"):
         run("check", path)
@@ -302,5 +302,5 @@ MANY_FAULTS = {
 def test_check_finds_the_problems_that_others_hide_and_invents_none(tmp_path, name):
     text, keys = MANY_FAULTS[name]
     (path := tmp_path / "a.toml").write_text(text, "utf-8")
-    found = [line.split(": ")[0] for line in check(path).problems]
+    found = [", ".join(problem.keys) for problem in check(path).problems]
     assert sorted(found) == sorted(keys.split(";"))

@@ -11,7 +11,7 @@ from maps.soundness import assert_same
 from maps.towns import Town, crossroads
 
 from hueandcry.model import InputError
-from hueandcry.model.limits import MOST_MAP_BYTES
+from hueandcry.model.basics.limits import MOST_MAP_BYTES
 from hueandcry.model.maps import framing, importing, osm, read_map
 
 XML = crossroads().xml()

@@ -4,7 +4,7 @@ import pytest
 from shapely import box
 
 from hueandcry.model import Network, as_points, as_rows
-from hueandcry.model.walls import walls_of
+from hueandcry.model.space.walls import walls_of
 
 OPEN = walls_of(box(-9, -9, 99, 99))
 

@@ -23,9 +23,9 @@ from hueandcry.model import (
     Watcher,
     spine_gap,
 )
-from hueandcry.model.flow.traffic import LONGEST_HOLD
-from hueandcry.model.flow.traffic_driving import ACCELERATION, HEADWAY
-from hueandcry.model.flow.traffic_lanes import STANDSTILL_GAP
+from hueandcry.model.motion.traffic.driving import ACCELERATION, HEADWAY
+from hueandcry.model.motion.traffic.lanes import STANDSTILL_GAP
+from hueandcry.model.motion.traffic.traffic import LONGEST_HOLD
 
 pytestmark = pytest.mark.one_python
 

@@ -40,7 +40,7 @@ def whole_number(typed: object, what: str) -> int:
     try:
         return int(str(typed))
     except ValueError:
-        raise InputError(f"{what}: must be a whole number, not {str(typed)[:40]!r}.") from None
+        raise InputError(f"must be a whole number, not {str(typed)[:40]!r}.", key=what) from None
 
 
 def _spelt(value: Json) -> str:

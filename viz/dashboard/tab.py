@@ -213,7 +213,9 @@ class Tab(Session):
     def _fork(self, turn: int) -> LiveRun:
         self._refuse_while_seated("be forked")
         if not 1 <= turn <= self.run.last_turn:
-            raise InputError(f"turn: this game has turns 1 to {self.run.last_turn}, not {turn}.")
+            raise InputError(
+                f"this game has turns 1 to {self.run.last_turn}, not {turn}.", key="turn"
+            )
         with self._saying("Playing the game again up to that turn…"):
             return self.run.fork(turn - 1)
 

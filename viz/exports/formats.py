@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hueandcry.model import EVERYONE, InputError, Recording, match_name, saving
+from hueandcry.model import EVERYONE, InputError, Recording, atomic_write, match_name
 
 from .playhead import Playhead
 
@@ -38,7 +38,7 @@ def export(
     suffix = match_name(Path(out_path).suffix, SUFFIXES, "file type")
     given = {"turn": turn, "time": time, "seconds": seconds, "speed": speed, "width": width}
     _check_options({key: value for key, value in given.items() if value is not None}, suffix)
-    with Recording(recording_path) as recording, saving(out_path, overwrite) as out:
+    with Recording(recording_path) as recording, atomic_write(out_path, overwrite) as out:
         if Path(out_path).exists() and Path(out_path).samefile(recording_path):
             raise InputError(f"{out_path} is the recording itself. Choose another name.")
         if not len(recording):

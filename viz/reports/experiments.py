@@ -92,7 +92,7 @@ class Experiment:
         kind = match_name(request.get("kind"), ("sweep", "balance", "readings"), "question")
         runs, scenario = request.get("runs"), self.scenario
         if type(runs) is not int or not 1 <= runs <= MOST_RUNS:
-            raise InputError(f"runs: give a whole number from 1 to {MOST_RUNS:,}.")
+            raise InputError(f"give a whole number from 1 to {MOST_RUNS:,}.", key="runs")
         vary = self._vetted(request.get("vary"))
         if kind == "readings":
             return lambda **how: lab.readings(scenario, runs=runs, **how)
@@ -107,7 +107,7 @@ class Experiment:
     def _vetted(self, pairs: Json) -> dict[str, list[Any]]:
         """Only keys that were offered, and only built-in names for policies: never a file."""
         if not isinstance(pairs, list) or any(type(p) is not list or len(p) != 2 for p in pairs):
-            raise InputError("vary: expected keys, each with its values.")
+            raise InputError("expected keys, each with its values.", key="vary")
         keys, vary = [each["key"] for each in offered(self.scenario)], {}
         for typed, text in pairs:
             key, values = match_name(typed, keys, "setting"), lab.parse_values(str(text)[:2000])

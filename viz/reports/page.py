@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from hueandcry.lab import MOMENTS_KEY, Measure, Results, format_cell, format_number, rerun_command
-from hueandcry.model import Json, saving
+from hueandcry.model import Json, atomic_write
 
 from .activity import Activity, table_picture
 from .charts import Scale, curves, heat_maps
@@ -35,7 +35,7 @@ def write_report(folder: str | Path) -> Path:
     """Write report.html in a sweep's folder, finished or not, and return its path."""
     results = Results(folder)
     page = report_page(results)
-    with saving(file := results.folder / "report.html", overwrite=True) as draft:
+    with atomic_write(file := results.folder / "report.html", overwrite=True) as draft:
         draft.write_text(page, "utf-8")
     return file
 

@@ -23,7 +23,7 @@ def new(
     force: options.Force = False,
 ) -> None:
     """Write an editable, commented copy of a scenario."""
-    with model.saving(file, force) as draft:
+    with model.atomic_write(file, force) as draft:
         loaded = scenarios.load(scenario, options.settings(sets), map=street_map)
         draft.write_text(scenarios.scenario_text(loaded), "utf-8")
     print(f"Wrote {file}. Edit it, then try it with `hueandcry check` and `hueandcry run`.")
@@ -45,12 +45,12 @@ def check(
     for note in terrain.notes if terrain else ():
         print(note, file=sys.stderr)
     if draw and terrain:
-        with model.saving(draw, force) as draft:
+        with model.atomic_write(draw, force) as draft:
             viz.draw_set_up(terrain, game, Path(file).name, draft)
         print(f"Wrote {draw}.")
     if problems or not game:
         count = "1 problem" if len(problems) == 1 else f"{len(problems):,} problems"
-        raise model.InputError("\n  ".join([f"{file} has {count}:", *problems.listed()]))
+        raise model.InputError("\n  ".join([f"{file} has {count}:", *map(str, problems.listed())]))
     x0, y0, x1, y1 = game.terrain.bounds
     size = f"{x1 - x0:.4g} by {y1 - y0:.4g} {'inches' if game.terrain.unit == 'inch' else 'metres'}"
     print(f"{file} is ready: {game.spec.rules.name}, {size}, {len(game.figures):,} figures.")

@@ -78,7 +78,9 @@ def _candidates(info: SettingInfo, between: tuple[float, float] | None) -> list[
     if between:
         low, high = between
         if not -np.inf < low < high < np.inf:
-            raise InputError(f"between: give a low number and a higher one, not {low} and {high}.")
+            raise InputError(
+                f"give a low number and a higher one, not {low} and {high}.", key="between"
+            )
     else:
         least = 10 if whole else float(not size)
         low = within_bounds(info.value - max(0.75 * size, least), info)

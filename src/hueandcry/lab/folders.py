@@ -12,7 +12,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
-from hueandcry.model import InputError, Json, Terrain, saving
+from hueandcry.model import InputError, Json, Terrain, atomic_write
 
 from .records import FORMAT, Definition, Outcome, format_value
 
@@ -70,7 +70,7 @@ def columns_of(rows: Iterable[Iterable[str]]) -> list[str]:
 
 
 def _replace(file: Path, pieces: Iterable[bytes]) -> None:
-    with saving(file, overwrite=True) as draft, draft.open("wb") as out:
+    with atomic_write(file, overwrite=True) as draft, draft.open("wb") as out:
         out.writelines(pieces)
 
 

@@ -109,10 +109,10 @@ class SweepBaseline:
         columns = []
         for key, values in vary.items():
             if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
-                raise InputError(f"{key}: give a list of values to try, not {values!r:.60}.")
+                raise InputError(f"give a list of values to try, not {values!r:.60}.", key=key)
             columns.append(values if isinstance(values, Sequence) else list(values))
             if not len(columns[-1]):
-                raise InputError(f"{key}: give at least one value to try.")
+                raise InputError("give at least one value to try.", key=key)
         check_size(prod(map(len, columns)), runs, seed)
         return self.plan([self.axis(key) for key in vary], list(product(*columns)), runs, seed)
 
@@ -241,13 +241,17 @@ class SweepBaseline:
 def check_size(cells: int, runs: int, seed: int) -> None:
     """Refuse a sweep that is empty or past the limits."""
     if isinstance(runs, bool) or not isinstance(runs, Integral) or runs < 1:
-        raise InputError(f"runs: must be a whole number, 1 or more, not {runs!r:.40}.")
+        raise InputError(f"must be a whole number, 1 or more, not {runs!r:.40}.", key="runs")
     if cells > MOST_CELLS:
         raise InputError(f"{cells:,} combinations are too many; the limit is {MOST_CELLS:,}.")
     if cells * runs > MOST_GAMES:
-        raise InputError(f"runs: {cells * runs:,} games are too many; the limit is {MOST_GAMES:,}.")
+        raise InputError(
+            f"{cells * runs:,} games are too many; the limit is {MOST_GAMES:,}.", key="runs"
+        )
     if not isinstance(seed, Integral) or not 0 <= seed <= 2**63 - runs:
-        raise InputError(f"seed: must be a whole number from 0 to 2**63 - runs, not {seed!r:.40}.")
+        raise InputError(
+            f"must be a whole number from 0 to 2**63 - runs, not {seed!r:.40}.", key="seed"
+        )
 
 
 def is_number(value: Json) -> bool:

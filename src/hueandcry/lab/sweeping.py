@@ -148,11 +148,13 @@ def _crew(parcel: bytes, workers: int | None, scheduler: str | None) -> Crew:
         if workers is not None:
             raise InputError("give either workers or a scheduler, not both.")
         if not scheduler.strip():
-            raise InputError("scheduler: give the address that `dask scheduler` printed.")
+            raise InputError("give the address that `dask scheduler` printed.", key="scheduler")
         return Cluster(parcel, scheduler)
     if workers is None:
         usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
         workers = min(len(usable) or os.cpu_count() or 1, MOST_WORKERS)
     if not (isinstance(workers, int) and 0 <= workers <= MOST_WORKERS):
-        raise InputError(f"workers: must be a whole number up to {MOST_WORKERS}, not {workers!r}.")
+        raise InputError(
+            f"must be a whole number up to {MOST_WORKERS}, not {workers!r}.", key="workers"
+        )
     return LocalCrew(parcel, workers) if workers else OwnProcess(parcel)

@@ -1,0 +1,1 @@
+"""The figures of the three published rule texts."""

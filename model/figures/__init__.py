@@ -1,0 +1,1 @@
+"""The figures' columns, and the agent interface over them."""

@@ -1,0 +1,1 @@
+"""The Game, and what a rulebook, a policy and a watcher exchange with it."""

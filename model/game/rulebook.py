@@ -1,0 +1,149 @@
+"""What a rulebook provides, and the scenario that sets one up."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
+
+import numpy as np
+
+from ..basics.arrays import Bools, Json
+from ..basics.errors import IllegalAnswer, InputError
+from ..basics.settings import Settings
+from ..figures.columns import Kind, State
+from ..motion.measured import Measured
+from ..motion.orders import Motion
+from ..space.landscape import Landscape
+from ..space.terrain import Terrain
+from .decisions import Answer, Decision, Option, Play
+from .policies import Policy
+from .scenes import Scene
+from .views import View
+
+if TYPE_CHECKING:
+    from .game import Game
+
+S = TypeVar("S", bound=Settings)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A rule in this project's words.
+
+    Its origin is the published "text", a "reading" of an unclear one, or a "stand-in" for a base
+    game's rule. Where the text is followed but leaves something open, `reading` settles it.
+    """
+
+    id: str
+    origin: Literal["text", "reading", "stand-in"]
+    statement: str
+    reading: str = ""
+
+
+class Rulebook(ABC, Generic[S]):
+    """One game's rules and their state.
+
+    `__init__` adds the figures. All that outlives a turn lives in attributes of the rulebook or of
+    its agents, which a fork deep-copies; keep no closure or generator there. Of each side's
+    `policies` the first is the default, and the Game adds `random`.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    sides: ClassVar[tuple[str, ...]] = ()
+    rules: ClassVar[Sequence[Rule]] = ()
+    kinds: ClassVar[Sequence[Kind]]
+    states: ClassVar[Sequence[State]]
+    policies: ClassVar[Mapping[str, Mapping[str, type[Policy]]]] = {}
+    settings_type: ClassVar[type[Settings]]
+    secret_clock: ClassVar[bool] = False
+    """Whether a view's events come without times, because hidden moves take time too."""
+
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+
+    @property
+    def settings(self) -> S:
+        """The settings now in force. A fork may change them, so read them when needed."""
+        settings: S = self.game.settings
+        return settings
+
+    @classmethod
+    @abstractmethod
+    def terrain(cls, settings: S, given: Terrain | None, rng: np.random.Generator) -> Terrain:
+        """The terrain to play on. `given` is the user's own, from a map or a scenario file."""
+
+    @classmethod
+    def landscape(cls, settings: S) -> Landscape:
+        """What terrain from a scenario file is to be like."""
+        return Landscape()
+
+    @classmethod
+    def terrain_from_map(cls, path: Path, settings: S) -> Terrain:
+        """The terrain that this rulebook takes from an OpenStreetMap file."""
+        raise InputError(f"the {cls.name} rules are not played on a street map; leave out the map.")
+
+    @classmethod
+    def motion(cls, game: "Game") -> Motion:
+        """The motion that carries out this game's orders."""
+        return Measured(game)
+
+    def set_up(self) -> Play[None]:
+        """Whatever is decided before the first turn."""
+        yield from ()
+
+    @abstractmethod
+    def turn(self) -> Play[None]:
+        """One turn, in the order of the text. Call `game.end` when the game is decided."""
+
+    def check(self, decision: Decision, answer: Answer) -> None:
+        """Raise IllegalAnswer unless `answer` may be played. By default it must be an option."""
+        options = decision.offers or self.options(self.game.view(decision.side), decision)
+        if not any(answer[:5] == option.answer[:5] for option in options):
+            legal = "; ".join(option.label for option in options[:8])
+            raise IllegalAnswer(decision.rule, f"that {answer.action!r} is not among: {legal}")
+
+    @classmethod
+    def options(cls, view: View, decision: Decision) -> Sequence[Option]:
+        """At least one legal answer to a decision that has no `offers`, from the view alone."""
+        raise NotImplementedError(f"{cls.__name__} lists no options for {decision.kind!r}")
+
+    def visible(self, side: str) -> Bools | None:
+        """The figures whose place and state `side` may know; None for all of them."""
+        return None
+
+    def known_settings(self, side: str) -> S:
+        """The settings as `side` may know them, should a scenario file fix any secrets."""
+        return self.settings
+
+    def facts(self, side: str) -> Any:
+        """Whatever else `side` may know, named item by item and sharing nothing mutable."""
+        return None
+
+    def scene(self, viewer: str) -> Scene:
+        """What a side, or EVERYONE, is shown. Asked for only while the game is watched."""
+        return Scene()
+
+    def scores(self) -> dict[str, float]:
+        """Each side's score so far."""
+        return {}
+
+    def metrics(self) -> dict[str, Json]:
+        """Measures of the run so far: numbers, words or None, under the same keys in every game."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A rulebook with its settings, and the user's own terrain if there is one."""
+
+    name: str
+    rules: type[Rulebook[Any]]
+    settings: Any
+    terrain: Terrain | None = None
+    title: str = ""
+
+    def changed(self, settings: Mapping[str, Any]) -> "Scenario":
+        """The same scenario with some other settings."""
+        return replace(self, settings=self.settings.changed(settings))

@@ -1,0 +1,171 @@
+"""The motion that integrates a pedestrian model over a turn's seconds."""
+
+from collections.abc import Iterator
+from math import ceil, lcm
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..basics.arrays import Bools, Ints, as_rows, each
+from ..space.grid import grid_of
+from ..space.terrain import Terrain
+from ..space.walls import Walls, walls_of
+from .orders import Motion, Orders
+from .traffic.traffic import Traffic
+from .walking.aiming import aim
+from .walking.barriers import Cars
+from .walking.gait import CONTACT, WALKER, Gait, StepParameters, step_parameters
+from .walking.neighbours import line_up, usual_reach
+from .walking.stepping import step
+from .walking.threads import Threads
+from .walking.walker_sync import NOWHERE, lapse, muster, report, take_orders
+
+if TYPE_CHECKING:
+    from ..game.game import Game
+
+_TICKS_A_SECOND = 5  # how often cars move and the lost are shown the way
+_STALLED = 3.0  # seconds in which nobody under orders has got anywhere
+_CAR_MARGIN = 0.12  # metres; more than a car keeps from people, so one that edges on parts them
+_LONGEST = 600.0  # seconds
+
+
+class Flowing(Motion):
+    """Everyone moves at once, in steps of a fraction of a second, keeping clear of the others.
+
+    Figures with no order stand, but give way to one who has been held up by them. A step has
+    three stages: aim, sort into the neighbour grid, move. Each reads the old state and writes the
+    new, so neither the order of the rows nor the number of threads matters.
+
+    `steps_per_second` is rounded up so that ticks and frames fall on whole steps.
+    """
+
+    def __init__(self, game: "Game", steps_per_second: int = 5, frames_per_second: int = 5) -> None:
+        super().__init__(game)
+        self.gait = Gait()
+        whole = lcm(_TICKS_A_SECOND, frames_per_second)
+        self.steps_per_second = ceil(steps_per_second / whole) * whole
+        self.frames_per_second = frames_per_second
+        self.contact = CONTACT / game.terrain.metres
+        self.traffic: Traffic | None = None
+        self._walkers = np.zeros(0, WALKER)
+        self._points, self._nodes = [np.empty((0, 2))], [np.empty(0, np.int64)]
+        self._needed = 0.0
+        self._walled: tuple[Terrain, Walls] | None = None
+
+    def order(self, orders: Orders) -> None:
+        self._keep_up()
+        rows, routes = as_rows(orders.rows), orders.routes
+        if self.traffic:
+            self.traffic.order(orders)
+        speed = self.game.figures.speed[rows] if orders.speed is None else orders.speed
+        pace = each(speed, len(rows)) / self.game.terrain.metres
+        chase = np.full(len(rows), -1) if orders.chase is None else as_rows(orders.chase)
+        first = routes.first + sum(map(len, self._nodes))
+        take_orders(self._walkers, rows, first, each(orders.allowance, len(rows)), pace, chase)
+        self._points.append(routes.points)
+        self._nodes.append(routes.nodes)
+        far = np.minimum(orders.allowance, np.where(chase < 0, routes.lengths(), np.inf))
+        self._needed = max(self._needed, (far[pace > 0] / pace[pace > 0]).max(initial=0.0))
+
+    def settle(self, seconds: float | None = None) -> None:
+        for _ in self.ticks(seconds):
+            pass
+
+    def beat(self, seconds: float = 1.0) -> None:
+        """Time is never only for show here."""
+
+    def ticks(self, seconds: float | None = None) -> Iterator[float]:
+        """Settle, yielding the time before each fifth of a second; figures may then take orders.
+
+        The seconds are rounded to whole frames.
+        """
+        game, rate = self.game, self.steps_per_second
+        tick, frame = rate // _TICKS_A_SECOND, rate // self.frames_per_second
+        params = step_parameters(self.gait, 1 / rate, 1 / game.terrain.metres)
+        start, moved_at, before = game.clock, 0, game.figures.xy.copy()
+        limit = min(2 * self._needed + _STALLED, _LONGEST) if seconds is None else seconds
+        self._keep_up()
+        hold, cars = np.zeros(len(before), np.bool_), self._cars()
+        with Threads() as threads:
+            for done in range(1, round(limit * self.frames_per_second) * frame + 1):
+                if (done - 1) % tick == 0:
+                    yield start + (done - 1) / rate
+                    if self.traffic:
+                        hold, cars = self.traffic.step(1 / _TICKS_A_SECOND), self._cars()
+                rows = self._step(threads, hold, cars, params)
+                if done % tick == 0 or done % frame == 0:
+                    f = game.figures
+                    lost = report(self._walkers, rows, self._nodes[0], f.heading, f.node)
+                    if done % tick == 0 and len(lost):
+                        self._show_the_way(lost)
+                if done % frame:
+                    continue
+                game.show(frame / rate, same_scenes=done > frame)
+                if seconds is None:
+                    busy = self._walkers["going"][rows].any()
+                    gone = np.abs(game.figures.xy - before).max(axis=1, initial=0.0)
+                    driving = gone[game.figures.half_length > 0].any()
+                    if driving or (gone > self.contact).any():
+                        moved_at, before = done, game.figures.xy.copy()
+                    if not (busy or driving) or done - moved_at > _STALLED * rate:
+                        break
+        lapse(self._walkers)
+        self._points, self._nodes, self._needed = [np.empty((0, 2))], [np.empty(0, np.int64)], 0.0
+        if self.traffic:
+            self.traffic.settled()
+
+    def _step(self, threads: Threads, hold: Bools, cars: Cars, params: StepParameters) -> Ints:
+        """Move everyone on foot by one step, and return their rows."""
+        f, walkers, walls = self.game.figures, self._walkers, self._walls()
+        if len(self._points) > 1:
+            self._points, self._nodes = [np.vstack(self._points)], [np.hstack(self._nodes)]
+        xy = f.xy
+        rows, widest = muster(walkers, xy, f.radius, f.half_length, f.solid, walls)
+        threads.share(aim, len(rows), rows, walkers, xy, self._points[0], hold, walls, cars, params)
+        grid = grid_of(xy, rows, usual_reach(widest, params))
+        bodies = line_up(walkers, grid, widest)
+        threads.share(step, len(rows), walkers, bodies, xy, walls, cars, params)
+        return rows
+
+    def _keep_up(self) -> None:
+        """Take in the figures that have been added."""
+        figures = self.game.figures
+        if added := len(figures) - len(self._walkers):
+            fresh = np.zeros(added, WALKER)
+            fresh["x"], fresh["chase"] = NOWHERE, -1
+            self._walkers = np.concatenate([self._walkers, fresh], dtype=WALKER)
+            if self.traffic is None and figures.half_length.any():
+                self.traffic = Traffic(self.game)
+
+    def _walls(self) -> Walls:
+        terrain = self.game.terrain
+        if self._walled is None or self._walled[0] is not terrain:
+            self._walled = terrain, walls_of(terrain.walkable)
+            self._walkers["x"] = NOWHERE
+        return self._walled[1]
+
+    def _cars(self) -> Cars:
+        f = self.game.figures
+        rows = np.flatnonzero(f.half_length)
+        rows = rows[f.solid[rows]]
+        xy, half, heading = f.xy[rows], f.half_length[rows], f.heading[rows]
+        along = np.column_stack([np.cos(heading) * half, np.sin(heading) * half])
+        radius = f.radius[rows] + _CAR_MARGIN / self.game.terrain.metres
+        extent = float((half + radius).max(initial=1.0))
+        grid = grid_of(xy, np.arange(len(rows)), 3 * extent)
+        return Cars(np.column_stack([xy - along, xy + along, radius]), grid, extent)
+
+    def _show_the_way(self, lost: Ints) -> None:
+        """Point those whose aim is behind a wall along the shortest way round."""
+        walkers, figures = self._walkers, self.game.figures
+        for radius in np.unique(figures.radius[lost]).tolist():
+            rows = lost[figures.radius[lost] == radius]
+            ground = self.game.terrain.ground(radius)
+            starts = ground.snap(figures.xy[rows])
+            aims = np.column_stack([walkers["aim_x"][rows], walkers["aim_y"][rows]])
+            routes = ground.routes(starts, aims)
+            way = routes.after(each(radius, len(rows))) - starts
+            way /= np.hypot(*way.T)[:, None] + 1e-12
+            bends = np.diff(routes.first) > 2
+            walkers["detour_x"][rows], walkers["detour_y"][rows] = way.T * bends
+            walkers["lost"][rows] = bends

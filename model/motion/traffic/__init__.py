@@ -1,0 +1,1 @@
+"""Cars in Flowing motion."""

@@ -1,0 +1,1 @@
+"""The pedestrian model, a file for each stage of its step."""

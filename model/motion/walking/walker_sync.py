@@ -1,0 +1,69 @@
+"""Carries orders and positions between the figures' columns and the walkers' records."""
+
+from math import atan2, inf
+
+import numpy as np
+
+from ...basics.arrays import Bools, Floats, Ints
+from ...basics.kernels import kernel
+from ...space.walls import Walls, nearest_inside
+from .gait import Records
+
+
+@kernel
+def take_orders(
+    walkers: Records, rows: Ints, first: Ints, allowance: Floats, pace: Floats, chase: Ints
+) -> None:
+    """Set `rows` on the routes that begin at `first`."""
+    for k, row in enumerate(rows):
+        me = walkers[row]
+        me.last = first[k + 1] - 1
+        me.leg = min(first[k] + 1, me.last)
+        me.left = allowance[k] if pace[k] > 0.0 and first[k + 1] > first[k] else 0.0
+        me.pace, me.chase, me.lost = pace[k], chase[k], False
+
+
+@kernel
+def muster(
+    walkers: Records, xy: Floats, radius: Floats, half_length: Floats, solid: Bools, walls: Walls
+) -> tuple[Ints, float]:
+    """The rows that are on foot, and their largest radius.
+
+    One that has been put down since the last step starts afresh, and outside any wall.
+    """
+    rows, count, widest = np.empty(len(xy), np.int64), 0, 0.0
+    for row in range(len(xy)):
+        if solid[row] and half_length[row] == 0.0:
+            me = walkers[row]
+            if me.x != xy[row, 0] or me.y != xy[row, 1]:
+                me.x, me.y = xy[row, 0], xy[row, 1] = nearest_inside(walls, xy[row, 0], xy[row, 1])
+                me.vx = me.vy = me.urge = me.press = me.clearance = me.hand = 0.0
+            me.row, me.radius, rows[count] = row, radius[row], row
+            count, widest = count + 1, max(widest, radius[row])
+    return rows[:count], widest
+
+
+@kernel
+def report(walkers: Records, rows: Ints, nodes: Ints, heading: Floats, node: Ints) -> Ints:
+    """Write the heading and node of those under orders. Returns the rows that are lost."""
+    lost, count = np.empty(len(rows), np.int64), 0
+    for row in rows:
+        me = walkers[row]
+        if me.pace > 0.0:
+            node[row] = nodes[me.leg] if me.leg <= me.last else -1
+            if me.going and (me.vx or me.vy):
+                heading[row] = atan2(me.ey, me.ex)
+            lost[count] = row
+            count += me.lost and me.going
+    return lost[:count]
+
+
+@kernel
+def lapse(walkers: Records) -> None:
+    """Drop what is left of every order."""
+    for me in walkers:
+        me.left, me.pace, me.chase, me.lost = 0.0, 0.0, -1, False
+
+
+NOWHERE = inf
+"""The position of a walker who has yet to be mustered."""

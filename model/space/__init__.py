@@ -1,0 +1,1 @@
+"""Terrain, walls, sight, streets, routes and the neighbour grid."""

@@ -1,0 +1,82 @@
+"""Sight lines: what terrain hides, and how many figures stand in between."""
+
+from math import sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..basics.arrays import Bools, Floats, Ints, as_points
+from ..basics.kernels import inner, kernel
+from .walls import Walls, clear, walls_of
+
+
+class Sight:
+    """Sight past opaque shapes. Get one from `Terrain.sight`.
+
+    In both methods a single eye serves for all the targets, and a single target for all eyes.
+    """
+
+    def __init__(self, opaque: Any) -> None:
+        self.walls = walls_of(opaque)
+
+    def __deepcopy__(self, memo: object) -> "Sight":
+        return self
+
+    def clear(self, eyes: ArrayLike, targets: ArrayLike) -> Bools:
+        """Whether each line is free of opaque terrain."""
+        return _clear(self.walls, as_points(eyes), as_points(targets))
+
+    def between(
+        self, eyes: ArrayLike, targets: ArrayLike, crowd: Floats, radius: float, beyond: float = 0.0
+    ) -> Ints:
+        """How many bases of `radius` at `crowd` each line crosses; -1 where terrain blocks it.
+
+        A figure at the eye, or within `beyond` of the target, is not in between.
+        """
+        return _between(self.walls, as_points(eyes), as_points(targets), crowd, radius, beyond)
+
+
+@inner
+def _lines(eyes: Floats, targets: Floats) -> int:
+    return max(len(eyes), len(targets)) if len(eyes) and len(targets) else 0
+
+
+@kernel
+def _clear(walls: Walls, eyes: Floats, targets: Floats) -> Bools:
+    seen = np.empty(_lines(eyes, targets), np.bool_)
+    for i in range(len(seen)):
+        e, t = i % len(eyes), i % len(targets)
+        seen[i] = clear(walls, eyes[e, 0], eyes[e, 1], targets[t, 0], targets[t, 1])
+    return seen
+
+
+@kernel
+def count_between(
+    ax: float, ay: float, bx: float, by: float, crowd: Floats, radius: float, beyond: float
+) -> int:
+    """The crowd count of `Sight.between` for one line, for other kernels to call."""
+    dx, dy, count = bx - ax, by - ay, 0
+    length = sqrt(dx * dx + dy * dy)
+    for j in range(len(crowd)):
+        px, py = crowd[j, 0] - ax, crowd[j, 1] - ay
+        if (
+            abs(dx * py - dy * px) < radius * length
+            and 1e-9 < dx * px + dy * py < length * length
+            and (px - dx) ** 2 + (py - dy) ** 2 > beyond * beyond + 1e-12
+        ):
+            count += 1
+    return count
+
+
+@kernel
+def _between(
+    walls: Walls, eyes: Floats, targets: Floats, crowd: Floats, radius: float, beyond: float
+) -> Ints:
+    counts = np.full(_lines(eyes, targets), -1)
+    for i in range(len(counts)):
+        e, t = i % len(eyes), i % len(targets)
+        ax, ay, bx, by = eyes[e, 0], eyes[e, 1], targets[t, 0], targets[t, 1]
+        if clear(walls, ax, ay, bx, by):
+            counts[i] = count_between(ax, ay, bx, by, crowd, radius, beyond)
+    return counts

@@ -1,0 +1,37 @@
+"""Finds everything that is wrong with a scenario before it is played."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from hueandcry.model import Game, InputError, Terrain
+
+from .documents import Problems
+from .loading import find, read_scenario
+
+
+class Checked(NamedTuple):
+    """A scenario's problems, with its terrain and set-up game if it got that far."""
+
+    problems: Problems
+    terrain: Terrain | None = None
+    game: Game | None = None
+
+
+def check(scenario: str | Path, seed: int = 0) -> Checked:
+    """Read a scenario and set it up, again and again without whichever settings are at fault."""
+    try:
+        loaded, problems, partial = read_scenario(*find(scenario))
+    except InputError as error:
+        return Checked(Problems(error.problems))
+    while loaded:
+        try:
+            game = Game(loaded, seed)
+            game.set_up()
+        except InputError as error:
+            if not partial.set_aside(error) or (settings := partial.settings()) is None:
+                return Checked(problems, loaded.terrain)
+            loaded = replace(loaded, settings=settings)
+        else:
+            return Checked(problems, game.terrain, game)
+    return Checked(problems)

@@ -1,0 +1,141 @@
+"""Turns a built-in name or a TOML file into a Scenario."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hueandcry.model import MOST_SCENARIO_BYTES, InputError, Problem, Rulebook, Scenario, match_name
+
+from ..registry import built_in_files, outside_rulebooks, rulebook
+from .documents import Problems, as_text, fold_key, named_file, parse_toml, read_text, split_keys
+from .own_terrain import read_terrain
+from .partial_validation import PartialValidation
+
+_OWN_KEYS = ("rules", "title", "terrain", "map")
+_MISTAKEN = {
+    ".hue": "Open a recording with `hueandcry serve` or `hueandcry export`.",
+    ".geojson": 'Name it in one, as terrain = "FILE.geojson".',
+    **dict.fromkeys((".osm", ".pbf", ".bz2"), "Play on a street map with --map FILE."),
+}
+
+
+class Reading(NamedTuple):
+    """Every problem with a file, and its scenario with the faulty settings at their defaults.
+
+    There is no scenario if its terrain is faulty or a faulty setting has no default.
+    """
+
+    scenario: Scenario | None
+    problems: Problems
+    partial: PartialValidation
+
+
+def load(
+    scenario: str | Path,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    map: str | Path | None = None,
+) -> Scenario:
+    """A built-in scenario or a TOML file, with some `settings` changed and on a street `map`.
+
+    A `map` takes the place of the file's own terrain. The error lists every problem by key.
+    """
+    return _whole(read_scenario(*find(scenario), settings, map))
+
+
+def load_text(text: str | bytes, name: str) -> Scenario:
+    """The scenario in the contents of a TOML file called `name`. It may name no other file."""
+    data = parse_toml(as_text(text, name, MOST_SCENARIO_BYTES), name)
+    return _whole(read_scenario(Path(name).stem, data, None))
+
+
+def find(scenario: str | Path) -> tuple[str, dict[str, Any], Path | None]:
+    """A scenario's name, its tables, and the folder that its paths start from."""
+    path, files = Path(scenario), built_in_files()
+    if not (path.suffix or len(path.parts) > 1):
+        try:
+            name = match_name(scenario, [*files, *outside_rulebooks()], "scenario")
+        except InputError:
+            if len(path.name) > 200 or not path.is_file():
+                raise
+        else:
+            if name not in files:
+                return name, {"rules": name}, None
+            path = files[name]
+    if path.suffix.lower() in _MISTAKEN:
+        raise InputError(f"{path} is not a scenario file. {_MISTAKEN[path.suffix.lower()]}")
+    return path.stem, parse_toml(read_text(path, MOST_SCENARIO_BYTES), str(path)), path.parent
+
+
+def read_scenario(
+    name: str,
+    data: Mapping[str, Any],
+    folder: Path | None,
+    changes: Mapping[str, Any] | None = None,
+    street_map: str | Path | None = None,
+) -> Reading:
+    """Read the tables of a scenario file, with `changes` to its settings."""
+    own, given = split_keys(data, *_OWN_KEYS)
+    rules, problems = _rulebook_of(own), Problems()
+    if not isinstance(title := own.get("title", rules.title), str):
+        problems.append(Problem.at("title", f"must be text in quotes, not {title!r:.60}."))
+    for key in list(given):
+        if meant := _own_key_meant(key, rules):
+            problems.append(Problem.at(key, f"unknown key {key!r}. Did you mean {meant!r}?"))
+            del given[key]
+    partial = PartialValidation(rules.settings_type, given, problems)
+    settings = partial.settings()
+    problems[:] = map(_with_advice, problems)
+    if changes and settings is not None:
+        with problems.under():
+            settings = settings.changed(changes)
+    before, terrain = len(problems), None
+    so_far = rules.settings_type.model_construct() if settings is None else settings
+    if street_map:
+        with problems.under():
+            terrain = rules.terrain_from_map(Path(street_map), so_far)
+    elif "map" in own and "terrain" in own:
+        problems.append(Problem.at("map", "a scenario has a `map` or a `terrain`, not both."))
+    elif "map" in own:
+        with problems.under("map"):
+            terrain = rules.terrain_from_map(named_file(own["map"], folder), so_far)
+    elif "terrain" in own:
+        with problems.under():
+            terrain = read_terrain(own["terrain"], rules.landscape(so_far), folder)
+    if settings is None or len(problems) > before:
+        return Reading(None, problems, partial)
+    return Reading(Scenario(name, rules, settings, terrain, str(title)), problems, partial)
+
+
+def _whole(reading: Reading) -> Scenario:
+    reading.problems.refuse()
+    assert reading.scenario
+    return reading.scenario
+
+
+def _rulebook_of(own: Mapping[str, Any]) -> type[Rulebook[Any]]:
+    if "rules" not in own:
+        raise InputError(
+            'missing. The file must begin with its rulebook, such as rules = "mob-rules".',
+            key="rules",
+        )
+    try:
+        return rulebook(str(own["rules"]))
+    except InputError as error:
+        raise InputError(error, key="rules") from None
+
+
+def _own_key_meant(key: str, rules: type[Rulebook[Any]]) -> str | None:
+    """The loader's own key that `key` misspells, if it is nearer to that than to any setting."""
+    keys = [*_OWN_KEYS, *rules.settings_type.model_fields]
+    nearest = get_close_matches(fold_key(key[:80]), keys, 1, 0.7)
+    return nearest[0] if nearest and nearest[0] in _OWN_KEYS else None
+
+
+def _with_advice(problem: Problem) -> Problem:
+    """A key of the loader's own is an unknown setting when a [table] comes before it."""
+    table, _, key = "".join(problem.keys[:1]).rpartition(".")
+    if table and fold_key(key) in _OWN_KEYS and problem.why.startswith("unknown setting"):
+        return problem._replace(why=f"`{key}` belongs at the top of the file, above every [table].")
+    return problem
