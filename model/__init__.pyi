@@ -75,6 +75,7 @@ from .recording.reader import Answered as Answered
 from .space.bases import spine_gap as spine_gap
 from .space.ground import Ground as Ground
 from .space.landscape import Landscape as Landscape
+from .space.nearest import nearest_within as nearest_within
 from .space.network import Network as Network, Signposts as Signposts
 from .space.routes import Routes as Routes, along as along
 from .space.shapes import (

@@ -1,9 +1,8 @@
 """Fright that passes from person to person and wears off."""
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from hueandcry.model import Floats, Game, Ints, Point
+from hueandcry.model import Floats, Game, Ints, Point, nearest_within
 
 
 class Fright:
@@ -26,13 +25,13 @@ class Fright:
         running = running[left[running] > 0]
         if len(running):
             calm = people[left[people] == 0]
-            caught, nearest = _within(xy[calm], xy[running], reach)
+            caught, nearest = nearest_within(xy[calm], xy[running], float(reach))
             left[calm[caught]] = left[running[nearest]]
             self._source[calm[caught]] = self._source[running[nearest]]
         if scares:
-            caught, nearest = _within(xy[people], np.array(scares), reach)
+            caught, nearest = nearest_within(xy[people], np.array(scares, float), float(reach))
             left[people[caught]] = turns
-            self._source[people[caught]] = np.array(scares)[nearest]
+            self._source[people[caught]] = np.array(scares, float)[nearest]
         return people[left[people] > 0]
 
     def refuges(self, rows: Ints, distance: float) -> Floats:
@@ -41,10 +40,3 @@ class Fright:
         away = xy - self._source[rows] + 1e-6
         goals: Floats = xy + away * (distance / np.linalg.norm(away, axis=1, keepdims=True))
         return goals
-
-
-def _within(points: Floats, sources: Floats, reach: float) -> tuple[Ints, Ints]:
-    """The points within `reach` of a source, and the nearest source to each."""
-    gaps, nearest = KDTree(sources).query(points, distance_upper_bound=reach)
-    caught = np.flatnonzero(gaps <= reach)
-    return caught, nearest[caught]
