@@ -73,6 +73,7 @@ from .recording import Recorder as Recorder, Recording as Recording, legend_of a
 from .recording.codec import squeeze as squeeze, unsqueeze as unsqueeze
 from .recording.reader import Answered as Answered
 from .space.bases import spine_gap as spine_gap
+from .space.grid import spaced as spaced
 from .space.ground import Ground as Ground
 from .space.landscape import Landscape as Landscape
 from .space.nearest import nearest_within as nearest_within

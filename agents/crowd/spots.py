@@ -4,7 +4,7 @@ from math import cos, pi, sin, sqrt
 
 import numpy as np
 
-from hueandcry.model import Floats, Ints, Network, kernel
+from hueandcry.model import Floats, Ints, Network, kernel, spaced
 
 
 def even_spots(
@@ -23,37 +23,20 @@ def even_spots(
         min(6 * count + len(nodes), 20 * len(nodes) * (1 + 2 * room.mean() / least_gap) ** 2)
     )
     drawn = np.searchsorted(share, rng.random(tries) * share[-1])
-    widest = max(sqrt(extent.prod() / count), least_gap)
-    spots, picked = _throw(xy, room, drawn, rng.random((tries, 2)), count, widest, least_gap)
-    order = rng.permutation(len(picked))
-    return spots[order], nodes[picked[order]]
+    gaps = [max(sqrt(extent.prod() / count), least_gap)]
+    while gaps[-1] > least_gap:
+        gaps.append(max(gaps[-1] * 0.8, least_gap))
+    spots = _scatter(xy[drawn], room[drawn], rng.random((tries, 2)))
+    picked = spaced(spots, np.empty((0, 2)), np.array(gaps, float), count)
+    picked = picked[rng.permutation(len(picked))]
+    return spots[picked], nodes[drawn[picked]]
 
 
 @kernel
-def _throw(
-    xy: Floats, room: Floats, drawn: Ints, luck: Floats, count: int, gap: float, least_gap: float
-) -> tuple[Floats, Ints]:
-    """Keep each drawn spot that is `gap` from the others, closing the gap until enough fit."""
-    count = min(count, len(drawn))
-    spots, picked, placed = np.empty((count, 2)), np.empty(count, np.int64), 0
-    cell, buckets = gap, 4 * count + 1
-    last, earlier = np.full(buckets, -1), np.empty(count, np.int64)
-    while placed < count:
-        for t in range(len(drawn)):
-            away, turn = room[drawn[t]] * sqrt(luck[t, 0]), 2 * pi * luck[t, 1]
-            x, y = xy[drawn[t], 0] + away * cos(turn), xy[drawn[t], 1] + away * sin(turn)
-            column, row, free = int(x // cell), int(y // cell), placed < count
-            for k in range(9):
-                other = last[((column + k % 3 - 1) * 7919 + row + k // 3 - 1) % buckets]
-                while free and other >= 0:
-                    free = (spots[other, 0] - x) ** 2 + (spots[other, 1] - y) ** 2 >= gap * gap
-                    other = earlier[other]
-            if free:
-                bucket = (column * 7919 + row) % buckets
-                spots[placed, 0], spots[placed, 1], picked[placed] = x, y, drawn[t]
-                earlier[placed], last[bucket] = last[bucket], placed
-                placed += 1
-        if gap <= least_gap:
-            break
-        gap = max(gap * 0.8, least_gap)
-    return spots[:placed], picked[:placed]
+def _scatter(xy: Floats, room: Floats, luck: Floats) -> Floats:
+    """A point in each circle. NumPy's own sine and cosine would differ between processors."""
+    spots = np.empty_like(xy)
+    for k in range(len(xy)):
+        away, turn = room[k] * sqrt(luck[k, 0]), 2 * pi * luck[k, 1]
+        spots[k, 0], spots[k, 1] = xy[k, 0] + away * cos(turn), xy[k, 1] + away * sin(turn)
+    return spots

@@ -1,4 +1,4 @@
-"""A neighbour grid whose cost follows the number of figures and not the size of the town."""
+"""The neighbour grid, whose cost follows the number of points and not the size of the town."""
 
 from math import inf
 from typing import NamedTuple
@@ -75,3 +75,31 @@ def run(grid: Grid, line: int, left: int, right: int) -> tuple[int, int]:
     """The range of `grid.rows` that those columns of one line of cells hold."""
     start = line * grid.columns & grid.wrap
     return grid.first[start + left], grid.first[start + right]
+
+
+@kernel
+def spaced(tries: Floats, taken: Floats, gaps: Floats, wanted: int) -> Ints:
+    """The first `wanted` of `tries` that are a gap from those `taken` and from each other.
+
+    The `gaps` shrink, and each is tried only if too few fit with the one before.
+    """
+    grid, nearest = grid_of(tries, np.arange(len(tries)), gaps[0]), np.full(len(tries), inf)
+    picked, count = np.empty(min(wanted, len(tries)), np.int64), 0
+    for k in range(len(taken)):
+        _crowd_out(grid, tries, nearest, taken[k, 0], taken[k, 1], gaps[0])
+    for gap in gaps:
+        for k in range(len(tries)):
+            if count < len(picked) and nearest[k] >= gap * gap:
+                _crowd_out(grid, tries, nearest, tries[k, 0], tries[k, 1], gap)
+                picked[count], count = k, count + 1
+    return picked[:count]
+
+
+@inner
+def _crowd_out(grid: Grid, xy: Floats, nearest: Floats, x: float, y: float, gap: float) -> None:
+    """Bring `nearest`, a squared distance, up to date for the points within `gap` of a new one."""
+    left, right, low, high = cells_near(grid, x, y, gap)
+    for line in range(low, high):
+        start, stop = run(grid, line, left, right)
+        for k in grid.rows[start:stop]:
+            nearest[k] = min(nearest[k], (xy[k, 0] - x) ** 2 + (xy[k, 1] - y) ** 2)

@@ -13,28 +13,25 @@ from scipy.sparse.csgraph import dijkstra
 
 from ..basics.arrays import Floats, Ints
 from ..basics.kernels import inner, kernel
+from .grid import Grid, cells_near, grid_of, run
 from .routes import Routes, packed
 from .walls import Walls, clear
 
 _MOST_KEPT = 500_000
 """Signposts are kept for reuse until their number times the nodes passes this."""
 
+_BEHIND_A_WALL = 1e6  # added to the distance of a node that is; the search gives up at eight cells
+
 
 class Graph(NamedTuple):
-    """A Network's arrays. Node u leads to `to[first[u]:first[u + 1]]`; the rest is a node grid."""
+    """A Network's arrays. Node u leads to `to[first[u]:first[u + 1]]`."""
 
     xy: Floats
     room: Floats
     first: Ints
     to: Ints
     cost: Floats
-    x0: float
-    y0: float
-    cell: float
-    columns: int
-    rows: int
-    cell_first: Ints
-    cell_nodes: Ints
+    grid: Grid
 
 
 class Signposts(NamedTuple):
@@ -63,16 +60,9 @@ class Network:
         forward.sort_indices()
         self._backward = forward.T.tocsr()
         self._signposts: dict[tuple[tuple[int, ...], ...], Signposts] = {}
-        low = self.xy.min(axis=0) if count else np.zeros(2)
         cell = max(float(np.ptp(self.xy, axis=0).max()) / sqrt(count), 1.0) if count else 1.0
-        place = ((self.xy - low) / cell).astype(np.int64)
-        columns, rows = (place.max(axis=0, initial=0) + 1).tolist()
-        cells = place[:, 1] * columns + place[:, 0]
-        order = np.argsort(cells, kind="stable")
-        cell_first = np.searchsorted(cells[order], np.arange(columns * rows + 1))
         links = (forward.indptr.astype(np.int64), forward.indices.astype(np.int64), forward.data)
-        grid = (float(low[0]), float(low[1]), cell, columns, rows, cell_first, order)
-        self.graph = Graph._make((self.xy, self.room, *links, *grid))
+        self.graph = Graph(self.xy, self.room, *links, grid_of(self.xy, np.arange(count), cell))
 
     def __deepcopy__(self, memo: object) -> "Network":
         return self
@@ -147,23 +137,21 @@ def _walled_off(g: Graph, walls: Walls, node: int, x: float, y: float) -> bool:
 
 @inner
 def _closest(g: Graph, walls: Walls, x: float, y: float, heed_walls: bool) -> int:
-    column = int(min(max((x - g.x0) / g.cell, 0.0), g.columns - 1.0))
-    row = int(min(max((y - g.y0) / g.cell, 0.0), g.rows - 1.0))
-    closest, best, rings = 0, inf, 1
+    closest, best, cells = 0, inf, 1.0
     while True:
-        left, right = max(column - rings, 0), min(column + rings + 1, g.columns)
-        for r in range(max(row - rings, 0), min(row + rings + 1, g.rows)):
-            base = r * g.columns
-            for item in range(g.cell_first[base + left], g.cell_first[base + right]):
-                node = g.cell_nodes[item]
+        reach = cells / g.grid.per_unit
+        left, right, low, high = cells_near(g.grid, x, y, reach)
+        for line in range(low, high):
+            start, stop = run(g.grid, line, left, right)
+            for node in g.grid.rows[start:stop]:
                 gap = _gap(g, node, x, y)
-                if heed_walls and gap < best and _walled_off(g, walls, node, x, y):
-                    gap += 1e6
-                if gap < best:
+                if heed_walls and gap <= best and _walled_off(g, walls, node, x, y):
+                    gap += _BEHIND_A_WALL
+                if gap < best or (gap == best and node < closest):
                     best, closest = gap, node
-        if best <= rings * g.cell or (rings >= 8 and best < inf) or rings > g.columns + g.rows:
+        if best <= reach + (_BEHIND_A_WALL if cells >= 8 else 0.0) * heed_walls or reach == inf:
             return closest
-        rings *= 2
+        cells *= 2
 
 
 @inner

@@ -1,4 +1,7 @@
-"""Line segments in a grid, for quick questions about what a line hits and what is near."""
+"""Line segments in a grid, for quick questions about what a line hits and what is near.
+
+The neighbour grid holds a point in one cell. A segment is listed in every cell that it crosses.
+"""
 
 from math import floor, inf, sqrt
 from typing import Any, NamedTuple

@@ -29,12 +29,13 @@ from hueandcry.model import (
     Ways,
     as_points,
     each,
+    spaced,
 )
 
 from .floor import LANDSCAPE, area_of, terrain_of
 from .plaza import drawn
 from .settings import Crowd, WalkSettings
-from .starts import WIDTH, Area, checked, free
+from .starts import WIDTH, Area, checked
 
 _WAITING, _WALKING, _ARRIVED = range(3)
 _MOST_CROWDS_LISTED = 8
@@ -207,11 +208,11 @@ class Walk(Rulebook[WalkSettings]):
             taken = figures.xy[figures.present]
             if party.area:
                 tries = party.area.spots(min(8 * len(due), 10_000), self.game.crowd_rng)
-                spots = tries[free(tries, taken, 1.5 * WIDTH, len(due))]
+                spots = tries[spaced(tries, taken, each(1.5 * WIDTH, 1), len(due))]
                 due = due[: len(spots)]
                 figures.xy[due] = spots
             else:
-                picked = free(figures.xy[due], taken, WIDTH, len(due))
+                picked = spaced(figures.xy[due], taken, each(WIDTH, 1), len(due))
                 due = due[: np.count_nonzero(picked == np.arange(len(picked)))]
             figures.state[due], self.entry[due] = _WALKING, now
             party.entered += len(due)

@@ -9,10 +9,10 @@ from hueandcry.model import (
     PERSON_RADIUS,
     Floats,
     InputError,
-    Ints,
     Terrain,
     Ways,
-    kernel,
+    each,
+    spaced,
     tidy_polygons,
 )
 
@@ -59,7 +59,7 @@ class Area:
             if not wanted:
                 break
             tries = self.spots(2 * count + 100, rng)
-            placed = np.vstack([placed, tries[free(tries, placed, gap * WIDTH, wanted)]])
+            placed = np.vstack([placed, tries[spaced(tries, placed, each(gap * WIDTH, 1), wanted)]])
         if len(placed) < len(taken) + count:
             raise InputError(
                 f"{count:,} people do not fit in the {self._room:,.1f} m² of "
@@ -93,27 +93,3 @@ def _unreachable(key: str, start: Any) -> InputError:
         f"walled off. A person needs a gap of more than {WIDTH + 0.01:.2f} m.",
         key=f"{key}.goal",
     )
-
-
-@kernel
-def free(tries: Floats, taken: Floats, gap: float, wanted: int) -> Ints:
-    """The first `wanted` of `tries` that are `gap` from those taken and from each other."""
-    spots, picked = np.empty((len(taken) + wanted, 2)), np.empty(wanted, np.int64)
-    last, earlier, count = np.full(4 * len(spots) + 1, -1), np.empty(len(spots), np.int64), 0
-    for k in range(-len(taken), len(tries)):
-        if count == len(spots):
-            break
-        x, y = (taken[k, 0], taken[k, 1]) if k < 0 else (tries[k, 0], tries[k, 1])
-        cell, clash = int(x // gap) * 7919 + int(y // gap), False
-        for around in range(9 if k >= 0 else 0):
-            other = last[(cell + (around % 3 - 1) * 7919 + around // 3 - 1) % len(last)]
-            while other >= 0 and not clash:
-                clash = (spots[other, 0] - x) ** 2 + (spots[other, 1] - y) ** 2 < gap * gap
-                other = earlier[other]
-        if not clash:
-            if k >= 0:
-                picked[count - len(taken)] = k
-            spots[count, 0], spots[count, 1] = x, y
-            earlier[count], last[cell % len(last)] = last[cell % len(last)], count
-            count += 1
-    return picked[: count - len(taken)]
