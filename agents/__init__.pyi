@@ -10,10 +10,5 @@ from .tabletop.fighter import Fighter as Fighter
 from .tabletop.group import Group as Group, Herdsmen as Herdsmen, Rustlers as Rustlers
 from .tabletop.mob import Mob as Mob
 from .tabletop.pursuer import Pursuer as Pursuer
-from .tabletop.roman import (
-    GRADUS_SLACK as GRADUS_SLACK,
-    connected_ground as connected_ground,
-    contact_line as contact_line,
-)
 from .tabletop.sentry import Sentry as Sentry
 from .tabletop.slave_mob import SlaveMob as SlaveMob

@@ -95,3 +95,36 @@ from .space.walls import (
     inside as inside,
     nearest_inside as nearest_inside,
 )
+from .tabletop.dice import (
+    Roll as Roll,
+    at_least as at_least,
+    at_most as at_most,
+    counted as counted,
+    dice_mark as dice_mark,
+    die_beats as die_beats,
+    pool_beats as pool_beats,
+    roll_pool as roll_pool,
+    spell_contest as spell_contest,
+    successes as successes,
+)
+from .tabletop.measuring import (
+    COMPASS as COMPASS,
+    SLACK as SLACK,
+    clamp as clamp,
+    compass as compass,
+    on_table as on_table,
+    to_figures as to_figures,
+    to_sides as to_sides,
+)
+from .tabletop.miniature import (
+    Miniature as Miniature,
+    connected_ground as connected_ground,
+    contact_line as contact_line,
+)
+from .tabletop.rulebook import (
+    MOST_OPTIONS as MOST_OPTIONS,
+    Tabletop as Tabletop,
+    leader as leader,
+    refuse as refuse,
+)
+from .tabletop.spots import free_spots as free_spots, honeycomb as honeycomb, line_up as line_up

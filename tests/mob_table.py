@@ -63,7 +63,7 @@ class Table:
         base = hc.load("mob-rules", chosen)
         scenario = Scenario("test", base.rules, base.settings, terrain())
         self.game = game = hc.Game(scenario, 1, agents=agents)
-        self.hunt, links = game.rulebook.hunt, list(hiders)
+        self.hunt, links = game.rulebook, list(hiders)
         self.cars, self.pursuers = list(range(30, 30 + len(cars))), self.hunt.layout.pursuers
         while not game.digest:
             decision = game.pending

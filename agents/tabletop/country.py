@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import dist
+from math import cos, dist, sin
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from hueandcry.model import Bools, Floats, Point, Sight, Terrain, as_points
-
-from .measuring import to_sides
+from hueandcry.model import Bools, Floats, Point, Sight, Terrain, as_points, clamp, to_sides
 
 _FIRST = np.zeros(1, np.int64)
 
@@ -80,16 +78,17 @@ class Country:
     def __deepcopy__(self, memo: object) -> "Country":
         return self
 
-    def on_table(self, point: Point) -> bool:
-        """Whether a point is within the table's edges."""
-        x0, y0, x1, y1 = self.terrain.bounds
-        return x0 <= point[0] <= x1 and y0 <= point[1] <= y1
+    def out(self, centre: Point, bearing: float, inches: float) -> Point:
+        """The point of the table nearest to that far from `centre` on a bearing (radians)."""
+        return clamp(
+            self.terrain, (centre[0] + inches * cos(bearing), centre[1] + inches * sin(bearing))
+        )
 
-    def clamp(self, point: Point) -> Point:
-        """The nearest point of the table."""
-        x0, y0, x1, y1 = self.terrain.bounds
-        x, y = point
-        return x0 if x < x0 else x1 if x > x1 else x, y0 if y < y0 else y1 if y > y1 else y
+    def between(self, start: Point, goal: Point, inches: float) -> Point:
+        """The point that far from `start` towards `goal`, or away from it if negative."""
+        share = min(inches / (dist(start, goal) + 1e-9), 1.0)
+        x, y = start
+        return clamp(self.terrain, (x + (goal[0] - x) * share, y + (goal[1] - y) * share))
 
     def area_at(self, point: Point) -> str | None:
         """The name of the dangerous area that a point is in."""

@@ -5,7 +5,7 @@ from math import atan2, cos, dist, hypot, radians, sin, tau
 
 import numpy as np
 
-from hueandcry.model import Figure, Floats, Ints, Point, kernel
+from hueandcry.model import Figure, Floats, Ints, Point, kernel, on_table
 
 from .country import Country
 from .group import Group
@@ -99,7 +99,9 @@ class Herd:
             (x, y), lead = self.centre, self._lead
             aims = [(x + lead * cos(bearing + a), y + lead * sin(bearing + a)) for a in _SWERVES]
             clear = zip(aims, self._ground.contains(aims), strict=True)
-            open_ground = (aim for aim, free in clear if free or not self._land.on_table(aim))
+            open_ground = (
+                aim for aim, free in clear if free or not on_table(self._land.terrain, aim)
+            )
             self._aims[bearing] = next(open_ground, aims[0])
         return self._aims[bearing]
 

@@ -2,13 +2,10 @@
 
 from math import ceil, floor
 
-from hueandcry.model import Mark, Point
-
-from .pools import Roll, roll_pool
-from .roman import GRADUS_SLACK, Roman
+from hueandcry.model import SLACK, Mark, Miniature, Point, Roll, roll_pool
 
 
-class Fighter(Roman):
+class Fighter(Miniature):
     """His state is "free", "blended", "carried", "caged", "down" or "sold".
 
     `attack`, `defence` and `agility` are his unwounded pools; `pools` gives what he rolls now.
@@ -54,8 +51,8 @@ class Fighter(Roman):
         settings = self.model.settings
         share: float = self.starting_flesh * settings.prey_share
         if settings.threshold == "below-exact":
-            return ceil(share - GRADUS_SLACK) - 1
-        rounded_down = floor(share + GRADUS_SLACK)
+            return ceil(share - SLACK) - 1
+        rounded_down = floor(share + SLACK)
         return rounded_down if settings.threshold == "at-most-rounded" else rounded_down - 1
 
     @property
@@ -101,7 +98,7 @@ class Fighter(Roman):
             text = f"{self.name} has {self.flesh} of {self.starting_flesh} Flesh left and is prey."
             self.model.log("SM-2", text, target=row)
 
-    def fall_captive(self, to: Roman) -> None:
+    def fall_captive(self, to: Miniature) -> None:
         """SM-7 and SM-8: go onto the mob's stand, without his denarii or his pebble."""
         game, row = self.model, self.unique_id
         self.state, self.at_cage = "carried", False
@@ -115,7 +112,7 @@ class Fighter(Roman):
         game.log("SM-8", f"{self.name}'s pebble {pebble}.", target=row)
         self.pebble = False
 
-    def go_free(self, near: Point, beside: Roman | None = None) -> None:
+    def go_free(self, near: Point, beside: Miniature | None = None) -> None:
         """SM-17: stand on the table again. He acts this turn unless he already has."""
         game, row = self.model, self.unique_id
         game.motion.place(row, self.room_near(near, beside))

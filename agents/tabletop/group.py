@@ -2,10 +2,9 @@
 
 from typing import Any, ClassVar, Literal
 
-from hueandcry.model import Figure, Floats, Ints, Point
+from hueandcry.model import Figure, Floats, Ints, Point, line_up, to_figures, to_sides
 
 from .country import Country, Piece
-from .measuring import line_up, to_figures, to_sides
 
 Place = Literal["on table", "in hut", "off table", "escaped", "eliminated"]
 

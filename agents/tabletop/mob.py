@@ -5,16 +5,14 @@ from math import atan2, cos, dist, pi, sin, tau
 import numpy as np
 import shapely
 
-from hueandcry.model import Mark, Point, spell_dice
+from hueandcry.model import Mark, Miniature, Point, Roll, dice_mark, roll_pool, spell_dice
 
 from .fighter import Fighter
-from .pools import Roll, roll_pool
-from .roman import Roman
 
 _FAN = np.array([0, 1, -1, 2, -2, 3, -3]) * pi / 6
 
 
-class Mob(Roman):
+class Mob(Miniature):
     """Its state is "wandering", or "panicking" or "raging" from a reaction until its next move.
 
     The rulebook calls `step` once a turn when the bag is empty, and `react` after a nearby attack.
@@ -83,7 +81,7 @@ class Mob(Roman):
         hurt = 0 if roll.successes >= game.settings.agility_needed else game.settings.trample_flesh
         outcome = f"loses {hurt} Flesh" if hurt else "jumps clear"
         text = f"The {self.name} run over {fighter.name}, who rolls {roll} and {outcome}."
-        marks = [Mark("dice", fighter.unique_id, text=spell_dice(roll.faces))]
+        marks = [dice_mark(fighter.unique_id, roll.faces)]
         game.log("SM-B4", text, self.unique_id, fighter.unique_id, roll.faces, marks=marks)
         fighter.wound(hurt)
 

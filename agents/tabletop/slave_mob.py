@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 import shapely
 
-from hueandcry.model import Figure, Mark, Orders, Point, Routes, spell_dice
+from hueandcry.model import SLACK, Figure, Mark, Orders, Point, Routes, dice_mark
 
 from .fighter import Fighter
 from .mob import Mob
-from .roman import GRADUS_SLACK
 
 
 class SlaveMob(Mob):
@@ -61,7 +60,7 @@ class SlaveMob(Mob):
         if self.quarry and self.quarry not in prey:
             game.log("SM-4", f"The {self.name} give up on {self.quarry.name}.", row)
             self.quarry = None
-        near = [f for f in prey if self.gap_to(f) <= game.settings.hunt_range + GRADUS_SLACK]
+        near = [f for f in prey if self.gap_to(f) <= game.settings.hunt_range + SLACK]
         if near and not self.quarry and self.panicked_in != game.turn:
             self.quarry = quarry = self.choose(near)
             self.state = "hunting"
@@ -125,7 +124,7 @@ class SlaveMob(Mob):
         faces = game.dice.roll(game.settings.haul_dice)
         rule, where = ("SM-9", "market") if self.markets else ("SM-11", "table's edge")
         text = f"The {self.name} haul {captive.name} up to {sum(faces)} G towards the {where}."
-        marks = [Mark("dice", self.unique_id, text=spell_dice(faces))]
+        marks = [dice_mark(self.unique_id, faces)]
         game.log(rule, text, self.unique_id, captive.unique_id, faces, marks=marks)
         self.walk_up_to(self.destination(), sum(faces))
         self.deliver(captive)

@@ -1,5 +1,5 @@
 """Cattle Raid: rustlers creep up on a sleeping village."""
 
-from .raid import CattleRaid
+from .rules import CattleRaid
 
 __all__ = ["CattleRaid"]

@@ -2,15 +2,11 @@
 
 from functools import lru_cache
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from hueandcry.model import Answer, Decision, Option, Play
 
-from .columns import TOTEMS, Column
 from .settings import SIDES, Cards
-
-if TYPE_CHECKING:
-    from .raid import CattleRaid
+from .state import TOTEMS, Column, Raid
 
 DECK = (1, 2, 3, 4, 5, 6, 7)
 HAND = 3
@@ -45,7 +41,7 @@ def _deck(cards: Cards) -> tuple[dict[int, Option], tuple[Option, ...]]:
     return singles, hands
 
 
-def draw(raid: "CattleRaid", side: str, rule: str, count: int) -> None:
+def draw(raid: Raid, side: str, rule: str, count: int) -> None:
     """CR-B2: Totem cards, which only their owner sees."""
     if dice := raid.game.dice.roll(count, len(TOTEMS)):
         drawn = [TOTEMS[face - 1] for face in dice]
@@ -55,13 +51,13 @@ def draw(raid: "CattleRaid", side: str, rule: str, count: int) -> None:
         raid.game.log(rule, text, dice=dice, seen_by=(side,))
 
 
-def draw_for_the_turn(raid: "CattleRaid") -> None:
+def draw_for_the_turn(raid: Raid) -> None:
     """CR-B1. The draw for turn 1 comes before the table is set (CR-1)."""
     for side in SIDES:
         draw(raid, side, "CR-B1", raid.settings.totems.each_turn)
 
 
-def play_totem(raid: "CattleRaid", column: Column, totem: str) -> None:
+def play_totem(raid: Raid, column: Column, totem: str) -> None:
     """CR-B2."""
     column.totems.remove(totem)
     if totem == "initiative":
@@ -73,7 +69,7 @@ def play_totem(raid: "CattleRaid", column: Column, totem: str) -> None:
     raid.game.log("CR-B2", f"The {column.side.title()} play a Totem card: {totem}.", totem=totem)
 
 
-def take_hands(raid: "CattleRaid") -> Play[None]:
+def take_hands(raid: Raid) -> Play[None]:
     """CR-B1: three cards each, chosen in secret, or by lot in a confused turn (CR-27, CR-B9)."""
     game = raid.game
     for side, column in raid.columns.items():
@@ -89,7 +85,7 @@ def take_hands(raid: "CattleRaid") -> Play[None]:
             column.hand = sorted(map(int, answer.value))
 
 
-def show(raid: "CattleRaid") -> Play[list[Column]]:
+def show(raid: Raid) -> Play[list[Column]]:
     """CR-B1: both sides pick a card and reveal them together. Returns who acts first and second."""
     singles, picked = _deck(raid.settings.cards)[0], {}
     for side, column in raid.columns.items():
@@ -110,7 +106,7 @@ def show(raid: "CattleRaid") -> Play[list[Column]]:
     return [raid.columns[side] for side in order]
 
 
-def put_away(raid: "CattleRaid") -> None:
+def put_away(raid: Raid) -> None:
     """CR-27: no action card outlasts its turn."""
     raid.phase = 0
     for column in raid.columns.values():

@@ -3,22 +3,28 @@
 from dataclasses import replace
 from itertools import compress
 from math import dist
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hueandcry.agents import Cow, Group, Herd
-from hueandcry.model import Ints, Mark, Point, as_rows, spell_dice
+from hueandcry.model import (
+    Ints,
+    Mark,
+    Point,
+    as_rows,
+    counted,
+    dice_mark,
+    on_table,
+    spell_contest,
+    spell_dice,
+)
 
 from .combat import strike
+from .state import Raid
 from .watch import hear_mooing, raise_alarm
-from .words import counted
-
-if TYPE_CHECKING:
-    from .raid import CattleRaid
 
 
-def dismantle(raid: "CattleRaid", group: Group) -> None:
+def dismantle(raid: Raid, group: Group) -> None:
     """CR-17."""
     cost = raid.settings.pen.totems
     del raid.columns[group.side].totems[:cost]
@@ -27,28 +33,22 @@ def dismantle(raid: "CattleRaid", group: Group) -> None:
     _remove_hedge(raid, "dismantled")
 
 
-def break_in(raid: "CattleRaid", group: Group) -> None:
+def break_in(raid: Raid, group: Group) -> None:
     """CR-18, CR-26e."""
     group.detected = True
     dice, needed = strike(raid, group, group.melee_dice()), raid.settings.pen.successes
     successes = raid.settings.successes(dice)
     through = successes >= needed
-    raid.tell(
-        "CR-18",
-        f"{group.does('break' if through else 'fail to break')} into the pen: {spell_dice(dice)}, "
-        f"{counted(successes, 'success')}, {needed} needed.",
-        group,
-        dice=dice,
-        moment="Pen open" * through,
-        marks=[Mark("dice", group.unique_id, tone=group.side, text=spell_dice(dice))],
-        through=through,
-    )
+    rolled = f"{spell_dice(dice)}, {counted(successes, 'success')}, {needed} needed"
+    text = f"{group.does('break' if through else 'fail to break')} into the pen: {rolled}."
+    marks, moment = [dice_mark(group.unique_id, dice, group.side)], "Pen open" * through
+    raid.tell("CR-18", text, group, dice=dice, moment=moment, marks=marks, through=through)
     if through:
         _remove_hedge(raid, "broken")
     raise_alarm(raid, "CR-26e", "The startled cows bellow.", group)
 
 
-def _remove_hedge(raid: "CattleRaid", how: str) -> None:
+def _remove_hedge(raid: Raid, how: str) -> None:
     game = raid.game
     game.terrain = game.terrain.with_features(
         replace(piece, kind="pen-footprint", solid=False) if piece.kind == "pen" else piece
@@ -59,7 +59,7 @@ def _remove_hedge(raid: "CattleRaid", how: str) -> None:
     game.motion.beat()
 
 
-def bunches(raid: "CattleRaid") -> list[Ints]:
+def bunches(raid: Raid) -> list[Ints]:
     """The ids of the loose cows, in bunches that stand together, the largest first."""
     if not (loose := raid.loose_cows()):
         return []
@@ -67,35 +67,27 @@ def bunches(raid: "CattleRaid") -> list[Ints]:
     return Herd.bunches(raid.game.figures.xy, as_rows(loose), apart)
 
 
-def catch(raid: "CattleRaid", group: Group, bunch: Ints, wanted: int) -> None:
+def catch(raid: Raid, group: Group, bunch: Ints, wanted: int) -> None:
     """CR-19: a melee for the nearest `wanted` cows of a bunch. The Herdsmen roll, so they know."""
     game, settings = raid.game, raid.settings
     group.detected = True
     ours = strike(raid, group, group.melee_dice())
     theirs = game.dice.roll(wanted * settings.cattle.dice, settings.cattle.die)
-    score = settings.successes(ours), settings.successes(theirs)
-    caught = score[0] > score[1]
+    caught = settings.successes(ours) > settings.successes(theirs)
     cows = sorted(bunch.tolist(), key=lambda cow: group.nearest(as_rows(cow))[0])[:wanted]
     if caught:
         group.cows += tuple(cows)
         game.figures.state[cows] = game.figures.state_code["led"]
         game.figures.side[cows] = game.sides.index(group.side)
-    raid.tell(
-        "CR-19",
-        f"{group.does('catch' if caught else 'fail to catch')} {counted(wanted, 'cow')}: "
-        f"{spell_dice(ours)} against {spell_dice(theirs)}, "
-        f"{counted(score[0], 'success')} to {score[1]}.",
-        group,
-        cows[0],
-        ours + theirs,
-        moment="Cows caught" * caught,
-        marks=[Mark("dice", group.unique_id, tone=group.side, text=spell_dice(ours))],
-        caught=caught,
-    )
+    rolled, dice = spell_contest(ours, theirs, settings.success), ours + theirs
+    deed = group.does("catch" if caught else "fail to catch")
+    text = f"{deed} {counted(wanted, 'cow')}: {rolled}."
+    marks, moment = [dice_mark(group.unique_id, ours, group.side)], "Cows caught" * caught
+    raid.tell("CR-19", text, group, cows[0], dice, moment=moment, marks=marks, caught=caught)
     game.motion.beat()
 
 
-def leave(raid: "CattleRaid", group: Group) -> None:
+def leave(raid: Raid, group: Group) -> None:
     """CR-8: off the table by the chosen edge, with all that the group has."""
     figures = raid.game.figures
     figures.state[list(group.cows)] = figures.state_code["stolen"]
@@ -106,7 +98,7 @@ def leave(raid: "CattleRaid", group: Group) -> None:
     raid.game.motion.beat()
 
 
-def roam(raid: "CattleRaid") -> None:
+def roam(raid: Raid) -> None:
     """CR-20: each loose cow makes up her mind, and then they all walk. CR-21; CR-26f."""
     game, cows = raid.game, _on_the_move(raid)
     if not cows:
@@ -115,7 +107,7 @@ def roam(raid: "CattleRaid") -> None:
     starts, goals = game.figures.xy[rows], np.array([cow.goal for cow in cows], float)
     steps = strides / (np.hypot(*(goals - starts).T) + 1e-9)
     ends = starts + (goals - starts) * np.minimum(steps, 1.0)[:, None]
-    leaving = np.array([not raid.land.on_table(end) for end in ends.tolist()])
+    leaving = np.array([not on_table(raid.land.terrain, end) for end in ends.tolist()])
     if leaving.any():
         goals[leaving] = ends[leaving]
         ground = game.terrain.ground(raid.settings.base_radius)
@@ -130,7 +122,7 @@ def roam(raid: "CattleRaid") -> None:
         game.motion.beat()
 
 
-def _on_the_move(raid: "CattleRaid") -> list[Cow]:
+def _on_the_move(raid: Raid) -> list[Cow]:
     """The loose cows that have chosen a goal. Those in front come first, to make room."""
     people = [group for group in (*raid.herdsmen, *raid.rustlers) if group.place == "on table"]
     movers: list[tuple[float, int]] = []
@@ -146,9 +138,7 @@ def _on_the_move(raid: "CattleRaid") -> list[Cow]:
                 movers.append((-_lead(cow.xy, cow.goal, herd.centre), cow.unique_id))
         if herd.flight is not None or herd.way_out is not None:
             why = "away from the people in sight" if herd.flight is not None else "out of the pen"
-            text = (
-                f"{counted(len(cows), 'loose cow')} {'moves' if len(cows) == 1 else 'move'} {why}."
-            )
+            text = f"{counted(len(cows), 'loose cow')} move{'s' * (len(cows) == 1)} {why}."
             raid.game.log("CR-20", text, cows[0].unique_id)
     return [raid.cows[row] for _, row in sorted(movers)]
 

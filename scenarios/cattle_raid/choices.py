@@ -1,38 +1,48 @@
-"""Answers: refusing the illegal ones, and listing some legal ones for a person or a learner."""
+"""What a side may do, refusing all else, and listing some of it for a person or a learner."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from math import cos, dist, inf, sin, tau
-from typing import TYPE_CHECKING
+from math import dist, inf
+from typing import NamedTuple
 
 import numpy as np
 
 from hueandcry.agents import Country, Group, Sentry
-from hueandcry.model import Answer, Decision, Feature, IllegalAnswer, Option, Point, View
-
-from . import odds
-from .actions import SORTS, Deed, is_awake
-from .cards import DECK, HAND
-from .deployment import fault_of_post, fault_of_start, faults_of_change
-from .facts import Facts, Report
-from .settings import RaidSettings
-from .table import least_gap
-from .words import counted
-
-if TYPE_CHECKING:
-    from .raid import CattleRaid
-
-MOST_OPTIONS = 64
-_COMPASS = (
-    "east",
-    "north-east",
-    "north",
-    "north-west",
-    "west",
-    "south-west",
-    "south",
-    "south-east",
+from hueandcry.model import (
+    MOST_OPTIONS,
+    Answer,
+    Decision,
+    Feature,
+    IllegalAnswer,
+    Ints,
+    Option,
+    Point,
+    Rulebook,
+    View,
+    at_least,
+    clamp,
+    compass,
+    counted,
+    on_table,
 )
+
+from .cards import DECK, HAND
+from .cattle import bunches
+from .facts import Facts, Report
+from .odds import break_in_odds, catch_odds, melee_odds
+from .set_up import fault_of_post, fault_of_start, faults_of_change
+from .settings import HERDSMEN, RUSTLERS, RaidSettings
+from .state import ENEMY, Column, Raid
+from .table import least_gap
+
+SORTS = {
+    **dict.fromkeys(("move", "charge", "catch", "dismantle", "break-in"), "move"),
+    **dict.fromkeys(("plunder", "wake", "leave"), "move"),
+    **dict.fromkeys(("shoot", "reload"), "shoot"),
+    **dict.fromkeys(("rally", "frighten"), "influence"),
+}
+"""Which of a card's actions each deed uses up."""
+
 _BARRED = {
     "move": ("CR-B4", "the actor must be the leader of one of your groups"),
     "charge": ("CR-B4", "that group cannot reach such an enemy now"),
@@ -48,6 +58,15 @@ _BARRED = {
     "frighten": ("CR-B7", "the target must be an enemy on the table"),
     "totem": ("CR-B2", "no such Totem card can be played now"),
 }
+_DEEDS = {
+    "charge": "charge {name}",
+    "shoot": "shoot at {name}",
+    "plunder": "plunder {value}",
+    "wake": "wake {value}",
+    "dismantle": "dismantle the pen",
+    "break-in": "break into the pen",
+    "leave": "leave the table",
+}
 _TOTEMS = {
     "action": "one more action",
     "dice": "more dice on the next roll",
@@ -56,7 +75,133 @@ _TOTEMS = {
 }
 
 
-def check(raid: "CattleRaid", decision: Decision, answer: Answer) -> None:
+class Deed(NamedTuple):
+    """Something that may be done now, named as in an Answer.
+
+    `value` is the inches that a "move" may cover, the most cows that a "catch" may name, the hut
+    to "plunder" or "wake", or the "totem" card to play.
+    """
+
+    action: str
+    actor: int | None = None
+    target: int | None = None
+    value: float | str | None = None
+
+
+# What is allowed. None of it depends on anything that the side does not know.
+
+
+def is_awake(raid: Raid, group: Group) -> bool:
+    """CR-6, CR-9, CR-14: whether a group may move and shoot."""
+    if group.place in ("escaped", "eliminated"):
+        return False
+    if isinstance(group, Sentry):
+        return group.released
+    if group.side == RUSTLERS or raid.alarm:
+        return True
+    return raid.settings.village_wakes == "dawn" and not raid.night
+
+
+def known_enemies(raid: Raid, side: str) -> list[Group]:
+    enemies = raid.columns[ENEMY[side]].groups
+    return [foe for foe in enemies if foe.place == "on table" and not raid.is_hidden(foe)]
+
+
+def gaps_to(group: Group, enemies: list[Group]) -> list[tuple[float, Group]]:
+    if group.place == "off table":
+        return []
+    return [(group.nearest(enemy.men)[0], enemy) for enemy in enemies]
+
+
+def reach_of(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> float:
+    """CR-B4: the inches of this move. Groups in huts do not slow anyone (CR-25)."""
+    settings, reach = raid.settings, group.stride()
+    if not group.cows and not (gaps and min([gap for gap, _ in gaps]) <= settings.medium):
+        reach *= settings.pace
+    return reach + raid.columns[group.side].boosts.count("distance") * settings.totems.inches
+
+
+def open_to(raid: Raid, column: Column) -> tuple[Deed, ...]:
+    """Every deed that the side may do next."""
+    deeds: list[Deed] = []
+    may_move, may_shoot = column.can("move"), column.can("shoot")
+    ready = [group for group in column.groups if not group.acted and is_awake(raid, group)]
+    if ready and (may_move or may_shoot):
+        enemies = known_enemies(raid, column.side)
+        herds = bunches(raid) if may_move else []
+        for group in ready:
+            armed = may_shoot and group.place == "on table" and group.profile.weapon != "none"
+            gaps = gaps_to(group, enemies) if may_move or armed else []
+            if may_move:
+                deeds += _moves(raid, group, gaps, herds)
+            if armed:
+                deeds += _shots(raid, group, gaps)
+    if column.can("influence"):
+        deeds += _influence(raid, column)
+    playable = {"dice": deeds and ready, "distance": may_move and ready, "action": deeds}
+    for totem in dict.fromkeys(column.totems):
+        if playable.get(totem, raid.initiative != column.side):
+            deeds.append(Deed("totem", value=totem))
+    return tuple(deeds)
+
+
+def _moves(
+    raid: Raid, group: Group, gaps: list[tuple[float, Group]], bunches: list[Ints]
+) -> Iterator[Deed]:
+    """A plain move, and a move up to anything that is within reach as the crow flies."""
+    row, reach, land = group.unique_id, reach_of(raid, group, gaps), raid.land
+    yield Deed("move", row, None, reach)
+    if group.place == "off table":
+        return
+    for gap, enemy in gaps:
+        if gap <= reach:
+            yield Deed("charge", row, enemy.unique_id)
+    for bunch in bunches:
+        gap, cow = group.nearest(bunch)
+        if gap <= reach:
+            yield Deed("catch", row, cow, len(bunch))
+    if group.side == HERDSMEN:
+        if isinstance(group, Sentry) and not raid.alarm:
+            for sleepers in raid.herdsmen:
+                if sleepers.hut and group.gap_to_piece(land.huts[sleepers.hut]) <= reach:
+                    yield Deed("wake", row, None, sleepers.hut)
+        return
+    if not raid.opened and group.gap_to_piece(land.pen) <= reach:
+        yield Deed("break-in", row)
+        if len(raid.columns[RUSTLERS].totems) >= raid.settings.pen.totems:
+            yield Deed("dismantle", row)
+    for name, hut in land.huts.items():
+        if name not in raid.plundered and group.gap_to_piece(hut) <= reach:
+            yield Deed("plunder", row, None, name)
+    if raid.exit and group.gap_to_piece(land.edges[raid.exit]) <= reach:
+        yield Deed("leave", row)
+
+
+def _shots(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> Iterator[Deed]:
+    """CR-B5. Nobody in a hut shoots or is a target (CR-25)."""
+    if not group.loaded:
+        yield Deed("reload", group.unique_id)
+        return
+    furthest = raid.settings.medium if raid.night else raid.settings.long
+    for gap, enemy in gaps:
+        if gap <= furthest and group.sees(enemy):
+            yield Deed("shoot", group.unique_id, enemy.unique_id)
+
+
+def _influence(raid: Raid, column: Column) -> Iterator[Deed]:
+    """CR-10: open to a side whether or not any of its groups is awake."""
+    for friend in column.groups:
+        if friend.stress and friend.place == "on table":
+            yield Deed("rally", None, friend.unique_id)
+    for enemy in raid.columns[ENEMY[column.side]].groups:
+        if enemy.side == RUSTLERS if raid.is_hidden(enemy) else enemy.place == "on table":
+            yield Deed("frighten", None, enemy.unique_id)
+
+
+# Refusing and listing
+
+
+def check_answer(raid: Raid, decision: Decision, answer: Answer) -> None:
     """Raise IllegalAnswer unless the answer may be played."""
     kind, value = decision.kind, answer.value
     if not isinstance(answer.action, str):
@@ -71,6 +216,8 @@ def check(raid: "CattleRaid", decision: Decision, answer: Answer) -> None:
         raise IllegalAnswer(decision.rule, "the value must be a word or a whole number")
     elif kind == "act":
         _check_deed(raid, decision, answer)
+    elif decision.offers:
+        Rulebook.check(raid, decision, answer)
     elif fault := _fault(raid, decision, answer):
         raise IllegalAnswer(decision.rule, fault)
 
@@ -79,12 +226,8 @@ def _is_whole(value: object) -> bool:
     return isinstance(value, int | np.integer) and not isinstance(value, bool)
 
 
-def _fault(raid: "CattleRaid", decision: Decision, answer: Answer) -> str | None:
+def _fault(raid: Raid, decision: Decision, answer: Answer) -> str | None:
     kind, land = decision.kind, raid.land
-    if decision.offers:
-        if any(answer[:5] == option.answer[:5] for option in decision.offers):
-            return None
-        return f"choose one of: {'; '.join(option.label for option in decision.offers[:8])}"
     if kind == "terrain":
         if answer[:5] == ("keep", None, None, None, None):
             return None
@@ -101,7 +244,7 @@ def _fault(raid: "CattleRaid", decision: Decision, answer: Answer) -> str | None
     return fault_of_start(land, answer.point, raid.settings)
 
 
-def _check_deed(raid: "CattleRaid", decision: Decision, answer: Answer) -> None:
+def _check_deed(raid: Raid, decision: Decision, answer: Answer) -> None:
     action, value = answer.action, answer.value
     if action == "done":
         return
@@ -113,7 +256,7 @@ def _check_deed(raid: "CattleRaid", decision: Decision, answer: Answer) -> None:
         raise IllegalAnswer("CR-B1", f"the card has no {SORTS[action]} action left")
     if (action == "move") != (answer.point is not None):
         raise IllegalAnswer(rule, 'a "move" needs a point, and no other action takes one')
-    if answer.point and not raid.land.on_table(answer.point):
+    if answer.point and not on_table(raid.land.terrain, answer.point):
         raise IllegalAnswer("CR-8", "that point is off the table")
     who = answer[:3]
     for deed in decision.limits["deeds"]:
@@ -129,7 +272,7 @@ def _check_deed(raid: "CattleRaid", decision: Decision, answer: Answer) -> None:
     raise IllegalAnswer(rule, why)
 
 
-def _hindrance(raid: "CattleRaid", group: Group, action: str) -> tuple[str, str] | None:
+def _hindrance(raid: Raid, group: Group, action: str) -> tuple[str, str] | None:
     """The rule that stops one of the side's own groups from acting, and how."""
     if group.place in ("escaped", "eliminated"):
         return "CR-B1", f"{group.does('take')} no further part"
@@ -144,7 +287,7 @@ def _hindrance(raid: "CattleRaid", group: Group, action: str) -> tuple[str, str]
     return None
 
 
-def options(view: View, decision: Decision) -> Sequence[Option]:
+def list_options(view: View, decision: Decision) -> Sequence[Option]:
     """At most MOST_OPTIONS legal answers to a decision that has no offers."""
     land, settings = view.facts.land, view.settings
     if decision.kind == "act":
@@ -170,9 +313,8 @@ def options(view: View, decision: Decision) -> Sequence[Option]:
 
 def _round(land: Country, centre: Point, inches: float) -> Iterator[tuple[str, Point]]:
     """The points of the compass, the four main ones first."""
-    for index in (0, 4, 2, 6, 1, 5, 3, 7):
-        x, y = inches * cos(index * tau / 8), inches * sin(index * tau / 8)
-        yield _COMPASS[index], land.clamp((centre[0] + x, centre[1] + y))
+    points = compass(centre, inches)
+    return ((points[k][0], clamp(land.terrain, points[k][1])) for k in (0, 4, 2, 6, 1, 5, 3, 7))
 
 
 def _changes(land: Country, settings: RaidSettings) -> Iterator[Option]:
@@ -181,23 +323,17 @@ def _changes(land: Country, settings: RaidSettings) -> Iterator[Option]:
     discs = [(f, land.pieces[f.name]) for f in land.terrain.features]
     discs.sort(key=lambda pair: dist(pair[1].centre, land.pen.centre))
     x0, y0, x1, y1 = land.terrain.bounds
-    grid = np.stack(np.meshgrid(np.linspace(x0, x1, 25), np.linspace(y0, y1, 19)), -1).reshape(
-        -1, 2
-    )
+    across, up = np.meshgrid(np.linspace(x0, x1, 25), np.linspace(y0, y1, 19))
+    grid = np.column_stack([across.ravel(), up.ravel()])
     away = np.linalg.norm(grid[:, None] - [disc.centre for _, disc in discs], axis=2)
     for piece, disc in discs:
         if not any(faults_of_change(land, piece, None, settings)):
             yield Option(Answer("remove", value=piece.name), f"Remove {piece.name}")
-        needed = [
-            0.0
-            if other is piece
-            else disc.radius + it.radius + least_gap(piece.kind, other.kind, settings)
-            for other, it in discs
-        ]
+        gaps = [disc.radius + d.radius + least_gap(piece.kind, f.kind, settings) for f, d in discs]
+        needed = np.where([other is piece for other, _ in discs], 0.0, gaps)
         if point := _first_legal(land, piece, grid[(away > needed).all(axis=1)].tolist(), settings):
-            yield Option(
-                Answer("shift", point=point, value=piece.name), f"Move {piece.name}", reach=inf
-            )
+            answer = Answer("shift", point=point, value=piece.name)
+            yield Option(answer, f"Move {piece.name}", reach=inf)
 
 
 def _first_legal(
@@ -230,16 +366,13 @@ def _ways(facts: Facts, group: Report, inches: float) -> Iterator[tuple[str, Poi
     land, at = facts.land, group.at
     if at is None:
         yield "onto the table, towards the pen", land.pen.centre
-        yield from (
-            (f"onto the table, towards edge {e.name}", e.centre) for e in land.edges.values()
-        )
+        for edge in land.edges.values():
+            yield f"onto the table, towards edge {edge.name}", edge.centre
         return
     goals = {"towards the pen": land.pen.centre}
     if facts.exit:
         goals["towards home"] = land.edges[facts.exit].face(at)
-    for way, (x, y) in goals.items():
-        share = min(inches / (dist(at, (x, y)) + 1e-9), 1.0)
-        yield way, land.clamp((at[0] + (x - at[0]) * share, at[1] + (y - at[1]) * share))
+    yield from ((way, land.between(at, goal, inches)) for way, goal in goals.items())
     yield from _round(land, at, inches)
 
 
@@ -253,31 +386,19 @@ def _labelled(view: View, deed: Deed) -> Iterator[Option]:
         return
     if deed.actor is None:
         dice = len(target.stress) if action == "rally" else 1
-        chance = odds.at_least(1, dice, settings.stress.influence_die, settings.success)
+        chance = at_least(1, dice, settings.stress.influence_die, settings.success)
         yield Option(answer, f"{action.title()} {name}", chance)
         return
     group, extra = facts.groups[deed.actor], facts.boosts.count("dice") * settings.totems.dice
     if action == "catch":
         for cows in range(1, min(answer.value, 4) + 1):
+            chance = catch_odds(group, cows, settings, extra)
             label = f"{group.name}: catch {counted(cows, 'cow')}"
-            yield Option(
-                answer._replace(value=cows), label, odds.catch(group, cows, settings, extra)
-            )
-    elif action == "charge":
-        yield Option(
-            answer, f"{group.name}: charge {name}", odds.melee(group, target, settings, extra)[0]
-        )
+            yield Option(answer._replace(value=cows), label, chance)
+        return
+    words, odds = _DEEDS.get(action, action).format(name=name, value=deed.value), None
+    if action == "charge":
+        odds = melee_odds(group, target, settings, extra)[0]
     elif action == "break-in":
-        yield Option(
-            answer, f"{group.name}: break into the pen", odds.break_in(group, settings, extra)
-        )
-    else:
-        words = {
-            "shoot": f"shoot at {name}",
-            "dismantle": "dismantle the pen",
-            "leave": "leave the table",
-        }
-        yield Option(
-            answer,
-            f"{group.name}: {words.get(action) or f'{action} {deed.value or str()}'.strip()}",
-        )
+        odds = break_in_odds(group, settings, extra)
+    yield Option(answer, f"{group.name}: {words}", odds)

@@ -1,30 +1,24 @@
-"""Melee (CR-B6) and shooting (CR-B5)."""
+"""Melee (CR-B6), shooting (CR-B5) and plundering huts (CR-22 to CR-24)."""
 
 from math import ceil
-from typing import TYPE_CHECKING
 
 from hueandcry.agents import Group, Sentry
-from hueandcry.model import Mark, spell_dice
+from hueandcry.model import Json, Mark, counted, dice_mark, spell_contest, spell_dice
 
-from . import watch
 from .losses import let_cows_go, lose_men, take_stress
-from .movement import fall_back
-from .settings import HERDSMEN, RUSTLERS
-from .words import counted
-
-if TYPE_CHECKING:
-    from .raid import CattleRaid
+from .movement import come_out, fall_back
+from .settings import HERDSMEN
+from .state import Raid
+from .watch import hear_gunfire, raise_alarm, release
 
 
-def strike(raid: "CattleRaid", group: Group, dice: int) -> tuple[int, ...]:
+def strike(raid: Raid, group: Group, dice: int) -> tuple[int, ...]:
     """Roll a group's own kind of die, with any more that Totem cards have added (CR-B2)."""
     dice += raid.columns[group.side].use("dice") * raid.settings.totems.dice
     return raid.game.dice.roll(dice, group.profile.die)
 
 
-def melee(
-    raid: "CattleRaid", attacker: Group, defender: Group, surprised: Group | None = None
-) -> None:
+def melee(raid: Raid, attacker: Group, defender: Group, surprised: Group | None = None) -> None:
     """CR-B6. A `surprised` group rolls half its dice (CR-23, CR-24)."""
     settings, rolls = raid.settings, []
     for group in (attacker, defender):
@@ -38,35 +32,27 @@ def melee(
     rustlers.detected |= herdsmen is winner or fallen < len(herdsmen.men)  # CR-13
     cost = "the fight" if isinstance(loser, Sentry) else counted(fallen, "man")
     outcome = f"{loser.does('lose')} {cost}" if gap else "Neither side gives way"
-    raid.game.log(
-        "CR-B6",
-        f"{attacker.does('attack')} {defender.called}: {spell_dice(rolls[0])} against "
-        f"{spell_dice(rolls[1])}, {counted(ours, 'success')} to {theirs}. {outcome}.",
-        attacker.unique_id,
-        defender.unique_id,
-        rolls[0] + rolls[1],
-        seen_by=(RUSTLERS,) if raid.is_hidden(rustlers) else None,
-        marks=[
-            Mark("clash", attacker.unique_id, defender.unique_id, tone="danger"),
-            Mark("dice", attacker.unique_id, tone=attacker.side, text=spell_dice(rolls[0])),
-            Mark("dice", defender.unique_id, tone=defender.side, text=spell_dice(rolls[1])),
-        ],
-        successes=[ours, theirs],
-    )
+    rolled = spell_contest(rolls[0], rolls[1], settings.success)
+    rows = (attacker.unique_id, defender.unique_id)
+    text = f"{attacker.does('attack')} {defender.called}: {rolled}. {outcome}."
+    marks = [Mark("clash", *rows, tone="danger")]
+    marks += map(dice_mark, rows, rolls, (attacker.side, defender.side))
+    told: Json = {"seen_by": raid.who_knows(rustlers), "marks": marks, "successes": [ours, theirs]}
+    raid.game.log("CR-B6", text, *rows, rolls[0] + rolls[1], **told)
     raid.game.motion.beat()
     if gap:
         let_cows_go(raid, loser)
         lose_men(raid, loser, fallen, "CR-B6")
         take_stress(raid, loser, ceil(gap * settings.melee.stress))
     if isinstance(herdsmen, Sentry):
-        watch.release(raid, herdsmen, "CR-13", "survives the attack and ")
+        release(raid, herdsmen, "CR-13", "survives the attack and ")
     if loser.place == "on table":
         fall_back(
             raid, loser, winner.xy, min(max(gap, 1) * settings.melee.retreat, settings.medium)
         )
 
 
-def shoot(raid: "CattleRaid", shooters: Group, target: Group) -> None:
+def shoot(raid: Raid, shooters: Group, target: Group) -> None:
     """CR-B5, with the cover of CR-15 or CR-1."""
     game, settings = raid.game, raid.settings
     muskets, men = shooters.profile.weapon == "musket", len(shooters.men)
@@ -79,7 +65,7 @@ def shoot(raid: "CattleRaid", shooters: Group, target: Group) -> None:
     )
     marks = [
         Mark("arrow", row, target.unique_id, tone=shooters.side),
-        Mark("dice", row, tone=shooters.side, text=spell_dice(dice)),
+        dice_mark(row, dice, shooters.side),
     ]
     raid.tell("CR-B5", text, shooters, target.unique_id, dice, marks=marks, hits=hits)
     if hits and (raid.night or raid.land.area_at(target.xy)):
@@ -94,10 +80,47 @@ def shoot(raid: "CattleRaid", shooters: Group, target: Group) -> None:
         lose_men(raid, target, hits, "CR-B5")
         take_stress(raid, target, muskets * settings.stress.from_muskets)
     if muskets:
-        watch.hear_gunfire(raid, shooters, men)
+        hear_gunfire(raid, shooters, men)
 
 
-def reload(raid: "CattleRaid", group: Group) -> None:
+def reload(raid: Raid, group: Group) -> None:
     """CR-B5."""
     group.loaded = True
     raid.tell("CR-B5", f"{group.does('reload')}.", group)
+
+
+def plunder(raid: Raid, rustlers: Group, hut: str) -> None:
+    """CR-22: a fight if anyone is at home, and otherwise the roll of CR-B9."""
+    for defenders in raid.herdsmen:
+        if defenders.hut == hut:
+            _fight_at_the_door(raid, rustlers, defenders)
+            return
+    raid.plundered += (hut,)
+    rolls, face = raid.settings.rolls, raid.game.dice.d(6)
+    noisy = face <= rolls.disturbance
+    found = not noisy and face >= rolls.plunder
+    rustlers.plunder += found
+    outcome = "they disturb somebody" if noisy else "a token" if found else "nothing"
+    text = f"{rustlers.does('plunder')} {hut}: {face}, {outcome}."
+    marks = [dice_mark(rustlers.unique_id, [face], rustlers.side)]
+    raid.tell("CR-22", text, rustlers, dice=[face], moment="Plunder" * found, marks=marks, hut=hut)
+    raid.game.motion.beat()
+    if noisy:
+        raise_alarm(raid, "CR-26c", f"A cry goes up from {hut}.", rustlers)
+
+
+def _fight_at_the_door(raid: Raid, rustlers: Group, defenders: Group) -> None:
+    """CR-23 before the alarm and CR-24 after it; CR-26d."""
+    hut = defenders.hut
+    come_out(raid, defenders, rustlers.xy)
+    if raid.alarm:
+        rustlers.detected, surprised = True, rustlers
+        raid.tell("CR-24", f"{rustlers.does('walk')} into an ambush at {hut}.", rustlers)
+    else:
+        surprised = defenders
+        raid.tell("CR-23", f"The {defenders.name} are caught asleep in {hut}.", defenders)
+    take_stress(raid, surprised, raid.settings.melee.surprise_stress)
+    if surprised.place == "on table":
+        melee(raid, rustlers, defenders, surprised)
+    if len(defenders.men):
+        raise_alarm(raid, "CR-26d", f"The survivors of {hut} shout for help.", rustlers)

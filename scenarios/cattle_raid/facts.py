@@ -1,15 +1,13 @@
-"""What a side knows besides the figures' columns, and the score that follows from it (CR-29)."""
+"""What a side knows besides the figures' columns."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hueandcry.agents import Country, Group, Sentry
 from hueandcry.model import EVERYONE, Floats, Point
 
-from .settings import HERDSMEN, RUSTLERS, RaidSettings
-
-if TYPE_CHECKING:
-    from .raid import CattleRaid
+from .settings import HERDSMEN
+from .state import Raid
 
 
 class Report(NamedTuple):
@@ -61,16 +59,16 @@ class Facts(NamedTuple):
     vacated: tuple[str, ...]
 
 
-def known_to(raid: "CattleRaid", viewer: str) -> Facts:
+def known_to(raid: Raid, side: str) -> Facts:
     """The facts for a side, or for EVERYONE."""
     xy, groups, hidden = raid.game.figures.xy, {}, {}
-    for side, column in raid.columns.items():
+    for owner, column in raid.columns.items():
         for group in column.groups:
-            if viewer != side and viewer != EVERYONE and raid.is_hidden(group):
+            if side != owner and side != EVERYONE and raid.is_hidden(group):
                 hidden[group.unique_id] = group.name
             else:
                 groups[group.unique_id] = _report(group, xy)
-    own = raid.columns.get(viewer)
+    own = raid.columns.get(side)
     return Facts(
         raid.land,
         groups,
@@ -81,12 +79,12 @@ def known_to(raid: "CattleRaid", viewer: str) -> Facts:
         raid.phase,
         raid.alarm,
         raid.initiative,
-        {side: column.card for side, column in raid.columns.items()},
+        {owner: column.card for owner, column in raid.columns.items()},
         tuple(own.hand) if own else (),
         tuple(own.totems) if own else (),
         tuple(own.boosts) if own else (),
-        None if viewer == HERDSMEN else raid.exit,
-        () if viewer == HERDSMEN else raid.plundered,
+        None if side == HERDSMEN else raid.exit,
+        () if side == HERDSMEN else raid.plundered,
         raid.vacated,
     )
 
@@ -98,23 +96,3 @@ def _report(group: Group, xy: Floats) -> Report:
     who = (row, group.name, group.side, group.troop, place, at, len(group.men), group.melee_dice())
     has = (group.stress, group.cows, group.plunder, group.hut, sentry, group.detected)
     return tuple.__new__(Report, who + has)  # twice as quick as Report(...), for every view
-
-
-def victory_points(facts: Facts, settings: RaidSettings) -> dict[str, dict[str, int]]:
-    """CR-29: each side's points by item, as far as these facts show."""
-    worth = settings.victory
-    raiders = [group for group in facts.groups.values() if group.side == RUSTLERS]
-    kept = facts.penned + sum(len(g.cows) for g in facts.groups.values() if g.side == HERDSMEN)
-    if settings.loose_cows == HERDSMEN:
-        kept += len(facts.loose)
-    return {
-        HERDSMEN: {
-            "groups": worth.group * sum(g.place == "eliminated" for g in raiders),
-            "cows": worth.cow_kept * kept,
-        },
-        RUSTLERS: {
-            "stolen": worth.cow_stolen * sum(len(g.cows) for g in raiders if g.place == "escaped"),
-            "held": worth.cow_held * sum(len(g.cows) for g in raiders if g.place == "on table"),
-            "plunder": worth.plunder * sum(g.plunder for g in raiders),
-        },
-    }

@@ -1,35 +1,26 @@
 """Casualties, stress (CR-B7) and the end of a group (CR-16)."""
 
-from typing import TYPE_CHECKING
-
 from hueandcry.agents import Group, Sentry
-from hueandcry.model import Mark, spell_dice
+from hueandcry.model import Mark, counted, spell_dice
 
 from .cards import draw
 from .settings import RUSTLERS
-from .words import counted
-
-if TYPE_CHECKING:
-    from .raid import CattleRaid
+from .state import Raid
 
 _TOKENS = ("move", "shoot", "fight")
 
 
-def lose_men(raid: "CattleRaid", group: Group, count: int, rule: str) -> None:
+def lose_men(raid: Raid, group: Group, count: int, rule: str) -> None:
     """Take away up to `count` men, the leader last."""
     figures, left = raid.game.figures, max(len(group.men) - count, 0)
     figures.state[group.men[left:]] = figures.state_code["fallen"]
     group.men = group.men[:left]
     if not left:
-        _eliminate(
-            raid,
-            group,
-            rule,
-            group.does("fall") + ("." if len(group.rows) == 1 else " to the last man."),
-        )
+        how = "." if len(group.rows) == 1 else " to the last man."
+        _eliminate(raid, group, rule, group.does("fall") + how)
 
 
-def take_stress(raid: "CattleRaid", group: Group, count: int) -> None:
+def take_stress(raid: Raid, group: Group, count: int) -> None:
     """CR-B7: draw tokens blind. One too many and the group takes flight."""
     if group.place != "on table" or not count:
         return
@@ -42,7 +33,7 @@ def take_stress(raid: "CattleRaid", group: Group, count: int) -> None:
         _eliminate(raid, group, "CR-B7", f"{group.does('flee')} the field.")
 
 
-def let_cows_go(raid: "CattleRaid", group: Group) -> None:
+def let_cows_go(raid: Raid, group: Group) -> None:
     """CR-19."""
     if group.cows:
         figures, cows = raid.game.figures, list(group.cows)
@@ -50,7 +41,7 @@ def let_cows_go(raid: "CattleRaid", group: Group) -> None:
         raid.tell("CR-19", f"{group.does('lose')} hold of {counted(len(cows), 'cow')}.", group)
 
 
-def _eliminate(raid: "CattleRaid", group: Group, rule: str, text: str) -> None:
+def _eliminate(raid: Raid, group: Group, rule: str, text: str) -> None:
     is_sentry = isinstance(group, Sentry)
     moment = "Sentry down" if is_sentry else "Group lost"
     raid.tell(
@@ -63,7 +54,7 @@ def _eliminate(raid: "CattleRaid", group: Group, rule: str, text: str) -> None:
         draw(raid, RUSTLERS, "CR-16", raid.settings.totems.for_a_kill)
 
 
-def rally(raid: "CattleRaid", group: Group) -> None:
+def rally(raid: Raid, group: Group) -> None:
     """CR-10, CR-B7: a die for each token, and a success removes it."""
     settings = raid.settings
     dice = raid.game.dice.roll(len(group.stress), settings.stress.influence_die)
@@ -73,7 +64,7 @@ def rally(raid: "CattleRaid", group: Group) -> None:
     raid.tell("CR-B7", f"{group.does('shake')} off {shed}: {spell_dice(dice)}.", group, dice=dice)
 
 
-def frighten(raid: "CattleRaid", side: str, group: Group) -> None:
+def frighten(raid: Raid, side: str, group: Group) -> None:
     """CR-10, CR-B7. Drums carry in the dark, but do not tell the drummers who heard them."""
     dice = raid.game.dice.roll(1, raid.settings.stress.influence_die)
     success = raid.settings.successes(dice)

@@ -2,35 +2,40 @@
 
 from collections.abc import Callable
 from math import dist
-from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
 
 from hueandcry.agents import Group, Piece, Sentry
-from hueandcry.model import Bools, Floats, InputError, Ints, Point, as_rows, each
+from hueandcry.model import (
+    Bools,
+    Floats,
+    InputError,
+    Ints,
+    Point,
+    as_rows,
+    each,
+    free_spots,
+    honeycomb,
+)
 
-from . import watch
 from .cards import draw
-from .honeycomb import honeycomb
 from .losses import lose_men, take_stress
-
-if TYPE_CHECKING:
-    from .raid import CattleRaid
+from .state import Raid
+from .watch import hear_mooing, notice, touch_huts
 
 _SPACING = 2.4  # radii between the centres of men in formation
 _CORNERS = ("south-west", "south-east", "north-east", "north-west")
 
 
-def free_spots(
-    raid: "CattleRaid", group: Group, near: Point, allowed: Callable[[Floats], Bools] | None = None
+def formation(
+    raid: Raid, group: Group, near: Point, allowed: Callable[[Floats], Bools] | None = None
 ) -> Floats:
     """A place for each man, on open ground and as close to a point as there is room."""
     game, radius, men = raid.game, raid.settings.base_radius, len(group.men)
-    ground = game.terrain.ground(radius)
     for tried in (37, 600, 40_000):
-        spots = honeycomb(tried) * (_SPACING * radius) + ground.snap(near)
-        spots = spots[ground.contains(spots) & game.figures.has_room(group.unique_id, spots)]
+        spots = honeycomb(tried) * (_SPACING * radius) + game.terrain.ground(radius).snap(near)
+        spots = free_spots(game, group.unique_id, spots)
         if allowed:
             spots = spots[allowed(spots)]
         if len(spots) >= men:
@@ -38,37 +43,36 @@ def free_spots(
     raise InputError(f"there is no room left on it for {group.called}.", key="table")
 
 
-def stand(raid: "CattleRaid", group: Group, spots: Floats, state: str | None = None) -> None:
+def stand(raid: Raid, group: Group, spots: Floats, state: str | None = None) -> None:
     """Put a group on the table."""
     raid.game.motion.place(group.men, spots)
     group.put("on table", state)
 
 
-def come_out(raid: "CattleRaid", group: Group, towards: Point) -> Point:
+def come_out(raid: Raid, group: Group, towards: Point) -> Point:
     """CR-25: leave the hut by the face nearest a point, which is returned."""
     assert group.hut
     hut = raid.land.huts[group.hut]
     door = hut.face(towards)
-    stand(raid, group, free_spots(raid, group, door))
+    stand(raid, group, formation(raid, group, door))
     raid.vacated += (hut.name,)
     raid.tell("CR-25", f"{group.does('come')} out of {hut.name}.", group, hut=hut.name)
     return door
 
 
-def _arrive(raid: "CattleRaid", group: Group) -> Point:
+def _arrive(raid: Raid, group: Group) -> Point:
     """CR-7: come on at a random corner, which is returned, and test for exhaustion (CR-B9)."""
     dice, rolls = raid.game.dice, raid.settings.rolls
     face = dice.d(len(_CORNERS))
     corner = raid.land.corners[face - 1]
-    stand(raid, group, free_spots(raid, group, corner))
+    stand(raid, group, formation(raid, group, corner))
     text = f"{group.does('arrive')} at the {_CORNERS[face - 1]} corner: {face}."
     raid.tell("CR-7", text, group, dice=[face])
     face = dice.d(6)
     collapse, winded = face <= rolls.collapse, face <= rolls.winded
     outcome = "a man drops out" if collapse else "they are winded" if winded else "they are fresh"
-    raid.tell(
-        "CR-B9", f"{group.does('test')} for exhaustion: {face}, {outcome}.", group, dice=[face]
-    )
+    text = f"{group.does('test')} for exhaustion: {face}, {outcome}."
+    raid.tell("CR-B9", text, group, dice=[face])
     if collapse:
         lose_men(raid, group, 1, "CR-B9")
     elif winded:
@@ -76,7 +80,7 @@ def _arrive(raid: "CattleRaid", group: Group) -> Point:
     return corner
 
 
-def _set_out(raid: "CattleRaid", group: Group, goal: Point, reach: float) -> Floats:
+def _set_out(raid: Raid, group: Group, goal: Point, reach: float) -> Floats:
     """Bring a group on if need be. Returns the inches that each man has left."""
     if group.place == "on table":
         return each(reach, len(group.men))
@@ -87,7 +91,7 @@ def _set_out(raid: "CattleRaid", group: Group, goal: Point, reach: float) -> Flo
     return left
 
 
-def march(raid: "CattleRaid", group: Group, goal: Point, reach: float) -> None:
+def march(raid: Raid, group: Group, goal: Point, reach: float) -> None:
     """Head for a point by the shortest way, forming up round the leader, with any cows behind."""
     left = _set_out(raid, group, goal, reach)
     if group.place != "on table":
@@ -103,7 +107,7 @@ def march(raid: "CattleRaid", group: Group, goal: Point, reach: float) -> None:
     _walk(raid, group, group.men, goals, left)
 
 
-def close_with(raid: "CattleRaid", group: Group, rows: Ints, reach: float) -> bool:
+def close_with(raid: Raid, group: Group, rows: Ints, reach: float) -> bool:
     """Every man makes for the nearest of some figures. Returns whether any of them touches."""
     gap, nearest = group.nearest(rows)
     if gap > raid.game.motion.contact or group.hut:
@@ -113,7 +117,7 @@ def close_with(raid: "CattleRaid", group: Group, rows: Ints, reach: float) -> bo
     return group.place == "on table" and group.nearest(rows)[0] <= raid.game.motion.contact
 
 
-def walk_up_to(raid: "CattleRaid", group: Group, piece: Piece, reach: float) -> bool:
+def walk_up_to(raid: Raid, group: Group, piece: Piece, reach: float) -> bool:
     """Every man makes for the nearest part of a piece. Returns whether any of them touches."""
     if group.gap_to_piece(piece) > raid.touch:
         starts = raid.game.figures.xy[group.men]
@@ -123,20 +127,15 @@ def walk_up_to(raid: "CattleRaid", group: Group, piece: Piece, reach: float) -> 
     return group.place == "on table" and group.gap_to_piece(piece) <= raid.touch
 
 
-def fall_back(raid: "CattleRaid", group: Group, enemy: Point, inches: float) -> None:
+def fall_back(raid: Raid, group: Group, enemy: Point, inches: float) -> None:
     """CR-B6: straight away from the enemy, to gather wherever there is room."""
     (x, y), scale = group.xy, inches / (dist(group.xy, enemy) + 1e-9)
-    goals = free_spots(raid, group, (x + (x - enemy[0]) * scale, y + (y - enemy[1]) * scale))
+    goals = formation(raid, group, (x + (x - enemy[0]) * scale, y + (y - enemy[1]) * scale))
     _walk(raid, group, group.men, goals, each(inches + raid.settings.short, len(goals)))
 
 
 def _walk(
-    raid: "CattleRaid",
-    group: Group,
-    men: Ints,
-    goals: Floats,
-    left: Floats,
-    quarry: Ints | None = None,
+    raid: Raid, group: Group, men: Ints, goals: Floats, left: Floats, quarry: Ints | None = None
 ) -> None:
     """Make a move and all that follows from ending one. Led cows with no goal follow the men."""
     game, start, rows = raid.game, group.xy, men
@@ -148,14 +147,14 @@ def _walk(
     game.motion.walk(rows, goals, left, quarry)
     _brave_dangers(raid, group, start, max(left[: len(men)].tolist()))
     if group.place == "on table":
-        watch.notice(raid, group)
+        notice(raid, group)
         if isinstance(group, Sentry) and not raid.alarm:
-            watch.touch_huts(raid, group)
+            touch_huts(raid, group)
     if cows:
-        watch.hear_mooing(raid, rows[-cows:].tolist())
+        hear_mooing(raid, rows[-cows:].tolist())
 
 
-def _brave_dangers(raid: "CattleRaid", group: Group, start: Point, inches: float) -> None:
+def _brave_dangers(raid: Raid, group: Group, start: Point, inches: float) -> None:
     """CR-B8: a roll for each dangerous area that the leader has just gone into."""
     if group.troop == "scouts":
         return

@@ -1,61 +1,38 @@
 """The chances of the rolls, for labels and for policies."""
 
-from functools import cache
+from hueandcry.model import at_least, pool_beats
 
 from .facts import Report
 from .settings import RaidSettings
 
 
-@cache
-def _spread(dice: int, sides: int, least: int) -> tuple[float, ...]:
-    """The chance of each number of successes, built up a die at a time."""
-    p, spread = min(max(sides - least + 1, 0) / sides, 1.0), [1.0]
-    for _ in range(dice):
-        spread = [a * (1 - p) + b * p for a, b in zip([*spread, 0.0], [0.0, *spread], strict=True)]
-    return tuple(spread)
-
-
-@cache
-def at_least(needed: int, dice: int, sides: int, least: int) -> float:
-    """The chance of `needed` successes or more, where `least` is the lowest face that succeeds."""
-    return min(sum(_spread(dice, sides, least)[needed:]), 1.0)
-
-
-@cache
-def beats(dice: int, sides: int, other_dice: int, other_sides: int, least: int) -> float:
-    """The chance that one pool has more successes than another."""
-    theirs = _spread(other_dice, other_sides, least)[:dice]
-    return sum(p * at_least(n + 1, dice, sides, least) for n, p in enumerate(theirs))
-
-
-def die(group: Report, settings: RaidSettings) -> int:
+def die_of(group: Report, settings: RaidSettings) -> int:
     """CR-B3: the sides of a group's dice."""
     sides: int = getattr(settings.troops, group.troop).die
     return sides
 
 
-def melee(
+def melee_odds(
     ours: Report, theirs: Report, settings: RaidSettings, extra: int = 0
 ) -> tuple[float, float]:
     """CR-B6: the chances of winning and of losing, with `extra` dice."""
-    us, them = (ours.dice + extra, die(ours, settings)), (theirs.dice, die(theirs, settings))
-    return beats(*us, *them, settings.success), beats(*them, *us, settings.success)
+    us, them = (ours.dice + extra, die_of(ours, settings)), (theirs.dice, die_of(theirs, settings))
+    return pool_beats(*us, *them, settings.success), pool_beats(*them, *us, settings.success)
 
 
-def catch(group: Report, cows: int, settings: RaidSettings, extra: int = 0) -> float:
+def catch_odds(group: Report, cows: int, settings: RaidSettings, extra: int = 0) -> float:
     """CR-19."""
     herd = (cows * settings.cattle.dice, settings.cattle.die)
-    return beats(group.dice + extra, die(group, settings), *herd, settings.success)
+    return pool_beats(group.dice + extra, die_of(group, settings), *herd, settings.success)
 
 
-def break_in(group: Report, settings: RaidSettings, extra: int = 0) -> float:
+def break_in_odds(group: Report, settings: RaidSettings, extra: int = 0) -> float:
     """CR-18."""
-    return at_least(
-        settings.pen.successes, group.dice + extra, die(group, settings), settings.success
-    )
+    dice, sides = group.dice + extra, die_of(group, settings)
+    return at_least(settings.pen.successes, dice, sides, settings.success)
 
 
-def heard(men: int, gap: float, settings: RaidSettings) -> float:
+def odds_of_being_heard(men: int, gap: float, settings: RaidSettings) -> float:
     """CR-12: the chance that a sentry hears a move that ends `gap` inches from him."""
     if gap > settings.long:
         return 0.0
@@ -65,7 +42,12 @@ def heard(men: int, gap: float, settings: RaidSettings) -> float:
     return at_least(needed, men, needs.die, settings.success)
 
 
-def kills(group: Report, night: bool, settings: RaidSettings) -> float:
+def expected_kills(group: Report, night: bool, settings: RaidSettings) -> float:
     """CR-B5: the men that a volley can be expected to kill in the open."""
     saved = at_least(1, 1, settings.night_cover_die, settings.success) if night else 0.0
-    return group.men * at_least(1, 1, die(group, settings), settings.success) * (1 - saved)
+    return group.men * hit_odds(group, settings) * (1 - saved)
+
+
+def hit_odds(group: Report, settings: RaidSettings) -> float:
+    """CR-B3: the chance that one of a group's dice succeeds."""
+    return at_least(1, 1, die_of(group, settings), settings.success)

@@ -1,6 +1,22 @@
-"""The rules in this project's words. Search for a rule's id to find its code."""
+"""The rules in this project's words, and their rulebook. Search for a rule's id for its code."""
 
-from hueandcry.model import Rule
+from typing import ClassVar
+
+import numpy as np
+
+from hueandcry.model import Game, Landscape, Rule, Terrain, refuse
+
+from .choices import check_answer, list_options
+from .facts import known_to
+from .policies.herdsmen import CloseGuard, Outposts
+from .policies.rustlers import Rush, Stealth
+from .scene import scene_for
+from .scoring import count_metrics, count_scores
+from .set_up import add_figures, deploy, faults_of_deployment
+from .settings import HERDSMEN, RUSTLERS, SIDES, RaidSettings
+from .state import KINDS, STATES, Raid
+from .table import adopt, expected, lay_out
+from .turn import play_turn
 
 RULES = (
     Rule(
@@ -251,3 +267,34 @@ RULES = (
         "cards by lot. Plunder is a d6: a token on 4 or more.",
     ),
 )
+
+
+class CattleRaid(Raid):
+    """Hidden moves take time too, so a side is not told the clock."""
+
+    name, title = "cattle-raid", "Cattle Raid"
+    sides, rules, kinds, states, settings_type = SIDES, RULES, KINDS, STATES, RaidSettings
+    secret_clock = True
+    policies: ClassVar = {
+        HERDSMEN: {"outposts": Outposts, "close-guard": CloseGuard},
+        RUSTLERS: {"stealth": Stealth, "rush": Rush},
+    }
+
+    @classmethod
+    def landscape(cls, settings: RaidSettings) -> Landscape:
+        return expected(settings)
+
+    @classmethod
+    def terrain(
+        cls, settings: RaidSettings, given: Terrain | None, rng: np.random.Generator
+    ) -> Terrain:
+        return lay_out(settings, rng) if given is None else adopt(given, settings)
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game, add_figures(game))
+        refuse(faults_of_deployment(self))
+
+    set_up, turn = deploy, play_turn
+    check, options = check_answer, staticmethod(list_options)
+    facts, scene = known_to, scene_for
+    scores, metrics = count_scores, count_metrics

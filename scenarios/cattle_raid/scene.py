@@ -1,19 +1,16 @@
 """What each viewer is shown. It is drawn from that viewer's facts, so it keeps the same secrets."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from hueandcry.agents import Piece, Sentry
-from hueandcry.model import EVERYONE, Line, Mark, Panel, Point, Scene
+from hueandcry.model import EVERYONE, Line, Mark, Panel, Point, Scene, counted
 
 from .cards import describe
-from .facts import Facts, Report, known_to, victory_points
+from .facts import Facts, Report, known_to
+from .scoring import victory_points
 from .settings import HERDSMEN, RUSTLERS, SIDES, RaidSettings
+from .state import Raid
 from .watch import CAUSES
-from .words import counted
-
-if TYPE_CHECKING:
-    from .raid import CattleRaid
 
 _NIGHT, _DAWN = 0.6, 0.2
 _ITEMS = {
@@ -25,7 +22,7 @@ _ITEMS = {
 }
 
 
-def draw(raid: "CattleRaid", viewer: str) -> Scene:
+def scene_for(raid: Raid, viewer: str) -> Scene:
     """The scene for a side, or for EVERYONE."""
     facts, settings, turn = known_to(raid, viewer), raid.settings, raid.game.turn
     points = victory_points(facts, settings)
@@ -73,12 +70,8 @@ def _roof(hut: Piece) -> Point:
 def _group_marks(facts: Facts, settings: RaidSettings) -> Iterator[Mark]:
     for group in facts.groups.values():
         if group.hut:
-            yield Mark(
-                "badge",
-                _roof(facts.land.huts[group.hut]),
-                tone=HERDSMEN,
-                text=f"{group.men} inside",
-            )
+            roof = _roof(facts.land.huts[group.hut])
+            yield Mark("badge", roof, tone=HERDSMEN, text=f"{group.men} inside")
         if group.place != "on table":
             continue
         if group.sentry and facts.night and not facts.alarm:
@@ -117,7 +110,7 @@ def _situation(facts: Facts) -> Iterator[Line]:
         yield Line("Pen", f"open, {counted(len(facts.loose), 'cow')} loose", "warning")
 
 
-def _cards(raid: "CattleRaid", viewer: str) -> Iterator[Line]:
+def _cards(raid: Raid, viewer: str) -> Iterator[Line]:
     yield Line("Initiative", raid.initiative.title(), raid.initiative)
     if raid.confused:
         yield Line("Confusion", "cards by lot", "warning")
@@ -129,7 +122,7 @@ def _cards(raid: "CattleRaid", viewer: str) -> Iterator[Line]:
             yield Line("Totems", ", ".join(column.totems) or "none", pips=len(column.totems))
 
 
-def _roster(raid: "CattleRaid", facts: Facts, side: str) -> Iterator[Line]:
+def _roster(raid: Raid, facts: Facts, side: str) -> Iterator[Line]:
     """A line for each group, with a pip for each stress token."""
     for member in raid.columns[side].groups:
         name = member.name if isinstance(member, Sentry) else member.name.partition(" ")[2]
@@ -146,7 +139,7 @@ def _roster(raid: "CattleRaid", facts: Facts, side: str) -> Iterator[Line]:
             yield Line(name, ", ".join(filter(None, words)), side, len(group.stress))
 
 
-def _details(raid: "CattleRaid", facts: Facts) -> dict[int, dict[str, str]]:
+def _details(raid: Raid, facts: Facts) -> dict[int, dict[str, str]]:
     details: dict[int, dict[str, str]] = {}
     for report in facts.groups.values():
         if report.place == "on table":

@@ -1,18 +1,14 @@
 """The end of the game (CR-28 to CR-30), and the measures of a run."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
-from hueandcry.model import EVERYONE, Answer, Decision, Json, Option, Play
+from hueandcry.model import EVERYONE, Answer, Decision, Json, Option, Play, leader
 
 from .cards import draw
-from .columns import ENEMY
-from .facts import known_to, victory_points
-from .settings import HERDSMEN, RUSTLERS
+from .facts import Facts, known_to
+from .settings import HERDSMEN, RUSTLERS, RaidSettings
+from .state import ENEMY, Raid
 from .watch import CAUSES
-
-if TYPE_CHECKING:
-    from .raid import CattleRaid
 
 _HELP = (
     Option(Answer("end"), "End the game now"),
@@ -22,13 +18,13 @@ _FATES = ("penned", "loose", "with_herdsmen", "with_rustlers", "stolen", "lost_t
 _COWS_NAMED = 4  # the herd of the text; any further cows are only counted
 
 
-def is_settled(raid: "CattleRaid") -> bool:
+def is_settled(raid: Raid) -> bool:
     """Whether both sides know that no Rustler and no loose cow is left, so that cards are idle."""
     about = any(group.place == "on table" or raid.is_hidden(group) for group in raid.rustlers)
     return not about and not raid.loose_cows()
 
 
-def help_from_afar(raid: "CattleRaid") -> Play[None]:
+def help_from_afar(raid: Raid) -> Play[None]:
     """CR-28."""
     game, settings, side = raid.game, raid.settings, raid.initiative
     dice = game.dice.roll(1, settings.help_die)
@@ -46,25 +42,43 @@ def help_from_afar(raid: "CattleRaid") -> Play[None]:
         draw(raid, ENEMY[side], "CR-28", settings.totems.for_playing_on)
 
 
-def scores(raid: "CattleRaid") -> dict[str, float]:
+def victory_points(facts: Facts, settings: RaidSettings) -> dict[str, dict[str, int]]:
+    """CR-29: each side's points by item, as far as these facts show."""
+    worth = settings.victory
+    raiders = [group for group in facts.groups.values() if group.side == RUSTLERS]
+    kept = facts.penned + sum(len(g.cows) for g in facts.groups.values() if g.side == HERDSMEN)
+    if settings.loose_cows == HERDSMEN:
+        kept += len(facts.loose)
+    return {
+        HERDSMEN: {
+            "groups": worth.group * sum(g.place == "eliminated" for g in raiders),
+            "cows": worth.cow_kept * kept,
+        },
+        RUSTLERS: {
+            "stolen": worth.cow_stolen * sum(len(g.cows) for g in raiders if g.place == "escaped"),
+            "held": worth.cow_held * sum(len(g.cows) for g in raiders if g.place == "on table"),
+            "plunder": worth.plunder * sum(g.plunder for g in raiders),
+        },
+    }
+
+
+def count_scores(raid: Raid) -> dict[str, float]:
     """CR-29."""
     points = victory_points(known_to(raid, EVERYONE), raid.settings)
     return {side: sum(items.values()) for side, items in points.items()}
 
 
-def finish(raid: "CattleRaid") -> None:
+def finish(raid: Raid) -> None:
     """CR-29, CR-30: the higher score wins."""
-    total = scores(raid)
-    herdsmen, rustlers = total[HERDSMEN], total[RUSTLERS]
-    winner = None if herdsmen == rustlers else HERDSMEN if herdsmen > rustlers else RUSTLERS
+    total = count_scores(raid)
+    winner = leader(total)
     outcome = f"the {winner.title()} win" if winner else "a draw"
-    raid.game.log(
-        "CR-29", f"Herdsmen {herdsmen}, Rustlers {rustlers}: {outcome}.", moment="The end"
-    )
+    text = f"Herdsmen {total[HERDSMEN]}, Rustlers {total[RUSTLERS]}: {outcome}."
+    raid.game.log("CR-29", text, moment="The end")
     raid.game.end(winner)
 
 
-def metrics(raid: "CattleRaid") -> dict[str, Json]:
+def count_metrics(raid: Raid) -> dict[str, Json]:
     """The same keys in every game."""
     keepers = {cow: g.side for g in (*raid.herdsmen, *raid.rustlers) for cow in g.cows}
     fates = [

@@ -1,11 +1,11 @@
 """Every number in the rules. Lengths are in inches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from hueandcry.model import InputError, Problem, Settings, match_name, setting
+from hueandcry.model import Settings, match_name, refuse, setting, successes
 
 HERDSMEN, RUSTLERS = SIDES = ("herdsmen", "rustlers")
 OFF_TABLE = "off table"
@@ -235,8 +235,7 @@ class RaidSettings(Settings):
 
     def successes(self, dice: Sequence[int]) -> int:
         """How many of the dice succeed."""
-        least = self.success
-        return len([face for face in dice if face >= least])
+        return successes(dice, self.success)
 
     def budget(self, side: str) -> int:
         """CR-5: the points that a side may spend."""
@@ -248,29 +247,18 @@ class RaidSettings(Settings):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        problems = []
-        if not self.short <= self.medium <= self.long:
-            problems.append(Problem.at("medium", "must lie between short and long"))
-        for side in SIDES:
-            if (cost := self.cost(getattr(self, side).groups)) > self.budget(side):
-                problems.append(
-                    Problem.at(
-                        f"{side}.groups",
-                        f"they cost {cost} points, and CR-5 allows {self.budget(side)}",
-                    )
-                )
-        if self.herdsmen.groups and "scouts" not in self.herdsmen.groups:
-            problems.append(
-                Problem.at("herdsmen.groups", "CR-5 calls for at least one group of scouts")
-            )
-        if self.sentries > self.troops.scouts.figures:
-            problems.append(
-                Problem.at("sentries", "there are more than troops.scouts.figures (CR-9)")
-            )
-        if len(self.herdsmen.posts) > self.sentries:
-            problems.append(
-                Problem.at("herdsmen.posts", f"there are more than the {self.sentries} sentries")
-            )
-        if problems:
-            raise InputError.listing(problems)
+        refuse(self._faults())
         return self
+
+    def _faults(self) -> Iterator[tuple[str, str]]:
+        if not self.short <= self.medium <= self.long:
+            yield "medium", "must lie between short and long"
+        for side in SIDES:
+            if (cost := self.cost(getattr(self, side).groups)) > (budget := self.budget(side)):
+                yield f"{side}.groups", f"they cost {cost} points, and CR-5 allows {budget}"
+        if self.herdsmen.groups and "scouts" not in self.herdsmen.groups:
+            yield "herdsmen.groups", "CR-5 calls for at least one group of scouts"
+        if self.sentries > self.troops.scouts.figures:
+            yield "sentries", "there are more than troops.scouts.figures (CR-9)"
+        if len(self.herdsmen.posts) > self.sentries:
+            yield "herdsmen.posts", f"there are more than the {self.sentries} sentries"

@@ -1,16 +1,11 @@
 """Night and day, what the sentries notice (CR-11 to CR-14), and the alarm (CR-26, CR-27)."""
 
-from typing import TYPE_CHECKING
-
 from hueandcry.agents import Group, Sentry
-from hueandcry.model import Figure, Mark, spell_dice
+from hueandcry.model import Figure, Json, Mark, counted, dice_mark, spell_dice
 
 from .cards import draw
 from .settings import HERDSMEN, RUSTLERS
-from .words import counted
-
-if TYPE_CHECKING:
-    from .raid import CattleRaid
+from .state import Raid
 
 CAUSES = {
     "CR-26a": "sentry woke a hut",
@@ -22,7 +17,7 @@ CAUSES = {
 }
 
 
-def light_of_day(raid: "CattleRaid") -> None:
+def light_of_day(raid: Raid) -> None:
     """CR-30: the first turns are dark. At dawn the sentries look round (CR-11)."""
     was_night, raid.night = raid.night, raid.game.turn <= raid.settings.night_turns
     if was_night and not raid.night:
@@ -34,7 +29,7 @@ def light_of_day(raid: "CattleRaid") -> None:
                 notice(raid, group)
 
 
-def notice(raid: "CattleRaid", group: Group) -> None:
+def notice(raid: Raid, group: Group) -> None:
     """A group has ended a move: who becomes aware of whom?"""
     for sentry in raid.sentries:
         has_news = not sentry.released or raid.is_hidden(group)
@@ -45,7 +40,7 @@ def notice(raid: "CattleRaid", group: Group) -> None:
             _peer(raid, *((group, enemy) if group.side == HERDSMEN else (enemy, group)))
 
 
-def _look(raid: "CattleRaid", sentry: Sentry, group: Group) -> None:
+def _look(raid: Raid, sentry: Sentry, group: Group) -> None:
     """CR-11, CR-14."""
     if sentry.sees(group):
         marks = [Mark("line", sentry.unique_id, group.unique_id, tone="warning")]
@@ -54,7 +49,7 @@ def _look(raid: "CattleRaid", sentry: Sentry, group: Group) -> None:
         release(raid, sentry)
 
 
-def _listen(raid: "CattleRaid", sentry: Sentry, group: Group) -> None:
+def _listen(raid: Raid, sentry: Sentry, group: Group) -> None:
     """CR-12, CR-14. A roll that fails tells the Herdsmen nothing."""
     roll = sentry.listen(group)
     if roll is None:
@@ -62,29 +57,20 @@ def _listen(raid: "CattleRaid", sentry: Sentry, group: Group) -> None:
     heard, row = roll.successes >= roll.needed, sentry.unique_id
     group.detected |= heard
     tone = "danger" if heard else "good"
-    raid.game.log(
-        "CR-12",
-        f"{sentry.name} {'hears' if heard else 'does not hear'} {group.called} within "
-        f"{roll.band}: {spell_dice(roll.dice)}, {counted(roll.successes, 'success')}, "
-        f"{roll.needed} needed.",
-        row,
-        group.unique_id,
-        roll.dice,
-        seen_by=(RUSTLERS,) if raid.is_hidden(group) else None,
-        moment="Heard" if heard and group.side == RUSTLERS and not raid.alarm else "",
-        marks=[
-            Mark("ripple", row, radius=roll.inches, tone=tone),
-            Mark("dice", row, tone=tone, text=spell_dice(roll.dice)),
-        ],
-        band=roll.band,
-        heard=heard,
-    )
+    rolled = f"{spell_dice(roll.dice)}, {counted(roll.successes, 'success')}, {roll.needed} needed"
+    verb = "hears" if heard else "does not hear"
+    text = f"{sentry.name} {verb} {group.called} within {roll.band}: {rolled}."
+    moment = "Heard" if heard and group.side == RUSTLERS and not raid.alarm else ""
+    marks = [Mark("ripple", row, radius=roll.inches, tone=tone), dice_mark(row, roll.dice, tone)]
+    told: Json = {"seen_by": raid.who_knows(group), "moment": moment, "marks": marks}
+    told |= {"band": roll.band, "heard": heard}
+    raid.game.log("CR-12", text, row, group.unique_id, roll.dice, **told)
     if heard:
         release(raid, sentry)
     raid.game.motion.beat()
 
 
-def _peer(raid: "CattleRaid", herdsmen: Group, rustlers: Group) -> None:
+def _peer(raid: Raid, herdsmen: Group, rustlers: Group) -> None:
     """CR-B8: at night the other groups make out an enemy who is near and in sight."""
     if (
         not rustlers.detected
@@ -97,40 +83,35 @@ def _peer(raid: "CattleRaid", herdsmen: Group, rustlers: Group) -> None:
         raid.tell("CR-B8", text, herdsmen, rustlers.unique_id)
 
 
-def release(raid: "CattleRaid", sentry: Sentry, rule: str = "CR-14", why: str = "") -> None:
+def release(raid: Raid, sentry: Sentry, rule: str = "CR-14", why: str = "") -> None:
     """CR-14: a sentry who has detected something may act."""
     if sentry.place == "on table" and not sentry.released:
         sentry.release()
         raid.tell(rule, f"{sentry.name} {why}may now leave his post.", sentry)
 
 
-def hear_gunfire(raid: "CattleRaid", shooters: Group, men: int) -> None:
+def hear_gunfire(raid: Raid, shooters: Group, men: int) -> None:
     """CR-13: every sentry hears a musket. CR-26b: the village may too."""
     for sentry in raid.sentries:
         release(raid, sentry, "CR-13", "hears the shots and ")
     if shooters.side == RUSTLERS and not raid.alarm:
         dice = raid.game.dice.roll(men, raid.settings.gunfire_die)
         if raid.settings.successes(dice):
-            raise_alarm(
-                raid,
-                "CR-26b",
-                f"The gunfire wakes the village: {spell_dice(dice)}.",
-                shooters,
-                dice,
-            )
+            text = f"The gunfire wakes the village: {spell_dice(dice)}."
+            raise_alarm(raid, "CR-26b", text, shooters, dice)
         else:
             text = f"The village sleeps through the gunfire: {spell_dice(dice)}."
             raid.tell("CR-26b", text, shooters, dice=dice, alarm=False)
 
 
-def touch_huts(raid: "CattleRaid", sentry: Sentry) -> None:
+def touch_huts(raid: Raid, sentry: Sentry) -> None:
     """CR-26a: a sentry has moved, perhaps up to a hut with a group in it."""
     for group in raid.herdsmen:
         if group.hut and sentry.gap_to_piece(raid.land.huts[group.hut]) <= raid.touch:
             raise_alarm(raid, "CR-26a", f"{sentry.name} rouses {group.hut}.", sentry)
 
 
-def hear_mooing(raid: "CattleRaid", cows: list[int]) -> None:
+def hear_mooing(raid: Raid, cows: list[int]) -> None:
     """CR-26f: some cows have moved, perhaps out of the pen."""
     for cow in map(raid.cows.__getitem__, cows):
         if not raid.alarm and not raid.land.pen.holds(cow.xy):
@@ -138,7 +119,7 @@ def hear_mooing(raid: "CattleRaid", cows: list[int]) -> None:
 
 
 def raise_alarm(
-    raid: "CattleRaid", rule: str, text: str, cause: Figure, dice: tuple[int, ...] = ()
+    raid: Raid, rule: str, text: str, cause: Figure, dice: tuple[int, ...] = ()
 ) -> None:
     """CR-27, the first time only. A group that causes it gives itself away."""
     if raid.alarm:

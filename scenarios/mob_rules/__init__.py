@@ -1,5 +1,5 @@
 """Mob Rules: hiders pose as civilians while pursuers search the crowd for them."""
 
-from .rulebook import MobRules
+from .rules import MobRules
 
 __all__ = ["MobRules"]

@@ -7,12 +7,10 @@ import shapely
 
 from hueandcry.agents import by_road, by_sidewalk
 from hueandcry.model import (
-    Answer,
     Batch,
     Bools,
     Decision,
     Floats,
-    IllegalAnswer,
     InputError,
     Ints,
     Mark,
@@ -27,10 +25,9 @@ from hueandcry.model import (
     kernel,
 )
 
-from .facts import CAR, CIVILIAN, HIDER, PURSUER, STATE, STATES
-from .hunt import Hunt
+from .state import CAR, CIVILIAN, HIDER, PURSUER, STATE, STATES, Hunt
 
-_NOBODY = Moves(as_rows([]), as_points([]))
+NO_MOVES = Moves(as_rows([]), as_points([]))
 _IN_THE_CROWD = np.array(
     [s.name in ("walking", "cleared", "panicking", "driving", "parked") for s in STATES]
 )
@@ -42,7 +39,7 @@ def pursuer_moves(hunt: Hunt) -> Play[None]:
     settings, movable = hunt.settings, _movable(hunt)
     batch = Batch("errands", movable, len(movable), settings.crowd_move * hunt.inch)
     answer = yield Decision(PURSUER, "crowd", "MR-5", "Move the crowd.", batch=batch)
-    moves, orders = answer.moves or _NOBODY, _frightened(hunt, movable)
+    moves, orders = answer.moves or NO_MOVES, _frightened(hunt, movable)
     if answer.action == "errands":
         spoken_for = np.zeros(len(hunt.game.figures), np.bool_)
         for rows in (moves.rows, *(running.rows for running in orders)):
@@ -57,50 +54,33 @@ def hider_moves(hunt: Hunt) -> Play[Ints]:
     """MR-6, with MR-14's runners after a panic. Returns the figures that he moved."""
     settings, figures, movable = hunt.settings, hunt.game.figures, _movable(hunt)
     allowance = max(settings.least_moves, settings.moves_per_hider * hunt.in_play)
-    runs, orders = _NOBODY, []
+    runs, orders = NO_MOVES, []
     if hunt.panic and settings.panic_figures:
         people, reach = movable[figures.kind[movable] == CIVILIAN], settings.panic_move * hunt.inch
         batch = Batch("run", people, settings.panic_figures, reach)
         answer = yield Decision(HIDER, "panic", "MR-14", "Panic! Who runs where?", batch=batch)
-        runs = answer.moves or _NOBODY
+        runs = answer.moves or NO_MOVES
         movable = np.setdiff1d(movable, runs.rows, assume_unique=True)
         if not settings.panic_moves_extra:
             allowance = max(allowance, settings.panic_figures) - len(runs.rows)
     least = settings.least_moves - len(runs.rows) if settings.least_moves_compulsory else 0
-    answer = yield Decision(
-        HIDER,
-        "move",
-        "MR-6",
-        f"Move up to {allowance} civilians or cars.",
-        limits={"least": max(min(least, allowance, len(movable)), 0)},
-        batch=Batch("move", movable, allowance, settings.crowd_move * hunt.inch),
-    )
+    batch = Batch("move", movable, allowance, settings.crowd_move * hunt.inch)
+    limits = {"least": max(min(least, allowance, len(movable)), 0)}
+    prompt = f"Move up to {allowance} civilians or cars."
+    answer = yield Decision(HIDER, "move", "MR-6", prompt, limits=limits, batch=batch)
     if len(runs.rows):
-        routes = hunt.game.terrain.ground(hunt.layout.base).routes(
-            figures.xy[runs.rows], runs.goals
-        )
+        routes = hunt.ground.routes(figures.xy[runs.rows], runs.goals)
         orders.append(_running(hunt, runs.rows, routes))
         _note_leavers(hunt, runs.rows, routes, _off_the_table(hunt, runs.goals))
         hunt.game.log("MR-14", f"In the panic {len(runs.rows)} civilians break and run.")
-    orders += _along_the_streets(hunt, answer.moves or _NOBODY)
-    rows = np.concatenate([_NOBODY.rows, *(given.rows for given in orders)])
+    orders += _along_the_streets(hunt, answer.moves or NO_MOVES)
+    rows = np.concatenate([NO_MOVES.rows, *(given.rows for given in orders)])
     starts = figures.xy[rows].tolist()
     ends = _give(hunt, orders, daring=hunt.secrets.disguised).tolist()
     hunt.hider_moved = [((a, b), (c, d)) for (a, b), (c, d) in zip(starts, ends, strict=True)]
     text = f"The Hider moves {len(rows) or 'none'} of the crowd."
     hunt.game.log("MR-6", text, rows=tuple(rows.tolist()), moves=tuple(hunt.hider_moved))
     return rows
-
-
-def check_moves(hunt: Hunt, decision: Decision, answer: Answer) -> None:
-    """The Game has seen to the batch's limits; what is left is the action and MR-6's minimum."""
-    assert decision.batch
-    if answer.action not in (decision.batch.action, "move"):
-        raise IllegalAnswer(decision.rule, f"answer {decision.batch.action!r}, with moves or none")
-    if least := decision.limits.get("least"):
-        rows, goals = answer.moves or _NOBODY
-        if (goals != hunt.game.figures.xy[rows]).any(axis=1).sum() < least:
-            raise IllegalAnswer("MR-6", f"at least {least} figures must be sent somewhere")
 
 
 def _movable(hunt: Hunt) -> Ints:
@@ -168,14 +148,14 @@ def _frightened(hunt: Hunt, movable: Ints) -> list[Orders]:
         return []
     hunt.game.log("MR-C3", f"{len(rows)} frightened people are running.", running=len(rows))
     goals = fright.refuges(rows, 2 * settings.panic_move * hunt.inch)
-    routes = hunt.game.terrain.ground(hunt.layout.base).straight(figures.xy[rows], goals)
+    routes = hunt.ground.straight(figures.xy[rows], goals)
     return [_running(hunt, rows, routes)]
 
 
 def _give(hunt: Hunt, batches: list[Orders], daring: tuple[int, ...] = ()) -> Floats:
     """Give the orders as one, heeding gunfire (MR-15). Returns where the figures are bound."""
     if not batches:
-        return _NOBODY.goals
+        return NO_MOVES.goals
     figures, orders = hunt.game.figures, batches[0]
     for more in batches[1:]:
         rows, allowance, speed = (np.concatenate([orders[k], more[k]]) for k in (0, 2, 3))
@@ -226,7 +206,7 @@ def after_moving(hunt: Hunt) -> None:
         if nearer and row in hunt.secrets.disguised:
             del hunt.daring[row]
             hunt.tally["tells"] += 1
-            text = f"{hunt.name(row)} heads towards the gunfire, as no civilian would."
+            text = f"{hunt.called(row)} heads towards the gunfire, as no civilian would."
             marks = [Mark("badge", row, tone="warning", text="!")]
             game.log("MR-15", text, row, moment="A tell", marks=marks, tell=True)
     for rows, ends in hunt.leaving:
@@ -284,7 +264,7 @@ def come_back(hunt: Hunt) -> None:
         hunt.errands.errand[row] = -1
         back.append(row)
     if 0 < len(back) <= 4:  # in a town they are too many to be news
-        names = ", ".join(map(hunt.name, back))
+        names = ", ".join(map(hunt.called, back))
         game.log("MR-8", f"Back on the table, heading the other way: {names}.", rows=tuple(back))
 
 
@@ -309,7 +289,7 @@ def put_down(
     game, figures = hunt.game, hunt.game.figures
     assert game.terrain.streets
     walks = game.terrain.streets.on_foot
-    spots = game.terrain.ground(figures.radius.item(row)).snap(point)
+    spots = hunt.ground.snap(point)
     if (insist and on_foot_ground) or not figures.has_room(row, spots).item():
         gaps = np.hypot(*(walks.xy - point).T)
         near = np.flatnonzero(gaps <= (np.inf if insist else 3 * hunt.inch))
@@ -319,5 +299,5 @@ def put_down(
     if len(spots):
         game.motion.place(row, spots)
     elif insist:
-        raise InputError(f"there is no room left for {hunt.name(row)}.", key="pursuers")
+        raise InputError(f"there is no room left for {hunt.called(row)}.", key="pursuers")
     return bool(len(spots))

@@ -1,70 +1,15 @@
-"""What each side knows, and the kinds and states of figures."""
+"""What each side knows, and how to read the table from its view."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from math import dist
 from typing import NamedTuple
 
-from hueandcry.agents import Car, Civilian, Pursuer
-from hueandcry.model import Figure, Kind, Point, State
+import numpy as np
 
-HIDER, PURSUER = "hider", "pursuer"
+from hueandcry.model import Floats, Ints, Point, Streets, View, as_points
 
-KINDS = (
-    Kind("civilian", Civilian, "Civilian"),
-    Kind("car", Car, "Car", "car"),
-    Kind("pursuer", Pursuer, "Pursuer", "triangle"),
-    Kind("hider", Civilian, "Hider, unmasked", "diamond"),
-    Kind("target", Figure, "Target", "star"),
-)
-CIVILIAN, CAR = 0, 1
-
-STATES = (
-    State("unplaced", present=False),
-    State("walking"),
-    State("cleared", tone="good"),
-    State("panicking", tone="warning"),
-    State("driving"),
-    State("parked"),
-    State("active"),
-    State("wounded", tone="danger"),
-    State("scuffling", tone="danger"),
-    *(State(name, present=False) for name in ("away", "aboard", "escaped", "captured", "down")),
-)
-STATE = {state.name: code for code, state in enumerate(STATES)}
-
-
-class Site(NamedTuple):
-    """A place that matters to the mission, and its node in the sidewalk or road graph."""
-
-    at: Point
-    node: int
-
-
-class Layout(NamedTuple):
-    """What is fixed at set-up and known to both sides.
-
-    `inch` is a tabletop inch in the terrain's unit, and `base` a person's radius. Only civilians
-    with an id under `eligible` can be hiders. `car_exits` are on the road beside the `exits`,
-    and `entries` are the road nodes at which cars come back.
-    """
-
-    inch: float
-    base: float
-    eligible: int
-    pursuers: tuple[int, ...]
-    target: int | None
-    exits: tuple[Site, ...]
-    car_exits: tuple[Site, ...]
-    drop_sites: tuple[Site, ...]
-    entries: tuple[int, ...]
-
-
-class Secrets(NamedTuple):
-    """What only the Hider knows. `drop` indexes the drop sites; `carrier` has emptied it."""
-
-    disguised: tuple[int, ...] = ()
-    flight_cars: tuple[int, ...] = ()
-    drop: int = 0
-    carrier: int | None = None
+from .settings import MobSettings
+from .state import CIVILIAN, HIDER, Hunt, Layout, Secrets, Site, name_of
 
 
 class Facts(NamedTuple):
@@ -87,8 +32,95 @@ class Facts(NamedTuple):
     secrets: Secrets | None
 
 
-def name_of(row: int, kind: int, layout: Layout) -> str:
-    """What a figure of that kind code is called."""
-    if row in layout.pursuers:
-        return f"Pursuer {layout.pursuers.index(row) + 1}"
-    return "The target" if row == layout.target else f"{KINDS[kind].name.capitalize()} {row}"
+def known_to(hunt: Hunt, side: str) -> Facts:
+    """The allow-list of what a side knows."""
+    return Facts(
+        layout=hunt.layout,
+        hidden=len(hunt.secrets.disguised),
+        revealed=tuple(hunt.revealed),
+        escaped=hunt.tally["escaped"],
+        cleared=hunt.cleared,
+        aboard=hunt.aboard.copy(),
+        scuffles=hunt.scuffles.copy(),
+        gunfire=hunt.gunfire,
+        uproar=bool(hunt.scares),
+        secrets=hunt.secrets if side == HIDER else None,
+    )
+
+
+class Table:
+    """A View with Mob Rules' names on it, for policies and for listing options."""
+
+    def __init__(self, view: View) -> None:
+        assert view.terrain.streets
+        self.view: View = view
+        self.xy: Floats = view.xy
+        self.streets: Streets = view.terrain.streets
+        self.facts: Facts = view.facts
+        self.settings: MobSettings = view.settings
+        self.layout: Layout = self.facts.layout
+        self.inch: float = self.layout.inch
+        self._target: Site | None = None
+
+    def at(self, row: int) -> Point:
+        """Where a figure is; a passenger is where his car is."""
+        x, y = self.xy[self.facts.aboard.get(row, row)].tolist()
+        return x, y
+
+    def name(self, row: int) -> str:
+        """What a figure is called."""
+        return name_of(row, self.view.kind.item(row), self.layout)
+
+    def inches(self, row: int, point: Point) -> float:
+        """How far a figure is from a point, as the crow flies."""
+        return dist(self.at(row), point) / self.inch
+
+    def civilians(self) -> Ints:
+        """Everyone on the table who looks like a civilian."""
+        return np.nonzero((self.view.kind == CIVILIAN) & self.view.seen)[0]
+
+    def pursuers(self) -> list[int]:
+        """The pursuers who are still standing."""
+        return [row for row in self.layout.pursuers if self.view.seen[row]]
+
+    def between(self, eyes: Point | Floats, points: Point | Floats, beyond: float = 0.0) -> Ints:
+        """The civilians on each line, or -1 where a building is."""
+        crowd = self.xy.take(self.civilians(), 0)
+        return self.view.terrain.sight.between(eyes, points, crowd, self.layout.base, beyond)
+
+    def nodes(self, points: Point | Floats) -> Ints:
+        """The sidewalk node nearest each point."""
+        return self.streets.on_foot.nearest(as_points(points), self.view.terrain.sight.walls)
+
+    def site_at(self, row: int) -> Site:
+        """A figure's place as a site."""
+        return Site(self.at(row), self.nodes(self.at(row)).item())
+
+    def walk_to(self, sites: Sequence[Site], points: Floats) -> Floats:
+        """The inches on foot to each site (rows) from each point (columns)."""
+        posts = self.streets.on_foot.signposts([[site.node] for site in sites])
+        inches: Floats = posts.cost[:, self.nodes(points)].astype(float) / self.inch
+        return inches
+
+    def towards(
+        self, sites: Sequence[Site], which: Ints, starts: Floats, inches: float, keep: Floats
+    ) -> Floats:
+        """Where each start gets to in so many inches on foot to its site, keeping `keep` right."""
+        network = self.streets.on_foot
+        posts, reach = network.signposts([[site.node] for site in sites]), inches * self.inch
+        routes = network.follow(starts, self.nodes(starts), posts, which, reach, keep)
+        return routes.after(np.full(len(starts), reach))
+
+    def objectives(self) -> tuple[Site, ...]:
+        """Every place that a hider might be making for, as far as both sides know."""
+        if self.layout.target is not None:
+            self._target = self._target or self.site_at(self.layout.target)
+            return (self._target,)
+        return self.layout.drop_sites + self.layout.exits
+
+    def next_objectives(self) -> tuple[Site, ...]:
+        """The places that the Hider knows he must reach next."""
+        secrets = self.facts.secrets
+        if secrets and self.layout.drop_sites and secrets.carrier is None:
+            return (self.layout.drop_sites[secrets.drop],)
+        return self.layout.exits or self.objectives()

@@ -1,12 +1,12 @@
-"""The Hider's deeds, and who has won (MR-17, MR-B7, MR-B8)."""
+"""The Hider's deeds: escaping, emptying the drop and boarding a car (MR-17, MR-8, MR-3)."""
 
 from collections.abc import Iterable
 
 from hueandcry.model import Answer, Decision, Mark, Option, Play
 
-from .facts import CAR, HIDER, PURSUER, STATE
-from .hunt import Hunt
+from .scoring import judge
 from .searching import notice, reveal
+from .state import CAR, HIDER, STATE, Hunt
 
 
 def deeds(hunt: Hunt, rows: Iterable[int], *allowed: str) -> Play[None]:
@@ -17,7 +17,7 @@ def deeds(hunt: Hunt, rows: Iterable[int], *allowed: str) -> Play[None]:
         offers = [offer for offer in _possible(hunt, row) if offer.answer.action in allowed]
         if offers:
             offers.append(Option(Answer("pass"), "Wait"))
-            prompt = f"What does {hunt.name(row)} do?"
+            prompt = f"What does {hunt.called(row)} do?"
             answer = yield Decision(HIDER, "deed", "MR-17", prompt, row, offers=offers)
             if answer.action == "escape":
                 _escape(hunt, row)
@@ -41,7 +41,7 @@ def _possible(hunt: Hunt, row: int) -> list[Option]:
     if unclaimed and hunt.within(row, layout.drop_sites[secrets.drop].at, radius):
         offers.append(Option(Answer("collect"), "Empty the dead drop"))
     return offers + [
-        Option(Answer("board", target=car), f"Get into {hunt.name(car)}")
+        Option(Answer("board", target=car), f"Get into {hunt.called(car)}")
         for car in secrets.flight_cars
         if layout.car_exits and hunt.on_table(car) and hunt.touching(row, car)
     ]
@@ -54,8 +54,8 @@ def _escape(hunt: Hunt, row: int) -> None:
         hunt.unmask(row)
     marks = [Mark("ripple", hunt.at(row), radius=3 * hunt.inch, tone=HIDER)]
     for hider in passengers or [row]:
-        way = f"is driven off in {hunt.name(row)}" if passengers else "slips out through the exit"
-        text = f"{hunt.name(hider)} {way}."
+        way = f"is driven off in {hunt.called(row)}" if passengers else "slips out through the exit"
+        text = f"{hunt.called(hider)} {way}."
         hunt.game.log("MR-8", text, hider, at=hunt.at(row), moment="Escape", marks=marks)
         hunt.remove(hider, "escaped")
     hunt.game.motion.beat()
@@ -67,7 +67,7 @@ def _collect(hunt: Hunt, row: int) -> None:
     hunt.secrets = hunt.secrets._replace(carrier=row)
     notice(hunt, row)
     seen_by = (HIDER,) if row in hunt.secrets.disguised else None
-    text = f"{hunt.name(row)} empties the dead drop."
+    text = f"{hunt.called(row)} empties the dead drop."
     hunt.game.log("MR-17", text, row, seen_by=seen_by, moment="The drop", collected=True)
 
 
@@ -76,36 +76,8 @@ def _board(hunt: Hunt, row: int, car: int) -> None:
     figures = hunt.game.figures
     if row in hunt.secrets.disguised:
         hunt.tally["revealed by choice"] += 1
-        reveal(hunt, "MR-3", f"{hunt.name(row)} reaches for a car door: a hider!", row)
+        reveal(hunt, "MR-3", f"{hunt.called(row)} reaches for a car door: a hider!", row)
     hunt.aboard[row] = car
     figures.state[row], figures.state[car], figures.side[car] = STATE["aboard"], STATE["active"], 0
-    text = f"{hunt.name(row)} jumps into {hunt.name(car)}, a flight car."
+    text = f"{hunt.called(row)} jumps into {hunt.called(car)}, a flight car."
     hunt.game.log("MR-3", text, row, car, moment="Flight car")
-
-
-def judge(hunt: Hunt, time_is_up: bool = False) -> None:
-    """End the game if the mission is done, or can no longer be."""
-    verdict = None if hunt.over else _verdict(hunt)
-    if verdict is None and time_is_up and not hunt.over:
-        verdict = PURSUER, "MR-B7", "Time is up with the mission undone"
-    if verdict:
-        winner, rule, why = verdict
-        hunt.over = True
-        hunt.game.log(rule, f"{why}. The {winner.capitalize()} wins.", moment="The end")
-        hunt.game.end(winner)
-
-
-def _verdict(hunt: Hunt) -> tuple[str, str, str] | None:
-    settings, carrier, escaped = hunt.settings, hunt.secrets.carrier, hunt.tally["escaped"]
-    if settings.mission == "escape":
-        if 2 * escaped > settings.hiders:
-            return HIDER, "MR-17", f"{escaped} of {settings.hiders} hiders are away"
-        if 2 * (escaped + hunt.in_play) <= settings.hiders:
-            return PURSUER, "MR-17", "Too few hiders are left to get most of them out"
-    elif hunt.layout.target is not None and not hunt.on_table(hunt.layout.target):
-        return HIDER, "MR-17", "The target is down"
-    elif carrier is not None and carrier not in (*hunt.secrets.disguised, *hunt.revealed):
-        if hunt.game.figures.state[carrier] == STATE["escaped"]:
-            return HIDER, "MR-17", "The drop has been carried off"
-        return PURSUER, "MR-17", "The drop is found on its carrier"
-    return None if hunt.in_play else (PURSUER, "MR-17", "No hider is left")

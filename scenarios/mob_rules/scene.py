@@ -4,8 +4,7 @@ from math import dist
 
 from hueandcry.model import Line, Mark, Panel, Scene
 
-from .facts import HIDER, PURSUER, STATE
-from .hunt import Hunt
+from .state import HIDER, PURSUER, STATE, Hunt
 
 _MISSIONS = {
     "escape": "Get most hiders to an exit",
@@ -14,7 +13,7 @@ _MISSIONS = {
 }
 
 
-def scene(hunt: Hunt, viewer: str) -> Scene:
+def scene_for(hunt: Hunt, viewer: str) -> Scene:
     """The Pursuer is shown nothing from `hunt.secrets` but how many are in disguise."""
     figures, tally = hunt.game.figures, hunt.tally
     gauges = {
@@ -54,9 +53,7 @@ def _public_marks(hunt: Hunt) -> list[Mark]:
     figures = hunt.game.figures
     for state in ("captured", "down"):
         for row in (figures.state == STATE[state]).nonzero()[0].tolist():
-            marks.append(
-                Mark("badge", hunt.at(row), tone=hunt.side_of(row), text=state.capitalize())
-            )
+            marks += [Mark("badge", hunt.at(row), tone=hunt.side_of(row), text=state.title())]
     return marks
 
 
@@ -83,7 +80,7 @@ def _details(hunt: Hunt) -> dict[int, dict[str, str]]:
     for row in (*hunt.layout.pursuers, *hunt.revealed, hunt.layout.target):
         if row is not None:
             profile = {key.capitalize(): str(value) for key, value in hunt.profile(row)}
-            details[row] = {"Name": hunt.name(row), "Wounds": str(hunt.wounds[row]), **profile}
+            details[row] = {"Name": hunt.called(row), "Wounds": str(hunt.wounds[row]), **profile}
     return details
 
 

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from hueandcry.model import Answer, Decision, IllegalAnswer, Mark, Option, Play
+from hueandcry.model import Answer, Decision, Json, Mark, Option, Play
 
-from .facts import HIDER, PURSUER
-from .hunt import Hunt
-from .odds import scan_needs
+from .state import HIDER, PURSUER, Hunt
 
 _WAIT = (
     Option(Answer("pass"), "Not now"),
@@ -22,7 +20,9 @@ def offer_reveal(hunt: Hunt, moment: str) -> Play[list[int]]:
         rows = [row for row in hunt.secrets.disguised if hunt.on_table(row)]
         if not rows:
             break
-        offers = [Option(Answer("reveal", target=row), f"Unmask {hunt.name(row)}") for row in rows]
+        offers = [
+            Option(Answer("reveal", target=row), f"Unmask {hunt.called(row)}") for row in rows
+        ]
         limits = {"phase": hunt.phase, "moment": moment}
         answer = yield Decision(
             HIDER, "reveal", "MR-9", "Unmask anyone?", limits=limits, offers=(*_WAIT, *offers)
@@ -32,7 +32,7 @@ def offer_reveal(hunt: Hunt, moment: str) -> Play[list[int]]:
             break
         unmasked.append(row := int(answer.target))
         hunt.tally["revealed by choice"] += 1
-        reveal(hunt, "MR-9", f"{hunt.name(row)} drops the disguise: a hider!", row)
+        reveal(hunt, "MR-9", f"{hunt.called(row)} drops the disguise: a hider!", row)
     return unmasked
 
 
@@ -45,50 +45,31 @@ def reveal(hunt: Hunt, rule: str, text: str, row: int) -> None:
 
 def scan(hunt: Hunt, pursuer: int) -> Play[None]:
     """MR-11 and MR-B4: a pursuer may scan a circle."""
-    game, name = hunt.game, hunt.name(pursuer)
+    game, name = hunt.game, hunt.called(pursuer)
     answer = yield Decision(PURSUER, "scan", "MR-11", f"Does {name} scan?", pursuer)
     if answer.action != "scan" or (centre := answer.point) is None:
         return
     radius, people = hunt.settings.scan_circle / 2 * hunt.inch, hunt.civilians()
     inside = people[np.hypot(*(game.figures.xy[people] - centre).T) <= radius].tolist()
     (between,) = hunt.between(pursuer, centre, beyond=radius)
-    needs, die = scan_needs(hunt.settings, between), game.dice.d(6)
+    needs, die = hunt.settings.scan_needs(between), game.dice.d(6)
     found = [row for row in hunt.secrets.disguised if row in inside and die <= needs]
     hunt.scanned.add(pursuer)
     hunt.tally["scans"] += 1
     past = f" past {between} other{'s' * (between > 1)}" if between else ""
     outcome = f"rolls {die}" if found else "picks out nobody"
-    game.log(
-        "MR-11",
-        f"{name} scans {len(inside)} in the crowd{past}, needing {needs} or less, and {outcome}.",
-        pursuer,
-        dice=[die] if found else [],
-        at=centre,
-        marks=[
-            Mark("line", pursuer, centre, tone=PURSUER),
-            Mark("disc", centre, radius=radius, tone=PURSUER),
-        ],
-        inside=tuple(inside),
-        needs=needs,
-        found=tuple(found),
-    )
+    text = f"{name} scans {len(inside)} in the crowd{past}, needing {needs} or less, and {outcome}."
+    line = Mark("line", pursuer, centre, tone=PURSUER)
+    marks = [line, Mark("disc", centre, radius=radius, tone=PURSUER)]
+    told: Json = {"inside": tuple(inside), "needs": needs, "found": tuple(found)}
+    game.log("MR-11", text, pursuer, dice=[die] if found else [], at=centre, marks=marks, **told)
     if not found and any(row in inside for row in hunt.secrets.disguised):
         text = f"A close call: the hidden die was {die}, with a hider in the circle."
         game.log("MR-B4", text, pursuer, dice=[die], at=centre, seen_by=(HIDER,))
     for row in found:
         hunt.tally["revealed by scan"] += 1
-        reveal(hunt, "MR-B4", f"The scan shows that {hunt.name(row)} is a hider!", row)
+        reveal(hunt, "MR-B4", f"The scan shows that {hunt.called(row)} is a hider!", row)
     game.motion.beat(0.8)
-
-
-def check_scan(hunt: Hunt, decision: Decision, answer: Answer) -> None:
-    """The middle of the circle must be in sight."""
-    if answer.action == "pass":
-        return
-    if answer.action != "scan" or answer.point is None:
-        raise IllegalAnswer("MR-11", "answer 'scan' with a point, or 'pass'")
-    if not hunt.game.terrain.sight.clear(hunt.at(decision.actor or 0), answer.point).item():
-        raise IllegalAnswer("MR-B4", "the middle of the circle is out of sight")
 
 
 def notice(hunt: Hunt, hider: int) -> None:
@@ -100,11 +81,11 @@ def notice(hunt: Hunt, hider: int) -> None:
         near = hunt.within(pursuer, hunt.at(hider), settings.notice_range)
         if not near or (between := hunt.between(pursuer, hunt.at(hider))[0]) < 0:
             continue
-        needs, die = scan_needs(settings, between), game.dice.d(6)
-        test = f"{hunt.name(pursuer)}, needing {needs} or less, rolls {die} and"
+        needs, die = settings.scan_needs(between), game.dice.d(6)
+        test = f"{hunt.called(pursuer)}, needing {needs} or less, rolls {die} and"
         if die > needs:
             game.log("MR-16", f"{test} notices nothing.", pursuer, hider, [die], seen_by=(HIDER,))
             continue
         game.log("MR-16", f"{test} sees what is going on.", pursuer, hider, [die])
         hunt.tally["revealed in the act"] += 1
-        reveal(hunt, "MR-16", f"{hunt.name(hider)} is caught in the act: a hider!", hider)
+        reveal(hunt, "MR-16", f"{hunt.called(hider)} is caught in the act: a hider!", hider)

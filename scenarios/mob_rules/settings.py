@@ -143,3 +143,12 @@ class MobSettings(Settings):
         """The profile of a grade."""
         found: Profile = getattr(self.profiles, grade)
         return found
+
+    def scan_needs(self, between: int) -> int:
+        """MR-11: the most that a pursuer may roll with that many civilians in the way."""
+        counted = between if self.scan_penalty_applies == "each" else min(between, 1)
+        return self.profile(self.pursuer_grade).command - self.scan_penalty * counted
+
+    def shot_modifiers(self, inches: float, between: int) -> tuple[int, int]:
+        """MR-B5 and MR-1: what range takes from a shot, and the cover that the crowd gives."""
+        return int(inches // self.range_step), self.crowd_cover * between

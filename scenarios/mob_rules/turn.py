@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from hueandcry.model import Play
+from hueandcry.agents import by_road, by_sidewalk
+from hueandcry.model import Decision, Play, as_points, as_rows
 
-from . import crowd
-from .facts import HIDER, PURSUER
-from .fighting import fight
-from .hunt import Hunt
-from .mission import deeds, judge
-from .moving import move
+from .combat import fight
+from .crowd import after_moving, come_back, hider_moves, paced, pursuer_moves, restate_cars
+from .mission import deeds
+from .scoring import judge
 from .searching import offer_reveal, scan
+from .state import CAR, HIDER, PURSUER, Hunt
 
 Action = Callable[[Hunt, int], Play[None]]
 
@@ -18,9 +18,10 @@ Action = Callable[[Hunt, int], Play[None]]
 def play_turn(hunt: Hunt) -> Play[None]:
     """MR-B1: the crowd moves, then come initiative, command, movement and combat."""
     _clear_the_turn(hunt)
-    for phase in (_crowd, _command, _movement, _combat):
+    command, combat = _phase(hunt, "Command", scan), _phase(hunt, "Combat", fight)
+    for phase in (_crowd(hunt), command, _movement(hunt), combat):
         if not hunt.over:
-            yield from phase(hunt)
+            yield from phase
     judge(hunt, time_is_up=hunt.game.turn >= hunt.settings.turns)
 
 
@@ -32,18 +33,14 @@ def _clear_the_turn(hunt: Hunt) -> None:
 
 def _crowd(hunt: Hunt) -> Play[None]:
     hunt.phase = "Crowd"
-    crowd.come_back(hunt)
+    come_back(hunt)
     yield from offer_reveal(hunt, "first")
-    yield from crowd.pursuer_moves(hunt)
-    crowd.after_moving(hunt)
+    yield from pursuer_moves(hunt)
+    after_moving(hunt)
     yield from offer_reveal(hunt, "between")
-    moved = (yield from crowd.hider_moves(hunt)).tolist()
+    moved = (yield from hider_moves(hunt)).tolist()
     yield from deeds(hunt, [row for row in hunt.secrets.disguised if row in moved], "escape")
-    crowd.after_moving(hunt)
-
-
-def _command(hunt: Hunt) -> Play[None]:
-    yield from _phase(hunt, "Command", scan)
+    after_moving(hunt)
 
 
 def _movement(hunt: Hunt) -> Play[None]:
@@ -52,14 +49,10 @@ def _movement(hunt: Hunt) -> Play[None]:
     yield from _phase(hunt, "Movement", move)
     hunt.game.motion.settle(hunt.settings.turn_seconds)
     if hunt.settings.motion == "flowing":
-        crowd.after_moving(hunt)
-    crowd.restate_cars(hunt)
+        after_moving(hunt)
+    restate_cars(hunt)
     yield from deeds(hunt, hunt.revealed, "escape", "collect", "board")
     yield from deeds(hunt, _flight_cars(hunt), "escape")
-
-
-def _combat(hunt: Hunt) -> Play[None]:
-    yield from _phase(hunt, "Combat", fight)
 
 
 def _phase(hunt: Hunt, name: str, act: Action) -> Play[None]:
@@ -118,3 +111,32 @@ def _roll_initiative(hunt: Hunt) -> None:
     scores = f"{max(hider, pursuer)} to {min(hider, pursuer)}"
     text = f"The {hunt.initiative.capitalize()} wins the initiative, {scores}."
     hunt.game.log("MR-10", text, dice=dice, winner=hunt.initiative)
+
+
+def move(hunt: Hunt, row: int) -> Play[None]:
+    """MR-B3, MR-3: one figure's move, to a point or into contact with another figure."""
+    game, settings, figures = hunt.game, hunt.settings, hunt.game.figures
+    is_car, is_target = figures.kind[row] == CAR, row == hunt.layout.target
+    inches = settings.flight_move if is_car else settings.crowd_move if is_target else settings.move
+    patrolling = not hunt.alert and row in hunt.layout.pursuers
+    sprint = None
+    if not (is_car or is_target or patrolling or row in hunt.scanned):
+        sprint = (inches + hunt.profile(row).agility) * hunt.inch
+    limits = {"move": inches * hunt.inch, "sprint": sprint}
+    prompt = f"Move {hunt.called(row).replace('The', 'the')}."
+    answer = yield Decision(hunt.side_of(row), "advance", "MR-B3", prompt, row, limits)
+    if answer.action == "pass":
+        return
+    if answer.action == "sprint":
+        inches += hunt.profile(row).agility
+        hunt.sprinted.add(row)
+    rows = as_rows(row)
+    goal = as_points(answer.point or ()) if answer.target is None else figures.xy[[answer.target]]
+    if is_car:
+        routes = by_road(game, rows, goal)
+    elif is_target:
+        routes = by_sidewalk(game, rows, goal)[1]
+    else:
+        routes = hunt.ground.routes(figures.xy[rows], goal)
+    chase = None if answer.target is None or is_car or is_target else as_rows(answer.target)
+    game.motion.order(paced(hunt, rows, routes, inches)._replace(chase=chase))

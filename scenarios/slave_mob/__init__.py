@@ -1,5 +1,5 @@
 """Slave Mob: two gangs brawl in a quarter of Rome while slavers hunt their wounded."""
 
-from .rulebook import SlaveMobRules
+from .rules import SlaveMobRules
 
 __all__ = ["SlaveMobRules"]

@@ -4,21 +4,37 @@ A decision's `limits` has a key for each action that is open. Its value is the i
 may target, or the move in G, or the point that a climb ends at, or just True.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import islice
-from math import cos, dist, sin, tau
+from math import dist
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
+import shapely
 
-from hueandcry.agents import GRADUS_SLACK, Fighter, Mob, SlaveMob
-from hueandcry.model import Answer, Decision, IllegalAnswer, Json, Option, Terrain, View
+from hueandcry.agents import Fighter, SlaveMob
+from hueandcry.model import (
+    MOST_OPTIONS,
+    SLACK,
+    Answer,
+    Decision,
+    IllegalAnswer,
+    Json,
+    Option,
+    Point,
+    Terrain,
+    View,
+    at_least,
+    clamp,
+    compass,
+    on_table,
+    pool_beats,
+)
 
-from .actions import far_side
-from .facts import Facts, odds
-
-_MOST_OPTIONS = 64
-_WAYS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+from .facts import Facts
+from .state import Brawl
 
 # An action's rule, the fields of the Answer that it takes, and when it is open.
 _ACTIONS = {
@@ -35,11 +51,9 @@ _ACTIONS = {
 }
 
 
-def limits_of(
-    fighter: Fighter, fighters: Sequence[Fighter], mobs: Sequence[Mob]
-) -> Mapping[str, Json]:
+def limits_of(brawl: Brawl, fighter: Fighter) -> Mapping[str, Json]:
     """The actions open to the active fighter."""
-    game = fighter.model
+    game, fighters, mobs = brawl.game, brawl.fighters, brawl.mobs
     limits: dict[str, Json] = {"wait": True}
     if fighter.exit is not None:
         if fighter.since < game.turn and len(fighter.spots_beside(game.figures[fighter.exit])):
@@ -59,23 +73,47 @@ def limits_of(
     if game.terrain.of_kind("market"):
         limits["market"] = True
     if not foes:
-        if near := [row for row in rivals if gap[row] <= settings.missile_range + GRADUS_SLACK]:
+        if near := [row for row in rivals if gap[row] <= settings.missile_range + SLACK]:
             clear = game.terrain.sight.clear(xy[fighter.unique_id], xy.take(near, 0)).tolist()
             targets["throw"] = [row for row, seen in zip(near, clear, strict=True) if seen]
         targets["blend"] = [mob.unique_id for mob in crowd if not isinstance(mob, SlaveMob)]
-        if landing := far_side(fighter):
+        if landing := _far_side(fighter):
             limits["climb"] = landing
     limits.update({action: tuple(rows) for action, rows in targets.items() if rows})
     return MappingProxyType(limits)
 
 
-def check(
-    decision: Decision,
-    answer: Answer,
-    fighters: Sequence[Fighter],
-    mobs: Sequence[Mob],
-    terrain: Terrain,
-) -> None:
+def _far_side(fighter: Fighter) -> Point | None:
+    """SM-B4: where a climb straight over a wall within reach would end, within one move."""
+    game, (x, y) = fighter.model, fighter.xy
+    reach = fighter.radius + game.settings.climb_reach
+    walls, others = _walls(game.terrain)
+    for wall, (left, bottom, right, top) in walls:
+        if not (left - reach <= x <= right + reach and bottom - reach <= y <= top + reach):
+            continue
+        foot, here = shapely.get_coordinates(shapely.shortest_line(wall, shapely.points(x, y)))
+        if not 0 < (far := float(np.hypot(*(foot - here)))) <= reach + SLACK:
+            continue
+        beyond = np.arange(far + fighter.radius, game.settings.move, fighter.radius / 4)
+        spots = here + np.outer(beyond, (foot - here) / far)
+        spots = spots[fighter.ground.contains(spots)][:1]
+        if len(spots) and game.figures.has_room(fighter.unique_id, spots)[0]:
+            landing = spots.item(0), spots.item(1)
+            if not others.intersects(shapely.linestrings([(x, y), landing])):
+                return landing
+    return None
+
+
+@lru_cache(maxsize=16)
+def _walls(terrain: Terrain) -> tuple[list[tuple[Any, tuple[float, ...]]], Any]:
+    """Each wall with its bounds, and everything solid that cannot be climbed."""
+    walls = [(f.shape, f.shape.bounds) for f in terrain.of_kind("wall") if f.solid]
+    others = shapely.union_all([f.shape for f in terrain.features if f.solid and f.kind != "wall"])
+    shapely.prepare(others)
+    return walls, others
+
+
+def check_answer(brawl: Brawl, decision: Decision, answer: Answer) -> None:
     """Raise IllegalAnswer unless `answer` is within the decision's limits."""
     action, limits = answer.action, decision.limits
     if not isinstance(action, str) or action not in _ACTIONS:
@@ -92,22 +130,20 @@ def check(
         legal = ", ".join(map(str, limits[action]))
         raise IllegalAnswer(rule, f"{action!r} is open only {when}; the target may be {legal}")
     if action == "move":
-        left, bottom, right, top = terrain.bounds
-        point = answer.point
-        if point is None or not (left <= point[0] <= right and bottom <= point[1] <= top):
+        if answer.point is None or not on_table(brawl.game.terrain, answer.point):
             raise IllegalAnswer(rule, "a move needs a point on the table")
     elif action == "blend":
-        exits = [mob.unique_id for mob in mobs if not isinstance(mob, SlaveMob)]
+        exits = [mob.unique_id for mob in brawl.mobs if not isinstance(mob, SlaveMob)]
         if not (isinstance(answer.value, int | np.integer) and answer.value in exits):
             raise IllegalAnswer(rule, f"the value is the ordinary mob to leave by, one of {exits}")
     elif answer.value is not None:
         if not (isinstance(answer.value, str) and answer.value == "denarius"):
             raise IllegalAnswer("SM-B2", "the value of an attack is 'denarius' or nothing")
-        if decision.actor is None or not fighters[decision.actor].denarii:
+        if decision.actor is None or not brawl.fighters[decision.actor].denarii:
             raise IllegalAnswer("SM-B2", "he has no denarius to spend")
 
 
-def options(view: View, decision: Decision) -> list[Option]:
+def list_options(view: View, decision: Decision) -> list[Option]:
     """Labelled answers. On a very crowded table the least pressing are left out."""
     fighters = view.facts.fighters
     if decision.actor is None:
@@ -115,16 +151,16 @@ def options(view: View, decision: Decision) -> list[Option]:
             Option(Answer("activate", target=f.id), f"Activate {f.name} ({f.flesh} Flesh)")
             for f in (fighters[row] for row in decision.limits["activate"])
         ]
-    return list(islice(_actions(view, decision.actor, decision.limits), _MOST_OPTIONS))
+    return list(islice(_actions(view, decision.actor, decision.limits), MOST_OPTIONS))
 
 
 def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Option]:
     facts: Facts = view.facts
     settings, me, xy = view.settings, facts.fighters[row], view.xy.tolist()
     names = [f.name for f in facts.fighters] + [f"the {mob.name}" for mob in facts.mobs]
-    agile = odds(me.agility, 0, settings.success_on, settings.agility_needed)
+    agile = at_least(settings.agility_needed, me.agility, 6, settings.success_on)
     engaged = any(foe < len(facts.fighters) for foe in limits.get("attack", ()))
-    away = agile if engaged else None
+    away, least = agile if engaged else None, settings.success_on
 
     def strikes(action: str, verb: str, dice: int) -> Iterator[Option]:
         for target in sorted(limits.get(action, ()), key=lambda t: dist(xy[row], xy[t]))[:8]:
@@ -133,9 +169,9 @@ def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Optio
                 rival = facts.fighters[target]
                 against = rival.agility if action == "throw" else rival.defence
             answer, label = Answer(action, row, target), f"{verb} {names[target]}"
-            yield Option(answer, label, odds(max(dice, 1), against, settings.success_on))
+            yield Option(answer, label, pool_beats(max(dice, 1), 6, against, 6, least))
             if me.denarii:
-                paid = odds(max(dice + settings.denarius_dice, 1), against, settings.success_on)
+                paid = pool_beats(max(dice + settings.denarius_dice, 1), 6, against, 6, least)
                 yield Option(answer._replace(value="denarius"), f"{label}, with a denarius", paid)
 
     yield from strikes("attack", "Attack", me.attack)
@@ -149,11 +185,9 @@ def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Optio
     if "market" in limits:
         yield Option(Answer("market", row), "Go to the market", away)
     if far := limits.get("move"):
-        (x, y), (left, bottom, right, top) = xy[row], view.terrain.bounds
-        for k, way in enumerate(_WAYS):
-            east, north = x + far * sin(k * tau / 8), y + far * cos(k * tau / 8)
-            point = (min(max(east, left), right), min(max(north, bottom), top))
-            yield Option(Answer("move", row, point=point), f"Move {way}", away, far)
+        for way, point in compass(xy[row], far, from_north=True):
+            answer = Answer("move", row, point=clamp(view.terrain, point))
+            yield Option(answer, f"Move {way}", away, far)
     for target in limits.get("blend", ()):
         for mob in facts.mobs:
             if not mob.slavers:

@@ -1,11 +1,11 @@
 """What a gang knows besides positions: the `facts` of its View."""
 
 from collections.abc import Sequence
-from functools import cache
-from math import comb
 from typing import NamedTuple
 
 from hueandcry.agents import Fighter, Mob, SlaveMob
+
+from .state import Brawl
 
 
 class FighterFacts(NamedTuple):
@@ -51,48 +51,24 @@ class Facts(NamedTuple):
     actions_left: int
 
 
-def fighter_facts(fighter: Fighter, side: str) -> FighterFacts:
+def known_to(brawl: Brawl, side: str) -> Facts:
+    """The facts for a gang."""
+    fighters = [_fighter_facts(fighter, side) for fighter in brawl.fighters]
+    mobs = [_mob_facts(mob) for mob in brawl.mobs]
+    return Facts(fighters, mobs, brawl.number, brawl.turns_left, brawl.actions_left)
+
+
+def _fighter_facts(f: Fighter, side: str) -> FighterFacts:
     """What `side` knows of a fighter."""
-    f = fighter
-    return FighterFacts(
-        f.unique_id,
-        f.name,
-        f.gang,
-        f.state,
-        f.flesh,
-        f.prey_flesh,
-        *f.pools,
-        f.denarii,
-        f.worth,
-        f.pebble,
-        f.at_cage,
-        f.cage,
-        f.exit if f.gang == side else None,
-    )
+    who = (f.unique_id, f.name, f.gang, f.state, f.flesh, f.prey_flesh, *f.pools)
+    exit = f.exit if f.gang == side else None
+    return FighterFacts(*who, f.denarii, f.worth, f.pebble, f.at_cage, f.cage, exit)
 
 
-def mob_facts(mob: Mob) -> MobFacts:
+def _mob_facts(mob: Mob) -> MobFacts:
     """What everyone knows of a mob."""
     if not isinstance(mob, SlaveMob):
         return MobFacts(mob.unique_id, mob.name)
     quarry = mob.quarry.unique_id if mob.quarry and mob.quarry.state == "free" else None
     captive = mob.captive.unique_id if mob.captive else None
     return MobFacts(mob.unique_id, mob.name, True, quarry, captive)
-
-
-@cache
-def odds(dice: int, against: int, success_on: int, needed: int = 1) -> float:
-    """The chance that `dice` get at least `needed` successes more than `against` dice do."""
-    p = (7 - success_on) / 6
-
-    def chance(pool: int, successes: int) -> float:
-        return comb(pool, successes) * p**successes * (1 - p) ** (pool - successes)
-
-    return min(
-        1.0,
-        sum(
-            chance(against, parried) * chance(dice, struck)
-            for parried in range(against + 1)
-            for struck in range(parried + needed, dice + 1)
-        ),
-    )

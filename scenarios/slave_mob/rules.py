@@ -1,6 +1,21 @@
-"""The rules in this project's words, each with its origin."""
+"""The rules in this project's words, each with its origin, and their rulebook."""
 
-from hueandcry.model import Rule
+from typing import ClassVar
+
+import numpy as np
+
+from hueandcry.model import Game, Landscape, Rule, Terrain
+
+from .choices import check_answer, list_options
+from .facts import known_to
+from .policies.gangs import Brawler, Streetwise
+from .scene import scene_for
+from .scoring import count_metrics, count_scores
+from .set_up import add_figures, muster
+from .settings import SlaveMobSettings
+from .state import KINDS, SIDES, STATES, Brawl
+from .table import LANDSCAPE, playable, quarter
+from .turn import play_turn
 
 RULES = (
     Rule("SM-1", "text", "Until it has prey, a slave mob wanders and reacts as other mobs do."),
@@ -148,3 +163,32 @@ RULES = (
         "Each gang then scores for rivals who are down, held or sold.",
     ),
 )
+
+
+class SlaveMobRules(Brawl):
+    """The same policies can run either gang."""
+
+    name, title = "slave-mob", "Slave Mob"
+    sides, rules, kinds, states, settings_type = SIDES, RULES, KINDS, STATES, SlaveMobSettings
+    policies: ClassVar = {side: {"streetwise": Streetwise, "brawler": Brawler} for side in SIDES}
+
+    @classmethod
+    def landscape(cls, settings: SlaveMobSettings) -> Landscape:
+        return LANDSCAPE
+
+    @classmethod
+    def terrain(
+        cls, settings: SlaveMobSettings, given: Terrain | None, rng: np.random.Generator
+    ) -> Terrain:
+        slavers_radius = settings.mob_radius if settings.slave_mobs else None
+        return playable(given or quarter(), settings.market, slavers_radius)
+
+    def __init__(self, game: Game) -> None:
+        add_figures(game)
+        super().__init__(game)
+        muster(self)
+
+    turn = play_turn
+    check, options = check_answer, staticmethod(list_options)
+    facts, scene = known_to, scene_for
+    scores, metrics = count_scores, count_metrics

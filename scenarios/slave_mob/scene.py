@@ -1,32 +1,30 @@
 """What the dashboard shows: Flesh, the slavers' reach and aim, the cage, the bag and the banks."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import shapely
 
 from hueandcry.agents import Fighter, Mob, SlaveMob
 from hueandcry.model import EVERYONE, Line, Mark, Panel, Scene
 
-if TYPE_CHECKING:
-    from .rulebook import SlaveMobRules
+from .state import Brawl
 
 _HELD = ("carried", "caged")
 
 
-def scene_of(rules: "SlaveMobRules", viewer: str) -> Scene:
+def scene_for(brawl: Brawl, viewer: str) -> Scene:
     """One viewer's scene. The one secret, where a blended fighter will reappear, is his gang's."""
-    slavers = [mob for mob in rules.mobs if isinstance(mob, SlaveMob)]
-    gangs = {side: [f for f in rules.fighters if f.gang == side] for side in rules.sides}
+    slavers = [mob for mob in brawl.mobs if isinstance(mob, SlaveMob)]
+    gangs = {side: [f for f in brawl.fighters if f.gang == side] for side in brawl.sides}
     marks = [mark for mob in slavers for mark in _slavers_marks(mob)]
-    marks += [mark for fighter in rules.fighters for mark in _fighter_marks(fighter, viewer)]
-    if rules.active and rules.active.state == "free":
-        active = rules.active
+    marks += [mark for fighter in brawl.fighters for mark in _fighter_marks(fighter, viewer)]
+    if brawl.active and brawl.active.state == "free":
+        active = brawl.active
         marks.append(Mark("ring", active.unique_id, radius=1.9 * active.radius, tone=active.gang))
-    scores = rules.scores()
+    scores = brawl.scores()
     bag = [_tokens(side, sum(f.pebble for f in gang)) for side, gang in gangs.items()]
     banks = [_tokens(side, sum(f.denarii for f in gang)) for side, gang in gangs.items()]
-    panels = [Panel("Slavers", list(_slavers_lines(rules, slavers)))] if slavers else []
+    panels = [Panel("Slavers", list(_slavers_lines(brawl, slavers)))] if slavers else []
     panels += [Panel("Pebble bag", bag), Panel("Coin banks", banks)]
     panels += [
         Panel(f"{side.title()} gang, score {scores[side]:g}", [_roster_line(f) for f in gang])
@@ -36,13 +34,13 @@ def scene_of(rules: "SlaveMobRules", viewer: str) -> Scene:
         f"{side.title()} Flesh": float(sum(f.flesh for f in gang if f.in_play))
         for side, gang in gangs.items()
     }
-    gauges["Captives"] = sum(fighter.state in _HELD for fighter in rules.fighters)
-    details = {fighter.unique_id: _fighter_details(fighter, viewer) for fighter in rules.fighters}
+    gauges["Captives"] = sum(fighter.state in _HELD for fighter in brawl.fighters)
+    details = {fighter.unique_id: _fighter_details(fighter, viewer) for fighter in brawl.fighters}
     details |= {
-        mob.unique_id: {"Name": f"The {mob.name}", "Doing": _doing(mob)} for mob in rules.mobs
+        mob.unique_id: {"Name": f"The {mob.name}", "Doing": _doing(mob)} for mob in brawl.mobs
     }
-    games = rules.settings.games
-    phase = f"Game {rules.campaign.number} of {games}: {rules.phase}" if games > 1 else rules.phase
+    games = brawl.settings.games
+    phase = f"Game {brawl.number} of {games}: {brawl.phase}" if games > 1 else brawl.phase
     return Scene(phase, marks, panels, gauges, details)
 
 
@@ -80,12 +78,12 @@ def _doing(mob: Mob) -> str:
     return "looking for prey" if mob.state == "hunting" else mob.state
 
 
-def _slavers_lines(rules: "SlaveMobRules", slavers: list[SlaveMob]) -> Iterator[Line]:
+def _slavers_lines(brawl: Brawl, slavers: list[SlaveMob]) -> Iterator[Line]:
     for mob in slavers:
         tone = "danger" if mob.quarry or mob.captive else "neutral"
         yield Line(f"The {mob.name}", _doing(mob), tone)
     label, state = ("Cage", "caged") if slavers[0].markets else ("Sold", "sold")
-    names = ", ".join(fighter.name for fighter in rules.fighters if fighter.state == state)
+    names = ", ".join(fighter.name for fighter in brawl.fighters if fighter.state == state)
     yield Line(label, names or "nobody", "danger" if names else "neutral")
 
 

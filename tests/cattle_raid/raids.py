@@ -5,9 +5,8 @@ from dataclasses import replace
 from shapely import box
 
 import hueandcry as hc
-from hueandcry.model import Feature, Terrain
+from hueandcry.model import Feature, Terrain, honeycomb
 from hueandcry.scenarios.cattle_raid import cattle, movement
-from hueandcry.scenarios.cattle_raid.honeycomb import honeycomb
 
 PIECES = {
     "Thicket 1": ("dangerous", box(34, 4, 40, 10)),

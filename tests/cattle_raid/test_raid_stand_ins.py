@@ -9,6 +9,7 @@ import pytest
 from cattle_raid.raids import ARCHERS, MUSKETEERS, NEIGHBOURS, WARRIORS, Raid
 
 import hueandcry as hc
+from hueandcry.model import pool_beats
 from hueandcry.scenarios.cattle_raid import CattleRaid, cattle, odds, watch
 
 DAY = {"night_turns": 0}
@@ -180,7 +181,7 @@ def test_listening_agrees_with_the_exact_odds(men, gap, needed):
         return group.detected
 
     assert agrees(heard, chance)
-    assert odds.heard(men, gap, raid.game.settings) == pytest.approx(chance)
+    assert odds.odds_of_being_heard(men, gap, raid.game.settings) == pytest.approx(chance)
 
 
 @pytest.mark.parametrize("men", [3, 5])
@@ -210,9 +211,9 @@ def test_breaking_in_agrees_with_the_exact_odds(men, troop, sides):
 
     assert agrees(through, exact(2, men, sides))
     report = raid.game.view("rustlers").facts.groups[group.unique_id]
-    assert odds.break_in(report, raid.game.settings) == pytest.approx(exact(2, men, sides))
+    assert odds.break_in_odds(report, raid.game.settings) == pytest.approx(exact(2, men, sides))
 
 
 def test_the_odds_shown_for_a_melee_are_exact():
     ours, theirs = 5 @ (icepool.d8 >= 5), 6 @ (icepool.d6 >= 5)
-    assert odds.beats(5, 8, 6, 6, 5) == pytest.approx(float((ours > theirs).probability(True)))
+    assert pool_beats(5, 8, 6, 6, 5) == pytest.approx(float((ours > theirs).probability(True)))

@@ -217,7 +217,7 @@ def test_mrc3_a_fright_spreads_outwards_and_dies_down():
 def test_mrc1_mrc2_the_city_is_the_same_rules_in_metres_within_a_cordon():
     game = hc.Game(hc.load("city", {"civilians": 300, "town_size": 200, "cordon": 40, "cars": 5}))
     game.set_up()
-    layout, start = game.rulebook.hunt.layout, game.figures.xy.copy()
+    layout, start = game.rulebook.layout, game.figures.xy.copy()
     assert layout.eligible < 200
     assert pdist(start[: layout.eligible]).max() < 2.1 * 40 * 1.4224
     game.step()

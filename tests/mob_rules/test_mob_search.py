@@ -6,7 +6,7 @@ from mob_table import EXIT, Table
 from pytest import approx
 
 import hueandcry as hc
-from hueandcry.scenarios.mob_rules.odds import beats
+from hueandcry.model import die_beats
 
 
 def order_of(t, kind):
@@ -222,4 +222,4 @@ def test_mrb7_the_pursuer_wins_when_time_is_up():
 
 @pytest.mark.parametrize("edge", range(-7, 8))
 def test_the_odds_shown_are_exact(edge):
-    assert beats(edge) == approx(float((icepool.d6 + edge > icepool.d6).probability(True)))
+    assert die_beats(edge) == approx(float((icepool.d6 + edge > icepool.d6).probability(True)))

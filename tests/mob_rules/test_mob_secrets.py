@@ -30,7 +30,7 @@ def test_games_that_differ_in_their_secrets_look_the_same_to_the_pursuer(name, s
     for which, game in enumerate(games):
         while game.pending.side == "hider":
             game.submit(game.view("hider").options(game.pending)[-2 * which].answer)
-    assert games[0].rulebook.hunt.secrets != games[1].rulebook.hunt.secrets
+    assert games[0].rulebook.secrets != games[1].rulebook.secrets
     rng, compared = np.random.default_rng(seed), 0
     while True:
         for game in games:
@@ -56,7 +56,7 @@ def test_the_pursuers_probabilities_beat_a_uniform_guess():
         while game.running:
             game.step()
             suspects = np.flatnonzero(game.figures.kind == 0)
-            truth = np.isin(suspects, game.rulebook.hunt.secrets.disguised)
+            truth = np.isin(suspects, game.rulebook.secrets.disguised)
             ours += ((game.policies["pursuer"].beliefs()[suspects] - truth) ** 2).sum()
             uniform += ((truth.mean() - truth) ** 2).sum()
     assert ours < uniform
@@ -67,4 +67,4 @@ def test_changing_a_policy_leaves_the_table_as_it_was():
     for game in tables:
         game.set_up()
     assert (tables[0].figures.xy[:46] == tables[1].figures.xy[:46]).all()
-    assert tables[0].rulebook.hunt.secrets == tables[1].rulebook.hunt.secrets
+    assert tables[0].rulebook.secrets == tables[1].rulebook.secrets

@@ -30,7 +30,7 @@ def test_cars_start_clear_of_junctions_and_crossings(quiet):
 
 def test_people_turn_back_from_a_crush(quiet):
     game = quiet.fork()
-    errands, walks, xy = game.rulebook.hunt.errands, game.terrain.streets.on_foot, game.figures.xy
+    errands, walks, xy = game.rulebook.errands, game.terrain.streets.on_foot, game.figures.xy
     walkers, crush = np.arange(10), np.arange(10, 400)
     xy[walkers] = walks.xy[np.flatnonzero(walks.kind == "sidewalk")[200]]
     errands.errand[walkers] = 20
@@ -43,7 +43,7 @@ def test_people_turn_back_from_a_crush(quiet):
 
 
 def test_someone_who_makes_no_headway_thinks_of_somewhere_else(quiet):
-    errands, people = quiet.fork().rulebook.hunt.errands, np.arange(400)
+    errands, people = quiet.fork().rulebook.errands, np.arange(400)
     errands.walks(people, 8.0)
     first = errands.errand[people]
     for _ in range(5):

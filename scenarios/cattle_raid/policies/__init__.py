@@ -1,6 +1,1 @@
-"""The built-in players."""
-
-from .herdsmen import CloseGuard, Outposts
-from .rustlers import Rush, Stealth
-
-__all__ = ["CloseGuard", "Outposts", "Rush", "Stealth"]
+"""The built-in players of Cattle Raid."""

@@ -4,10 +4,10 @@ from math import atan2, dist, pi, tau
 
 from hueandcry.model import Answer, Decision, Point
 
-from .. import odds
-from ..actions import Deed
-from ..deployment import fault_of_post
+from ..choices import Deed
 from ..facts import Report
+from ..odds import hit_odds, melee_odds
+from ..set_up import fault_of_post
 from .player import NEVER, Outlook, Plan, Player
 
 
@@ -24,36 +24,26 @@ class Outposts(Player):
     def post(self, look: Outlook) -> tuple[Point, str]:
         """Evenly round the pen, the first towards the nearer short edge."""
         pen = look.land.pen
-        x, y = look.closest(
-            pen.centre, [edge.face(pen.centre) for edge in look.land.edges.values()]
-        )
+        edges = [edge.face(pen.centre) for edge in look.land.edges.values()]
+        x, y = look.closest(pen.centre, edges)
         first = atan2(y - pen.centre[1], x - pen.centre[0]) + self.rng.uniform(-pi / 8, pi / 8)
         bearing = first + len(look.friends) * tau / look.settings.sentries
-        return look.out(
-            pen.centre, bearing, pen.radius + look.settings.short
-        ), "Covers an approach to the pen."
+        post = look.land.out(pen.centre, bearing, pen.radius + look.settings.short)
+        return post, "Covers an approach to the pen."
 
     def choose_hut(self, look: Outlook, decision: Decision) -> Answer:
         land, group = look.land, look.facts.groups[decision.actor or 0]
         empty = [land.huts[option.answer.value] for option in decision.offers[:-1]]
-        stronger = [
-            other
-            for other in look.facts.groups.values()
-            if other.side == self.side
-            and other.id > group.id
-            and self._might(look, other) > self._might(look, group)
-        ]
+        later = [g for g in look.facts.groups.values() if g.side == self.side and g.id > group.id]
+        stronger = [other for other in later if self._might(look, other) > self._might(look, group)]
         if len(stronger) >= len(empty):
             return Answer("stay-away", group.id, reason="The huts are kept for stronger groups.")
         hut = sorted(empty, key=lambda hut: dist(hut.centre, land.pen.centre))[len(stronger)]
-        return Answer(
-            "hide", group.id, value=hut.name, reason="The strongest sleep nearest the pen."
-        )
+        reason = "The strongest sleep nearest the pen."
+        return Answer("hide", group.id, value=hut.name, reason=reason)
 
     def _might(self, look: Outlook, group: Report) -> float:
-        return group.dice * odds.at_least(
-            1, 1, odds.die(group, look.settings), look.settings.success
-        )
+        return group.dice * hit_odds(group, look.settings)
 
     def likely_exit(self, look: Outlook, drovers: Point) -> Point:
         """The middle of the edge that drovers have made for since the pen, or else the nearer."""
@@ -75,16 +65,14 @@ class Outposts(Player):
             threat = look.at(look.nearest(group, look.foes)) if look.foes else None
             if threat is None or dist(here, threat) > look.settings.long:
                 return NEVER
-            return Plan(
-                3, "Keep the cows out of reach.", look.between(here, threat, -look.settings.long)
-            )
+            away = look.land.between(here, threat, -look.settings.long)
+            return Plan(3, "Keep the cows out of reach.", away)
         fitness = self._might(look, group) - 2 * (group.at is None)
         if drovers := [foe for foe in look.foes if foe.cows]:
             quarry = look.at(look.nearest(group, drovers))
             far = dist(here, quarry)
-            cut = look.between(
-                quarry, self.likely_exit(look, quarry), min(far / 2, look.settings.long)
-            )
+            home = self.likely_exit(look, quarry)
+            cut = look.land.between(quarry, home, min(far / 2, look.settings.long))
             return Plan(max(3.5 + fitness - far / 8, 0.5), "Cut off the likely way home.", cut)
         if facts.loose:
             cow = look.closest(here, look.cows)
@@ -92,16 +80,14 @@ class Outposts(Player):
         if look.foes and not group.sentry:
             foe = look.at(look.nearest(group, look.foes))
             return Plan(max(2 + fitness - dist(here, foe) / 8, 0.5), "Close with the raiders.", foe)
-        if (
-            facts.penned
-            and dist(here, look.land.pen.centre) > look.land.pen.radius + look.settings.short
-        ):
-            return Plan(max(1 + fitness, 0.5), "Guard the pen.", look.land.pen.face(here))
+        pen = look.land.pen
+        if facts.penned and dist(here, pen.centre) > pen.radius + look.settings.short:
+            return Plan(max(1 + fitness, 0.5), "Guard the pen.", pen.face(here))
         return NEVER
 
     def weigh_charge(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         foe = look.facts.groups[deed.target or 0]
-        win, lose = odds.melee(group, foe, look.settings)
+        win, lose = melee_odds(group, foe, look.settings)
         prize = 7 + 10 * len(foe.cows) + 2 * foe.plunder + 4 / foe.men
         return Plan(win * prize - lose * (4 + 20 * len(group.cows)), f"{win:.0%} to win the melee.")
 
@@ -115,6 +101,5 @@ class CloseGuard(Outposts):
         if len(huts) <= len(look.friends):
             return super().post(look)
         hut = huts[len(look.friends)]
-        return look.between(
-            hut.face(pen.centre), pen.face(hut.centre), 1.0
-        ), f"One step from {hut.name}."
+        post = look.land.between(hut.face(pen.centre), pen.face(hut.centre), 1.0)
+        return post, f"One step from {hut.name}."

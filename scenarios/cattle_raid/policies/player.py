@@ -1,18 +1,19 @@
 """What the built-in players share: weighing each open deed, cards, and when to end the game."""
 
 from collections.abc import Callable, Iterable, Sequence
-from math import cos, dist, sin
+from math import dist
 from typing import NamedTuple
 
 from hueandcry.agents import Country
 from hueandcry.model import Answer, Decision, Point, Policy, View
 
-from .. import odds
-from ..actions import SORTS, Deed
 from ..cards import DECK, HAND
-from ..columns import ENEMY
-from ..facts import Facts, Report, victory_points
+from ..choices import SORTS, Deed
+from ..facts import Facts, Report
+from ..odds import catch_odds, expected_kills
+from ..scoring import victory_points
 from ..settings import RaidSettings
+from ..state import ENEMY
 
 
 class Plan(NamedTuple):
@@ -59,18 +60,6 @@ class Outlook:
     def closest(self, here: Point, points: Iterable[Point]) -> Point:
         """The closest of some points."""
         return min([(dist(here, point), point) for point in points])[1]
-
-    def out(self, centre: Point, bearing: float, inches: float) -> Point:
-        """The point of the table nearest to that far from `centre` on a bearing (radians)."""
-        return self.land.clamp(
-            (centre[0] + inches * cos(bearing), centre[1] + inches * sin(bearing))
-        )
-
-    def between(self, start: Point, goal: Point, inches: float) -> Point:
-        """The point that far from `start` towards `goal`, or away from it if negative."""
-        share = min(inches / (dist(start, goal) + 1e-9), 1.0)
-        x, y = start
-        return self.land.clamp((x + (goal[0] - x) * share, y + (goal[1] - y) * share))
 
 
 class Player(Policy):
@@ -126,9 +115,8 @@ class Player(Policy):
         if chosen is None:
             return Answer("done", reason="Nothing more is worth doing.")
         value = None if best.point else best.cows or chosen.value
-        return Answer(
-            chosen.action, chosen.actor, chosen.target, best.point, value, None, best.reason
-        )
+        action, actor, target, _ = chosen
+        return Answer(action, actor, target, best.point, value, reason=best.reason)
 
     def _totem_for(
         self, look: Outlook, deed: Deed | None, plan: Plan, short_handed: bool
@@ -141,11 +129,8 @@ class Player(Policy):
                 wanted["dice"] = "This roll matters."
             group = look.facts.groups.get(deed.actor or 0)
             if plan.point and group and (group.cows or look.facts.alarm):
-                far = dist(look.at(group), plan.point)
-                if (
-                    isinstance(deed.value, float)
-                    and far > deed.value + look.settings.totems.inches / 2
-                ):
+                far, spare = dist(look.at(group), plan.point), look.settings.totems.inches / 2
+                if isinstance(deed.value, float) and far > deed.value + spare:
                     wanted["distance"] = "Every inch counts here."
         return wanted
 
@@ -157,12 +142,12 @@ class Player(Policy):
         assert isinstance(deed.value, int)
         extra = look.facts.boosts.count("dice") * look.settings.totems.dice
         counts = range(1, min(deed.value, 4) + 1)
-        haul, cows = max((n * odds.catch(group, n, look.settings, extra), n) for n in counts)
+        haul, cows = max((n * catch_odds(group, n, look.settings, extra), n) for n in counts)
         return Plan(4 + 5 * haul, f"Naming {cows} gives the most cows on average.", cows=cows)
 
     def weigh_shoot(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         target = look.facts.groups[deed.target or 0]
-        kills = min(odds.kills(group, look.facts.night, look.settings), target.men)
+        kills = min(expected_kills(group, look.facts.night, look.settings), target.men)
         worth = kills * (2 + (3 + 5 * len(target.cows)) / target.men)
         return Plan(worth, f"A volley should kill {kills:.1f}.")
 

@@ -4,10 +4,10 @@ from math import atan2, dist, tau
 
 from hueandcry.model import Answer, Decision, Point
 
-from .. import odds
-from ..actions import Deed
-from ..deployment import fault_of_start, faults_of_change
+from ..choices import Deed
 from ..facts import Report
+from ..odds import break_in_odds, melee_odds, odds_of_being_heard
+from ..set_up import fault_of_start, faults_of_change
 from .player import NEVER, Outlook, Plan, Player
 
 _SPREAD = 1.0  # inches from a leader to the edge of his group
@@ -18,21 +18,17 @@ class Rush(Player):
 
     def choose_terrain(self, look: Outlook, decision: Decision) -> Answer:
         land = look.land
-        huts = sorted(
-            land.terrain.of_kind("hut"), key=lambda hut: hut.shape.distance(land.pen.shape)
-        )
+        huts = sorted(land.terrain.of_kind("hut"), key=lambda it: it.shape.distance(land.pen.shape))
         if huts and not any(faults_of_change(land, huts[0], None, look.settings)):
             return Answer("remove", value=huts[0].name, reason="One hut fewer beside the pen.")
         return Answer("keep", reason="No hut can be spared.")
 
     def choose_exit(self, look: Outlook, decision: Decision) -> Answer:
-        pen = look.land.pen.centre
+        pen, huts = look.land.pen.centre, look.land.huts.values()
 
         def trouble(name: str) -> float:
             home = look.land.edges[name].face(pen)
-            on_the_way = sum(
-                dist(h.centre, home) < dist(pen, home) for h in look.land.huts.values()
-            )
+            on_the_way = sum(dist(hut.centre, home) < dist(pen, home) for hut in huts)
             return dist(pen, home) + 1.5 * on_the_way + 4 * self.rng.random()
 
         edge = min(look.land.edges, key=trouble)
@@ -43,7 +39,9 @@ class Rush(Player):
         away = land.pen.radius + look.settings.long + _SPREAD
         x, y = land.pen.centre
         posts = [atan2(sy - y, sx - x) for sx, sy in map(look.at, look.foes)]
-        ring = [look.out((x, y), way, away) for way in (*posts, *(k * tau / 12 for k in range(12)))]
+        ring = [
+            look.land.out((x, y), way, away) for way in (*posts, *(k * tau / 12 for k in range(12)))
+        ]
         for point in [*sorted(ring, key=lambda p: self.drawback(look, group, p)), *land.corners]:
             if not fault_of_start(land, point, look.settings):
                 break
@@ -54,11 +52,8 @@ class Rush(Player):
     def drawback(self, look: Outlook, group: Report, start: Point) -> float:
         """How bad a place is to start from."""
         crowded = sum(dist(start, look.at(friend)) < 3 for friend in look.friends)
-        return (
-            dist(start, self.home(look, start)) / 8
-            + 2 * crowded
-            + 3 * bool(look.land.area_at(start))
-        )
+        in_a_thicket = bool(look.land.area_at(start))
+        return dist(start, self.home(look, start)) / 8 + 2 * crowded + 3 * in_a_thicket
 
     def home(self, look: Outlook, point: Point) -> Point:
         """The nearest point of the chosen edge."""
@@ -80,7 +75,7 @@ class Rush(Player):
             return Plan(2.5, "An empty hut to plunder.", look.closest(here, huts))
         if (drovers := [friend for friend in look.friends if friend.cows]) and look.foes:
             drover = look.nearest(group, drovers)
-            post = look.between(look.at(drover), look.at(look.nearest(drover, look.foes)), 3)
+            post = look.land.between(look.at(drover), look.at(look.nearest(drover, look.foes)), 3)
             return Plan(2.2, "Cover the drovers.", post) if dist(here, post) > 2 else NEVER
         return Plan(2, "Nothing more to be had.", self.home(look, here))
 
@@ -99,7 +94,7 @@ class Rush(Player):
         if group.cows:
             return NEVER
         foe = look.facts.groups[deed.target or 0]
-        win, lose = odds.melee(group, foe, look.settings)
+        win, lose = melee_odds(group, foe, look.settings)
         prize = 5 + 5 * len(foe.cows) if not foe.sentry else 3 if look.facts.alarm else 8
         return Plan(win * prize - lose * 5, f"{win:.0%} to win the melee.")
 
@@ -110,7 +105,7 @@ class Rush(Player):
         return Plan(12 - group.dice / 10, "The hedge comes down for certain, and quietly.")
 
     def weigh_break_in(self, look: Outlook, group: Report, deed: Deed) -> Plan:
-        chance = odds.break_in(group, look.settings)
+        chance = break_in_odds(group, look.settings)
         return Plan(4 + 4 * chance, f"{chance:.0%} to break through.")
 
     def weigh_plunder(self, look: Outlook, group: Report, deed: Deed) -> Plan:
@@ -120,9 +115,8 @@ class Rush(Player):
             return Plan(3.6, "Nobody is at home.")
         hut = look.land.huts[str(deed.value)]
         in_the_way = dist(look.at(group), hut.centre) < hut.radius + look.settings.short
-        return (
-            Plan(3.6, "Anyone inside is asleep.") if in_the_way and not look.facts.alarm else NEVER
-        )
+        asleep = in_the_way and not look.facts.alarm
+        return Plan(3.6, "Anyone inside is asleep.") if asleep else NEVER
 
     def weigh_shoot(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         plan = super().weigh_shoot(look, group, deed)
@@ -146,7 +140,7 @@ class Stealth(Rush):
             stalked = any(self._can_pounce(look, look.at(f), sentry) for f in look.friends)
             if not stalked and self._can_pounce(look, start, sentry):
                 return usual - 4
-        nearer = look.between(start, look.land.pen.centre, settings.pace * settings.short)
+        nearer = look.land.between(start, look.land.pen.centre, settings.pace * settings.short)
         return usual + 3 * self._noise(look, group, nearer)
 
     def _can_pounce(self, look: Outlook, start: Point, sentry: Report) -> bool:
@@ -159,9 +153,8 @@ class Stealth(Rush):
         quiet = 1.0
         for foe in look.foes if look.facts.night else ():
             if foe.sentry == "at post":
-                quiet *= 1 - odds.heard(
-                    group.men, dist(end, look.at(foe)) - 2 * _SPREAD, look.settings
-                )
+                gap = dist(end, look.at(foe)) - 2 * _SPREAD
+                quiet *= 1 - odds_of_being_heard(group.men, gap, look.settings)
         return 1 - quiet
 
     def _is_found_out(self, look: Outlook) -> bool:
@@ -196,7 +189,7 @@ class Stealth(Rush):
             return left + 10 * noise + 2 * bool(look.land.area_at(end)) - 4 * pounce
 
         ends = [
-            look.out(here, bearing + turn, min(reach, wanted) * share)
+            look.land.out(here, bearing + turn, min(reach, wanted) * share)
             for turn in (0, 0.6, -0.6, 1.2, -1.2)
             for share in (1, 0.5)
         ]
@@ -208,13 +201,11 @@ class Stealth(Rush):
 
     def weigh_dismantle(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         if look.facts.phase > 1 and self._has_time(look):
-            return (
-                NEVER  # loose cows walk out when the turn ends, so leave a whole turn to catch them
-            )
+            return NEVER  # loose cows walk out as the turn ends; leave a whole turn to catch them
         return super().weigh_dismantle(look, group, deed)
 
     def weigh_break_in(self, look: Outlook, group: Report, deed: Deed) -> Plan:
-        if look.facts.alarm and odds.break_in(group, look.settings) > 0.8:
+        if look.facts.alarm and break_in_odds(group, look.settings) > 0.8:
             return Plan(13, "Noise no longer matters, and this saves the Totem cards.")
         if look.settings.totems.each_turn and self._has_time(look):
             return NEVER

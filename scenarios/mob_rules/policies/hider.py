@@ -14,11 +14,11 @@ from hueandcry.model import (
     Policy,
     View,
     as_rows,
+    die_beats,
 )
 
-from ..facts import CAR, CIVILIAN, Secrets, Site
-from ..odds import beats, shot_modifiers
-from ..reading import Table
+from ..facts import Table
+from ..state import CAR, CIVILIAN, Secrets, Site
 
 _IN_A_CIRCLE = np.array([(np.cos(k * 2.4), np.sin(k * 2.4)) * np.sqrt([k / 23]) for k in range(24)])
 
@@ -47,9 +47,8 @@ class Crafty(Policy):
     def _link(self, table: Table, decision: Decision, secrets: Secrets) -> Answer:
         while (row := int(self.rng.integers(table.layout.eligible))) in secrets.disguised:
             pass
-        return Answer(
-            "link", target=row, reason="Any face will do, so long as it cannot be guessed."
-        )
+        reason = "Any face will do, so long as it cannot be guessed."
+        return Answer("link", target=row, reason=reason)
 
     def _flight_car(self, table: Table, decision: Decision, secrets: Secrets) -> Answer:
         offer = decision.offers[int(self.rng.integers(len(decision.offers) - 1))]
@@ -170,13 +169,9 @@ class Crafty(Policy):
     def _can_dash(self, table: Table, row: int, secrets: Secrets) -> bool:
         """Whether an exit is one move away, or time is so short that only running will do."""
         settings, exits = table.settings, table.layout.exits
-        if (
-            not exits
-            or not table.view.seen[row]
-            or (table.layout.drop_sites and secrets.carrier != row)
-        ):
-            return False
-        if table.view.turn < settings.exits_open:
+        unladen = table.layout.drop_sites and secrets.carrier != row
+        closed = not exits or table.view.turn < settings.exits_open
+        if closed or unladen or not table.view.seen[row]:
             return False
         reach, turns_left = settings.move + settings.site_radius, settings.turns - table.view.turn
         nearest = min(table.inches(row, site.at) for site in exits)
@@ -197,10 +192,8 @@ class Crafty(Policy):
 
     def _deed(self, table: Table, decision: Decision, secrets: Secrets) -> Answer:
         row = decision.actor or 0
-        carries = secrets.carrier is not None and row in (
-            secrets.carrier,
-            table.facts.aboard.get(secrets.carrier),
-        )
+        carrier = secrets.carrier
+        carries = carrier is not None and row in (carrier, table.facts.aboard.get(carrier))
         may_leave = carries or not table.layout.drop_sites
         for offer in decision.offers:
             action, car = offer.answer.action, offer.answer.target
@@ -281,9 +274,8 @@ def _car_is_quicker(table: Table, row: int, car: int) -> bool:
     pace = settings.move + settings.profile(settings.hider_grade).agility
     pace = settings.crowd_move if table.view.kind[row] == CIVILIAN else pace
     on_foot = table.walk_to(layout.exits, table.xy[[row]]).min() / (pace + 1e-9)
-    return bool(
-        min(_drive(table, car, s) for s in layout.car_exits) / settings.flight_move < on_foot
-    )
+    by_car = min(_drive(table, car, site) for site in layout.car_exits) / settings.flight_move
+    return bool(by_car < on_foot)
 
 
 def _shot(table: Table, row: int) -> float:
@@ -293,4 +285,4 @@ def _shot(table: Table, row: int) -> float:
         return 0.0
     edge = settings.profile(settings.hider_grade).shooting
     edge -= settings.profile(settings.target_grade).defence
-    return beats(edge - sum(shot_modifiers(settings, table.inches(row, target), between)))
+    return die_beats(edge - sum(settings.shot_modifiers(table.inches(row, target), between)))

@@ -5,6 +5,7 @@ from math import cos, dist, hypot, pi, sin
 import numpy as np
 
 from hueandcry.model import (
+    COMPASS,
     Answer,
     Decision,
     Floats,
@@ -15,19 +16,19 @@ from hueandcry.model import (
     View,
     Walls,
     as_rows,
+    at_most,
     clear,
     count_between,
+    die_beats,
     kernel,
     nearest_inside,
 )
 
-from ..facts import CIVILIAN
-from ..odds import at_most, beats, scan_needs
-from ..reading import Table
+from ..facts import Table
+from ..state import CIVILIAN
 from .suspicion import Suspicion
 
-_RING = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(8) * np.pi / 4])
-_RING_AND_MIDDLE = np.vstack([(0, 0), _RING])
+_STEPS = np.vstack([(0, 0), COMPASS])
 
 
 class Watchful(Policy):
@@ -80,7 +81,7 @@ class Watchful(Policy):
         if len(suspects):
             radius = settings.scan_circle / 2 * table.inch
             between = table.between(table.at(row), spots, radius).tolist()
-            odds_past = {n: at_most(scan_needs(settings, n)) * (n >= 0) for n in set(between)}
+            odds_past = {n: at_most(settings.scan_needs(n)) * (n >= 0) for n in set(between)}
             odds = [odds_past[count] for count in between]
             finds = covered @ suspicion.of[suspects] * odds
             best = int(finds.argmax())
@@ -138,7 +139,7 @@ class Watchful(Policy):
         settings = table.settings
         edge = settings.profile(settings.pursuer_grade).melee - settings.profile("civilian").melee
         cost = self.panic_cost / 3 if table.facts.uproar else self.panic_cost
-        return bool(chance[row] * beats(edge) >= cost)
+        return bool(chance[row] * die_beats(edge) >= cost)
 
     def _shelter(self, table: Table, row: int, suspicion: Suspicion) -> Answer:
         """Walk the target to where the fewest suspects can see it."""
@@ -148,7 +149,7 @@ class Watchful(Policy):
             return Answer("pass", reason="No threat in sight.")
         threats = np.array([table.at(other) for other in rows])
         weight = np.array([1.0] * len(table.facts.revealed) + chance[suspects].tolist())
-        steps = _RING_AND_MIDDLE * (table.settings.crowd_move * table.inch)
+        steps = _STEPS * (table.settings.crowd_move * table.inch)
         spots = table.streets.on_foot.xy.take(table.nodes(table.xy[row] + steps), 0)
         x, y = _safest(table.view.terrain.sight.walls, spots, threats, weight, table.inch)
         return Answer("move", point=(x, y), reason="Keeps out of the suspects' sight.")
@@ -182,18 +183,13 @@ class Hostile(Watchful):
         suspects = suspects[chance[suspects] > 0]
         if not len(suspects):
             return super()._crowd(table, decision, suspicion)
-        steps = (table.xy[suspects, None] + _RING * reach).reshape(-1, 2)
-        to_go = table.walk_to(table.objectives(), steps).min(axis=0).reshape(-1, len(_RING))
-        to_go[
-            table.view.terrain.sight.clear(np.repeat(table.xy[suspects], 8, 0), steps).reshape(
-                -1, 8
-            )
-            == 0
-        ] = 0
-        back = table.streets.on_foot.xy[table.nodes(steps)].reshape(-1, len(_RING), 2)
-        goals = dict(
-            zip(suspects.tolist(), back[np.arange(len(back)), to_go.argmax(1)], strict=True)
-        )
+        steps = (table.xy[suspects, None] + COMPASS * reach).reshape(-1, 2)
+        to_go = table.walk_to(table.objectives(), steps).min(axis=0).reshape(-1, len(COMPASS))
+        in_sight = table.view.terrain.sight.clear(np.repeat(table.xy[suspects], 8, 0), steps)
+        to_go[~in_sight.reshape(to_go.shape)] = 0
+        back = table.streets.on_foot.xy[table.nodes(steps)].reshape(-1, len(COMPASS), 2)
+        furthest = back[np.arange(len(back)), to_go.argmax(1)]
+        goals = dict(zip(suspects.tolist(), furthest, strict=True))
         why = dict.fromkeys(goals, "A suspect, dragged back from the objective.")
         for pursuer in table.pursuers():
             end = min(list(goals.values())[:5], key=lambda goal: dist(goal, table.at(pursuer)))
@@ -207,10 +203,8 @@ class Hostile(Watchful):
 def _vantage(table: Table, row: int, quarry: Point, reach: float) -> Point:
     """A spot within a move with few civilians between it and the quarry, and not far from it."""
     terrain, base = table.view.terrain, table.layout.base
-    walls, crowd = (
-        (terrain.ground(base).walls, terrain.sight.walls),
-        table.xy.take(table.civilians(), 0),
-    )
+    walls = terrain.ground(base).walls, terrain.sight.walls
+    crowd = table.xy.take(table.civilians(), 0)
     return _best_spot(*walls, crowd, base, table.at(row), quarry, reach, table.inch)
 
 
@@ -263,7 +257,5 @@ def _in_the_way(
     across = np.array([-along[1], along[0]])
     ahead, aside = (table.xy[people] - eye) @ along, (table.xy[people] - eye) @ across
     blocking = (ahead > 0) & (ahead < length) & (np.abs(aside) < 3 * table.layout.base)
-    goals = table.xy[people[blocking]] + np.outer(
-        np.where(aside[blocking] < 0, -reach, reach), across
-    )
-    return list(zip(people[blocking].tolist(), goals, strict=True))
+    steps = np.outer(np.where(aside[blocking] < 0, -reach, reach), across)
+    return list(zip(people[blocking].tolist(), table.xy[people[blocking]] + steps, strict=True))

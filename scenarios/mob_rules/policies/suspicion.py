@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hueandcry.model import Event, Floats, Ints, kernel
+from hueandcry.model import Event, Floats, Ints, at_most, kernel
 
-from ..facts import CIVILIAN
-from ..odds import at_most
-from ..reading import Table
+from ..facts import Table
+from ..state import CIVILIAN
 
 _HIDER_DOES = np.array([0.14, 0.10, 0.76])
 """How often a hider is taken to be left alone, moved aimlessly, and moved towards an objective."""

@@ -8,8 +8,15 @@ import shapely
 from shapely import Polygon, box
 from shapely.affinity import scale
 
-from hueandcry.agents import connected_ground, contact_line
-from hueandcry.model import Feature, InputError, Landscape, Problem, Terrain
+from hueandcry.model import (
+    Feature,
+    InputError,
+    Landscape,
+    Terrain,
+    connected_ground,
+    contact_line,
+    refuse,
+)
 
 _SIDE = 36.0
 _MOST_SIDE = 1000.0
@@ -85,8 +92,7 @@ def playable(terrain: Terrain, market: bool, slavers_radius: float | None) -> Te
         terrain = terrain.with_features(f for f in terrain.features if f.kind != "market")
     if slavers_radius is not None:
         problems += _faults_of_delivery(terrain, slavers_radius)
-    if problems:
-        raise InputError.listing([Problem.at("terrain", why) for why in problems])
+    refuse(("terrain", why) for why in problems)
     return terrain
 
 

@@ -1,6 +1,27 @@
-"""The rules in this project's words. The published text is "Mob rules 2.0" (2020)."""
+"""The rules in this project's words, and their rulebook. The text is "Mob rules 2.0" (2020)."""
 
-from hueandcry.model import Rule
+from math import sqrt
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from hueandcry import model
+from hueandcry.model import Game, InputError, Landscape, Rule, Terrain
+
+from .choices import check_answer, list_options
+from .facts import known_to
+from .policies.hider import Crafty
+from .policies.pursuer import Hostile, Watchful
+from .scene import scene_for
+from .scoring import count_metrics, count_scores
+from .set_up import deploy, lay_out
+from .settings import MobSettings
+from .state import HIDER, KINDS, PURSUER, STATES, Hunt
+from .turn import play_turn
+
+_TABLE = 36.0
+
 
 RULES = (
     Rule(
@@ -180,3 +201,51 @@ RULES = (
         "catches only what is left of the fright, so it spreads and fades.",
     ),
 )
+
+
+class MobRules(Hunt):
+    """The same rules serve the table and the city; only settings differ."""
+
+    name, title = "mob-rules", "Mob Rules"
+    sides = (HIDER, PURSUER)
+    rules, kinds, states, settings_type = RULES, KINDS, STATES, MobSettings
+    policies: ClassVar = {
+        HIDER: {"crafty": Crafty},
+        PURSUER: {"watchful": Watchful, "hostile": Hostile},
+    }
+
+    @classmethod
+    def terrain(
+        cls, settings: MobSettings, given: Terrain | None, rng: np.random.Generator
+    ) -> Terrain:
+        if given:
+            return given
+        if settings.latitude is not None:
+            raise InputError(
+                "they pick a place on a map; give one with --map.", key=("latitude", "longitude")
+            )
+        if settings.place == "table":
+            return model.street_table()
+        area = max(17.6 * settings.civilians, 800 * settings.cars)  # square metres
+        size = settings.town_size or min(max(round(sqrt(area), -1), 150), 3000)
+        return model.district(float(size), settings.town_seed)
+
+    @classmethod
+    def landscape(cls, settings: MobSettings) -> Landscape:
+        if settings.place == "table":
+            return Landscape("inch", size=(_TABLE, _TABLE), streets=True)
+        return Landscape("metre", streets=True)
+
+    @classmethod
+    def terrain_from_map(cls, path: Path, settings: MobSettings) -> Terrain:
+        latitude, longitude = settings.latitude, settings.longitude
+        centre = None if latitude is None or longitude is None else (latitude, longitude)
+        return model.read_map(path, _TABLE if settings.place == "table" else None, centre)
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game, lay_out(game))
+
+    set_up, turn = deploy, play_turn
+    check, options = check_answer, staticmethod(list_options)
+    facts, scene = known_to, scene_for
+    scores, metrics = count_scores, count_metrics

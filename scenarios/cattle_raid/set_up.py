@@ -1,49 +1,123 @@
-"""Before the first turn: the Rustlers alter the table (CR-4), and both deploy (CR-6 to CR-9)."""
+"""Before the first turn: the forces (CR-5), the altered table (CR-4), deploying (CR-6 to CR-9)."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+import numpy as np
 import shapely
 from shapely.affinity import translate
 
-from hueandcry.agents import Country
+from hueandcry.agents import Country, Group
 from hueandcry.model import (
+    MOST_OPTIONS,
     Answer,
     Bools,
     Decision,
     Feature,
     Floats,
+    Game,
     InputError,
     Option,
     Play,
     Point,
-    Problem,
+    counted,
     match_name,
+    on_table,
 )
 
-from .movement import free_spots, stand
-from .settings import HERDSMEN, OFF_TABLE, RUSTLERS, RaidSettings
-from .table import breaches, fewest
-from .words import counted
+from .cards import draw_for_the_turn
+from .movement import formation, stand
+from .settings import HERDSMEN, OFF_TABLE, RUSTLERS, SIDES, RaidSettings
+from .state import Column, Raid
+from .table import breaches, fewest, stalls
 
-if TYPE_CHECKING:
-    from .raid import CattleRaid
+_CALLED_UP = {
+    HERDSMEN: ("scouts", "warriors", "archers", "young_warriors", "married_warriors", "musketeers"),
+    RUSTLERS: ("warriors", "musketeers", "married_warriors", "young_warriors", "archers", "scouts"),
+}
+_RESERVES = ("warriors", "young_warriors", "scouts")
+_MOST_HUTS_OFFERED = MOST_OPTIONS - 1
 
-_MOST_HUTS_OFFERED = 63
+
+def add_figures(game: Game) -> dict[str, Column]:
+    """Pen the cows, and muster both sides."""
+    places = stalls(game.terrain.of_kind("pen")[0], game.settings)
+    facing = game.set_up_rng.uniform(-np.pi, np.pi, len(places))
+    game.figures.add("cow", places, "penned", game.settings.base_radius, heading=facing)
+    return {side: muster(game, side) for side in SIDES}
 
 
-def announce(raid: "CattleRaid") -> None:
+def troops_of(side: str, settings: RaidSettings) -> list[str]:
+    """CR-5: the scenario's list, or one of each kind that the points allow, then reserves."""
+    if chosen := list(getattr(settings, side).groups):
+        return chosen
+    left = settings.budget(side)
+    for called_up in _CALLED_UP[side]:
+        if (cost := getattr(settings.troops, called_up).points) <= left:
+            chosen.append(called_up)
+            left -= cost
+    for reserve in _RESERVES:
+        more, left = divmod(left, getattr(settings.troops, reserve).points)
+        chosen += [reserve] * more
+    return chosen
+
+
+def muster(game: Game, side: str) -> Column:
+    """Add a side's figures, off the table. Their rows depend on the public lists alone."""
+    settings = game.settings
+    troops = troops_of(side, settings)
+    sizes = [getattr(settings.troops, troop).figures for troop in troops]
+    groups = []
+    if side == HERDSMEN:
+        for number in range(1, settings.sentries + 1):
+            groups.append(_enlist(game, side, "sentry", f"Sentry {number}", "scouts", 1))
+        sizes[troops.index("scouts")] -= settings.sentries
+    listed = [(troop, size) for troop, size in zip(troops, sizes, strict=True) if size]
+    key = "huts" if side == HERDSMEN else "starts"
+    if len(getattr(getattr(settings, side), key)) > len(listed):
+        names = ", ".join(troop for troop, _ in listed)
+        raise InputError(f"there are more entries than groups ({names}).", key=f"{side}.{key}")
+    seen: Counter[str] = Counter()
+    for troop, size in listed:
+        seen[troop] += 1
+        name = f"{'Village' if side == HERDSMEN else 'Rustler'} {troop.replace('_', ' ')}"
+        name += f" {seen[troop]}" * (seen[troop] > 1)
+        groups.append(_enlist(game, side, side, name, troop, size))
+    return Column(side, groups)
+
+
+def _enlist(game: Game, side: str, kind: str, name: str, troop: str, size: int) -> Group:
+    figures = game.figures
+    rows = figures.add(kind, (0, 0), OFF_TABLE, game.settings.base_radius, side=side)
+    if size > 1:
+        men = [(0, 0)] * (size - 1)
+        figures.add("warrior", men, OFF_TABLE, game.settings.base_radius, side=side)
+    group: Group = figures[rows[0]]
+    group.muster(name, troop, np.arange(rows[0], rows[0] + size))
+    return group
+
+
+def deploy(raid: Raid) -> Play[None]:
+    """The whole set-up, in the order of the text."""
+    draw_for_the_turn(raid)
+    announce(raid)
+    places = [*raid.land.huts, OFF_TABLE]
+    huts = [match_name(typed, places, "hut") for typed in raid.settings.herdsmen.huts]
+    yield from alter_the_table(raid)
+    yield from post_sentries(raid)
+    yield from fill_huts(raid, huts)
+    yield from choose_exit(raid)
+    yield from place_rustlers(raid)
+
+
+def announce(raid: Raid) -> None:
     """CR-1, CR-5: what both sides can see before anyone deploys."""
     game, settings = raid.game, raid.settings
     counts = Counter(piece.kind for piece in game.terrain.features)
-    game.log(
-        "CR-1",
-        f"The table has a pen with {counted(len(raid.cows), 'cow')}, "
-        f"{counted(counts['hut'], 'hut')}, {counted(counts['dangerous'], 'dangerous area')} and "
-        f"{counted(counts['blocking'], 'blocking piece')}.",
-    )
+    huts, areas = counted(counts["hut"], "hut"), counted(counts["dangerous"], "dangerous area")
+    pieces = f"{huts}, {areas} and {counted(counts['blocking'], 'blocking piece')}"
+    game.log("CR-1", f"The table has a pen with {counted(len(raid.cows), 'cow')}, {pieces}.")
     for side, column in raid.columns.items():
         names = ", ".join(group.name for group in column.groups)
         game.log("CR-5", f"The {side.title()}, with {settings.budget(side)} points: {names}.")
@@ -69,7 +143,8 @@ def faults_of_change(
         if len(terrain.of_kind(piece.kind)) <= (least := fewest(piece.kind, settings)):
             yield f"at least {least} pieces like {piece.name} must be left"
     elif not (
-        land.on_table(point) and terrain.outline.covers((moved := shifted(piece, point)).shape)
+        on_table(land.terrain, point)
+        and terrain.outline.covers((moved := shifted(piece, point)).shape)
     ):
         yield f"{piece.name} would not be wholly on the table"
     else:
@@ -77,7 +152,7 @@ def faults_of_change(
         yield from breaches(moved, others, land.centre, settings)
 
 
-def alter_the_table(raid: "CattleRaid") -> Play[None]:
+def alter_the_table(raid: Raid) -> Play[None]:
     """CR-4."""
     game, totems = raid.game, raid.columns[RUSTLERS].totems
     if not totems:
@@ -102,21 +177,21 @@ def alter_the_table(raid: "CattleRaid") -> Play[None]:
 
 def fault_of_post(land: Country, point: Point) -> str | None:
     """CR-9: why a sentry may not stand at a point."""
-    if not land.on_table(point):
+    if not on_table(land.terrain, point):
         return "that is off the table"
     return "a sentry stands outside the pen" if land.pen.holds(point) else None
 
 
 def fault_of_start(land: Country, point: Point, settings: RaidSettings) -> str | None:
     """CR-8: why Rustlers may not set up at a point."""
-    if not land.on_table(point):
+    if not on_table(land.terrain, point):
         return "that is off the table"
     if shapely.distance(land.pen.shape, shapely.points(point)) <= settings.long:
         return f"the Rustlers set up more than {settings.long:g} inches from the pen"
     return None
 
 
-def post_sentries(raid: "CattleRaid") -> Play[None]:
+def post_sentries(raid: Raid) -> Play[None]:
     """CR-9."""
     fixed = iter(raid.settings.herdsmen.posts)
     for sentry in raid.sentries:
@@ -125,14 +200,14 @@ def post_sentries(raid: "CattleRaid") -> Play[None]:
             prompt = f"Where does {sentry.name} stand?"
             point = (yield Decision(HERDSMEN, "post", "CR-9", prompt, sentry.unique_id)).point
         assert point
-        stand(raid, sentry, free_spots(raid, sentry, point), "at post")
+        stand(raid, sentry, formation(raid, sentry, point), "at post")
         raid.tell("CR-9", f"{sentry.name} takes his post.", sentry)
         raid.game.motion.beat(0.3)
 
 
-def fill_huts(raid: "CattleRaid") -> Play[None]:
+def fill_huts(raid: Raid, huts: list[str]) -> Play[None]:
     """CR-6. A group whose fixed hut the Rustlers have removed waits off the table."""
-    fixed, empty = iter(raid.fixed_huts), dict(raid.land.huts)
+    fixed, empty = iter(huts), dict(raid.land.huts)
     for group in raid.herdsmen[len(raid.sentries) :]:
         name, row = next(fixed, None), group.unique_id
         if name is None and empty:
@@ -148,7 +223,7 @@ def fill_huts(raid: "CattleRaid") -> Play[None]:
         raid.game.log("CR-6", text, seen_by=(HERDSMEN,), group=row, hut=group.hut)
 
 
-def choose_exit(raid: "CattleRaid") -> Play[None]:
+def choose_exit(raid: Raid) -> Play[None]:
     """CR-8."""
     if raid.settings.rustlers.exit in raid.land.edges:
         raid.exit = raid.settings.rustlers.exit
@@ -160,14 +235,14 @@ def choose_exit(raid: "CattleRaid") -> Play[None]:
     raid.game.log("CR-8", text, seen_by=(RUSTLERS,), edge=raid.exit)
 
 
-def beyond_long(raid: "CattleRaid", spots: Floats) -> Bools:
+def beyond_long(raid: Raid, spots: Floats) -> Bools:
     """CR-8: at which spots a whole base is more than L from the pen."""
     away = shapely.distance(raid.land.pen.shape, shapely.points(spots))
     far: Bools = away > raid.settings.long + raid.settings.base_radius
     return far
 
 
-def place_rustlers(raid: "CattleRaid") -> Play[None]:
+def place_rustlers(raid: Raid) -> Play[None]:
     """CR-8."""
     fixed = iter(raid.settings.rustlers.starts)
     for group in raid.rustlers:
@@ -176,41 +251,29 @@ def place_rustlers(raid: "CattleRaid") -> Play[None]:
             prompt = f"Where do {group.called} start? It must be more than L from the pen."
             point = (yield Decision(RUSTLERS, "start", "CR-8", prompt, group.unique_id)).point
         assert point
-        stand(raid, group, free_spots(raid, group, point, lambda spots: beyond_long(raid, spots)))
+        stand(raid, group, formation(raid, group, point, lambda spots: beyond_long(raid, spots)))
         raid.game.motion.beat(0.3)
 
 
-def check_what_is_fixed(raid: "CattleRaid") -> list[str]:
-    """Refuse a deployment that does not suit this table. Returns the fixed huts' proper names."""
-    settings, land, problems, huts = raid.settings, raid.land, [], []
-    margin = 4 * settings.base_radius
-    if (
-        shapely.distance(land.pen.shape, shapely.points(land.corners)).max()
-        <= settings.long + margin
-    ):
-        problems.append(
-            Problem.at(
-                "long",
-                f"the table has no room more than {settings.long:g} inches from the pen (CR-8).",
-            )
-        )
+def faults_of_deployment(raid: Raid) -> Iterator[tuple[str, str | InputError]]:
+    """Whatever a scenario has fixed that does not suit this table, by key."""
+    settings, land, huts = raid.settings, raid.land, []
+    furthest = shapely.distance(land.pen.shape, shapely.points(land.corners)).max()
+    if furthest <= settings.long + 4 * settings.base_radius:
+        far = f"more than {settings.long:g} inches from the pen"
+        yield "long", f"the table has no room {far} (CR-8)."
     for index, point in enumerate(settings.herdsmen.posts):
         if fault := fault_of_post(land, point):
-            problems.append(Problem.at(f"herdsmen.posts.{index}", f"{fault} (CR-9)."))
+            yield f"herdsmen.posts.{index}", f"{fault} (CR-9)."
     for index, point in enumerate(settings.rustlers.starts):
         if fault := fault_of_start(land, point, settings):
-            problems.append(Problem.at(f"rustlers.starts.{index}", f"{fault} (CR-8)."))
+            yield f"rustlers.starts.{index}", f"{fault} (CR-8)."
     for index, typed in enumerate(settings.herdsmen.huts):
         try:
             name = match_name(typed, [*land.huts, OFF_TABLE], "hut")
         except InputError as unknown:
-            problems.append(Problem.at(f"herdsmen.huts.{index}", unknown))
+            yield f"herdsmen.huts.{index}", unknown
             continue
         if name != OFF_TABLE and name in huts:
-            problems.append(
-                Problem.at(f"herdsmen.huts.{index}", f"{name} holds only one group (CR-6).")
-            )
+            yield f"herdsmen.huts.{index}", f"{name} holds only one group (CR-6)."
         huts.append(name)
-    if problems:
-        raise InputError.listing(problems)
-    return huts

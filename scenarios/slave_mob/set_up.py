@@ -8,11 +8,23 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from hueandcry.agents import GRADUS_SLACK, connected_ground
-from hueandcry.model import Floats, InputError, Point, Terrain, match_name, read_wkt, tidy_polygons
+from hueandcry.model import (
+    SLACK,
+    Floats,
+    Game,
+    InputError,
+    Point,
+    Terrain,
+    connected_ground,
+    match_name,
+    read_wkt,
+    tidy_polygons,
+)
 
 from .settings import SlaveMobSettings
+from .state import SIDES, Brawl
 
+_TRADES = ("potters", "pilgrims", "fullers", "beggars", "bakers", "porters", "dyers", "drovers")
 _MOST_SPOTS = 5000
 _ELBOW_ROOM = 0.1
 _HUDDLE = 120
@@ -30,15 +42,59 @@ class _Force(NamedTuple):
     fixed: Sequence[tuple[str, Point | None]]
 
 
-def deploy(settings: SlaveMobSettings, terrain: Terrain, rng: np.random.Generator) -> list[Point]:
+def add_figures(game: Game) -> None:
+    """Put the gangs and the mobs where they start."""
+    settings, starts = game.settings, iter(_starts(game))
+    for kind, side, count, state, radius in (
+        ("fighter", "red", len(settings.red.fighters), "free", settings.fighter_radius),
+        ("fighter", "blue", len(settings.blue.fighters), "free", settings.fighter_radius),
+        ("slave-mob", None, settings.slave_mobs, "wandering", settings.mob_radius),
+        ("mob", None, settings.mobs - settings.slave_mobs, "wandering", settings.mob_radius),
+    ):
+        game.figures.add(kind, [next(starts) for _ in range(count)], state, radius, side=side)
+
+
+def muster(brawl: Brawl) -> None:
+    """SM-B2, SM-18: bring everyone who has not been sold up to his roster line."""
+    settings = brawl.settings
+    lines = [(s, k, p) for s in SIDES for k, p in enumerate(settings.gang(s).fighters, 1)]
+    for fighter, (side, number, profile) in zip(brawl.fighters, lines, strict=True):
+        if fighter.state != "sold":
+            fighter.name, fighter.gang = profile.name or f"{side.title()} {number}", side
+            fighter.attack, fighter.defence = profile.attack, profile.defence
+            fighter.agility, fighter.worth = profile.agility, profile.worth
+            fighter.muster(profile.flesh, profile.denarii)
+    for k, mob in enumerate(brawl.mobs):
+        lap, trade = divmod(k - settings.slave_mobs, len(_TRADES))
+        name, number = ("slavers", k) if k < settings.slave_mobs else (_TRADES[trade], lap)
+        mob.name = f"{name} {number + 1}" if number else name
+        mob.muster()
+
+
+def begin_next_game(brawl: Brawl) -> None:
+    """SM-18: go on to the next game, without those who were sold."""
+    game, brawl.phase = brawl.game, "Deployment"
+    muster(brawl)
+    game.motion.place(range(len(game.figures)), _starts(game))
+    brawl.number, brawl.between_games = brawl.number + 1, False
+    brawl.turns_before = game.turn - 1
+    brawl.playing = [fighter for fighter in brawl.fighters if fighter.state != "sold"]
+    gone = ", ".join(fighter.name for fighter in brawl.fighters if fighter.state == "sold")
+    text = f"Game {brawl.number} of the campaign begins{f', without {gone}' if gone else ''}."
+    game.log("SM-18", text, moment=f"Game {brawl.number}")
+    game.motion.beat()
+
+
+def _starts(game: Game) -> list[Point]:
     """A start for each of red's fighters, blue's fighters and the mobs, in that order."""
-    forces = [*(_gang(settings, side) for side in ("red", "blue")), _mobs(settings)]
+    settings, terrain, rng = game.settings, game.terrain, game.set_up_rng
+    forces = [*(_gang(settings, side) for side in SIDES), _mobs(settings)]
     bases: list[tuple[Point, float]] = []
     for force in forces:
         for key, point in force.fixed:
             if point is not None:
                 ground = terrain.ground(force.radius).area
-                if not shapely.dwithin(ground, shapely.points(point), GRADUS_SLACK):
+                if not shapely.dwithin(ground, shapely.points(point), SLACK):
                     raise InputError(f"a base at {point} is off the table or in terrain.", key=key)
                 if not _clear(point, force.radius, bases):
                     raise InputError(f"a base at {point} overlaps another.", key=key)
@@ -96,7 +152,7 @@ def _scatter(
 
 
 def _clear(point: Point, radius: float, bases: list[tuple[Point, float]]) -> bool:
-    return all(dist(point, other) >= radius + size - GRADUS_SLACK for other, size in bases)
+    return all(dist(point, other) >= radius + size - SLACK for other, size in bases)
 
 
 @lru_cache(maxsize=64)

@@ -1,35 +1,103 @@
-"""A spread of legal answers for the decisions that have too many to list."""
+"""Answers: refusing the illegal ones, and listing a spread where there are too many to offer."""
 
 from collections.abc import Callable
-from math import cos, inf, sin, tau
+from math import inf
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hueandcry.model import Answer, Decision, Ints, Moves, Option, View, as_points, as_rows
+from hueandcry.model import (
+    MOST_OPTIONS,
+    Answer,
+    Decision,
+    IllegalAnswer,
+    Ints,
+    Moves,
+    Option,
+    Rulebook,
+    View,
+    as_points,
+    as_rows,
+    at_most,
+    compass,
+)
 
-from .facts import CAR, HIDER
-from .odds import at_most, scan_needs
-from .reading import Table
+from .crowd import NO_MOVES
+from .facts import Table
+from .state import CAR, HIDER, Hunt
 
-_COMPASS = {
-    name: (cos(k * tau / 8), sin(k * tau / 8))
-    for k, name in enumerate(
-        ["east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east"]
-    )
+
+def check_answer(hunt: Hunt, decision: Decision, answer: Answer) -> None:
+    """Raise IllegalAnswer unless the answer may be played."""
+    check = Rulebook.check if decision.offers else _CHECKS[decision.kind]
+    check(hunt, decision, answer)
+
+
+def _check_link(hunt: Hunt, decision: Decision, answer: Answer) -> None:
+    """A hider must be a civilian who is not one already."""
+    row, eligible = answer.target, hunt.layout.eligible
+    if answer.action != "link" or row is None or row >= eligible or row in hunt.secrets.disguised:
+        raise IllegalAnswer("MR-2", f"answer 'link' with a new target from 0 to {eligible - 1}")
+
+
+def _check_deploy(hunt: Hunt, decision: Decision, answer: Answer) -> None:
+    """Any point will do: the figure goes to the nearest place with room."""
+    if answer.action != "deploy" or answer.point is None:
+        raise IllegalAnswer(decision.rule, "answer 'deploy' with a point")
+
+
+def _check_moves(hunt: Hunt, decision: Decision, answer: Answer) -> None:
+    """The Game has seen to the batch's limits; what is left is the action and MR-6's minimum."""
+    assert decision.batch
+    if answer.action not in (decision.batch.action, "move"):
+        raise IllegalAnswer(decision.rule, f"answer {decision.batch.action!r}, with moves or none")
+    if least := decision.limits.get("least"):
+        rows, goals = answer.moves or NO_MOVES
+        if (goals != hunt.game.figures.xy[rows]).any(axis=1).sum() < least:
+            raise IllegalAnswer("MR-6", f"at least {least} figures must be sent somewhere")
+
+
+def _check_scan(hunt: Hunt, decision: Decision, answer: Answer) -> None:
+    """The middle of the circle must be in sight."""
+    if answer.action == "pass":
+        return
+    if answer.action != "scan" or answer.point is None:
+        raise IllegalAnswer("MR-11", "answer 'scan' with a point, or 'pass'")
+    if not hunt.game.terrain.sight.clear(hunt.at(decision.actor or 0), answer.point).item():
+        raise IllegalAnswer("MR-B4", "the middle of the circle is out of sight")
+
+
+def _check_advance(hunt: Hunt, decision: Decision, answer: Answer) -> None:
+    """A goal beyond reach is legal: the figure goes as far as it may."""
+    if answer.action == "pass":
+        return
+    if answer.action == "sprint" and decision.limits["sprint"] is None:
+        raise IllegalAnswer("MR-B3" if hunt.alert else "MR-16", "this figure cannot sprint now")
+    if answer.action not in ("move", "sprint") or (answer.point is None) == (answer.target is None):
+        why = "answer 'move' or 'sprint' with a point or a target, or 'pass'"
+        raise IllegalAnswer("MR-B3", why)
+    if answer.target is not None and not hunt.on_table(answer.target):
+        raise IllegalAnswer("MR-B3", f"figure {answer.target} is not on the table")
+
+
+_CHECKS = {
+    "link": _check_link,
+    "deploy": _check_deploy,
+    "scan": _check_scan,
+    "advance": _check_advance,
+    **dict.fromkeys(("place", "crowd", "panic", "move"), _check_moves),
 }
 
 
-def options(view: View, decision: Decision) -> list[Option]:
-    """At most 64 answers to `decision`."""
-    return _BY_KIND[decision.kind](Table(view), decision)[:64]
+def list_options(view: View, decision: Decision) -> list[Option]:
+    """At most MOST_OPTIONS answers to `decision`."""
+    return _BY_KIND[decision.kind](Table(view), decision)[:MOST_OPTIONS]
 
 
 def _link(table: Table, decision: Decision) -> list[Option]:
-    assert table.facts.secrets
-    free = (
-        r for r in range(min(table.layout.eligible, 120)) if r not in table.facts.secrets.disguised
-    )
+    secrets = table.facts.secrets
+    assert secrets
+    free = [r for r in range(min(table.layout.eligible, 120)) if r not in secrets.disguised]
     return [Option(Answer("link", target=row), table.name(row)) for row in free]
 
 
@@ -82,8 +150,7 @@ def _hider_moves(table: Table, decision: Decision) -> list[Option]:
                 goals = np.tile(site.at, (len(rows), 1)) + 1e-3
                 found.append(padded(rows, goals, f"Send the {who} to {_site_name(table, site)}"))
     for row in own[:5].tolist():
-        for name, way in _COMPASS.items():
-            goal = table.xy[row] + np.multiply(way, batch.reach + 1e-3)
+        for name, goal in compass(table.at(row), batch.reach + 1e-3):
             found.append(padded(as_rows(row), goal, f"{table.name(row)} {name}"))
     return found
 
@@ -92,16 +159,11 @@ def _scan(table: Table, decision: Decision) -> list[Option]:
     eye, people = table.at(decision.actor or 0), table.civilians()
     people = people[np.hypot(*(table.xy[people] - eye).T).argsort()[:60]]
     between = table.between(eye, table.xy[people], table.settings.scan_circle / 2 * table.inch)
-    scans = [
-        Option(
-            Answer("scan", point=table.at(row)),
-            f"Scan round {table.name(row)}",
-            at_most(scan_needs(table.settings, count)),
-            inf,
-        )
-        for row, count in zip(people.tolist(), between.tolist(), strict=True)
-        if count >= 0
-    ]
+    scans = []
+    for row, count in zip(people.tolist(), between.tolist(), strict=True):
+        if count >= 0:
+            answer, needs = Answer("scan", point=table.at(row)), table.settings.scan_needs(count)
+            scans.append(Option(answer, f"Scan round {table.name(row)}", at_most(needs), inf))
     return [Option(Answer("pass"), "No scan (free to sprint)"), *scans[:24]]
 
 
@@ -121,14 +183,8 @@ def _advance(table: Table, decision: Decision) -> list[Option]:
     for action in ("move", "sprint"):
         if (reach := decision.limits[action]) is not None:
             verb = action.capitalize()
-            found += [
-                Option(
-                    Answer(action, point=(x + dx * reach, y + dy * reach)),
-                    f"{verb} {name}",
-                    reach=reach,
-                )
-                for name, (dx, dy) in _COMPASS.items()
-            ]
+            for name, at in compass((x, y), reach):
+                found.append(Option(Answer(action, point=at), f"{verb} {name}", reach=reach))
             found += [Option(Answer(action, point=at), f"{verb} to {name}") for at, name in places]
             found += [
                 Option(Answer(action, target=other), f"{verb} up to {table.name(other)}")

@@ -4,12 +4,10 @@ from math import dist
 
 import numpy as np
 
-from hueandcry.model import Answer, Decision, Mark, Option, Play
+from hueandcry.model import MOST_OPTIONS, Answer, Decision, Mark, Option, Play, die_beats
 
-from .facts import CIVILIAN, HIDER, PURSUER
-from .hunt import Hunt
-from .odds import beats, shot_modifiers
 from .searching import offer_reveal, reveal
+from .state import CIVILIAN, HIDER, PURSUER, Hunt
 
 
 def fight(hunt: Hunt, row: int) -> Play[None]:
@@ -19,8 +17,9 @@ def fight(hunt: Hunt, row: int) -> Play[None]:
         return
     holding = row in hunt.scuffles
     offers.append(Option(Answer("pass"), "Let go" if holding else "Hold back"))
-    rule, prompt = "MR-13" if holding else "MR-12", f"Does {hunt.name(row)} attack?"
-    answer = yield Decision(hunt.side_of(row), "attack", rule, prompt, row, offers=offers[-64:])
+    rule, prompt = "MR-13" if holding else "MR-12", f"Does {hunt.called(row)} attack?"
+    side, offers = hunt.side_of(row), offers[-MOST_OPTIONS:]
+    answer = yield Decision(side, "attack", rule, prompt, row, offers=offers)
     if answer.action == "shoot":
         _shoot(hunt, row, int(answer.target or 0))
     elif answer.action == "grab":
@@ -29,7 +28,7 @@ def fight(hunt: Hunt, row: int) -> Play[None]:
         held = hunt.scuffles.pop(row)
         hunt.restate(row)
         hunt.restate(held)
-        hunt.game.log("MR-13", f"{hunt.name(row)} lets go of {hunt.name(held)}.", row, held)
+        hunt.game.log("MR-13", f"{hunt.called(row)} lets go of {hunt.called(held)}.", row, held)
 
 
 def _enemies(hunt: Hunt, row: int) -> list[int]:
@@ -47,32 +46,20 @@ def _grabs(hunt: Hunt, row: int) -> list[Option]:
         near = [attacker for attacker, held in hunt.scuffles.items() if held == row]
     else:
         gaps = np.hypot(*(figures.xy - figures.xy[row]).T)
-        near = [
-            other
-            for other in np.flatnonzero(gaps <= 2 * figures.radius[row] + hunt.reach).tolist()
-            if hunt.on_table(other)
-            and (
-                other in _enemies(hunt, row)
-                or (figures.kind[other] == CIVILIAN and hunt.side_of(row) == PURSUER)
-            )
-        ]
+        close = np.flatnonzero((gaps <= 2 * figures.radius[row] + hunt.reach) & figures.present)
+        suspect = (figures.kind == CIVILIAN) & (hunt.side_of(row) == PURSUER)
+        near = [other for other in close.tolist() if suspect[other] or other in _enemies(hunt, row)]
     verb, melee = "Grab" if hunt.side_of(row) == PURSUER else "Strike", hunt.profile(row).melee
-    return [
-        Option(
-            Answer("grab", target=other),
-            f"{verb} {hunt.name(other)}",
-            beats(melee - hunt.profile(other).melee),
-        )
-        for other in near
-    ]
+    odds = {it: die_beats(melee - hunt.profile(it).melee) for it in near}
+    return [Option(Answer("grab", target=it), f"{verb} {hunt.called(it)}", odds[it]) for it in near]
 
 
 def _grab(hunt: Hunt, attacker: int, defender: int) -> Play[None]:
     game, by_pursuer = hunt.game, hunt.side_of(attacker) == PURSUER
     dice = game.dice.roll(2)
     attack, defence = dice[0] + hunt.profile(attacker).melee, dice[1] + hunt.profile(defender).melee
-    lunge = f"{hunt.name(attacker)} {'grabs' if by_pursuer else 'strikes'} at {hunt.name(defender)}"
-    text = f"{lunge}: {attack} against {defence}"
+    verb = "grabs" if by_pursuer else "strikes"
+    text = f"{hunt.called(attacker)} {verb} at {hunt.called(defender)}: {attack} against {defence}"
     marks = [Mark("clash", attacker, defender, tone="danger")]
     hunt.tally["grabs"] += by_pursuer
     if attack <= defence:
@@ -100,25 +87,25 @@ def _arrest(hunt: Hunt, pursuer: int, held: int) -> None:
     """MR-12: a successful grab shows whom it caught."""
     if held in hunt.secrets.disguised:
         hunt.tally["revealed by grab"] += 1
-        reveal(hunt, "MR-12", f"{hunt.name(held)} turns out to be a hider!", held)
+        reveal(hunt, "MR-12", f"{hunt.called(held)} turns out to be a hider!", held)
     if held in hunt.revealed:
-        hunt.game.log("MR-12", f"{hunt.name(held)} is captured.", pursuer, held, moment="Capture")
+        hunt.game.log("MR-12", f"{hunt.called(held)} is captured.", pursuer, held, moment="Capture")
         hunt.remove(held, "captured")
         return
     hunt.cleared |= {held}
     hunt.tally["false arrests"] += 1
     hunt.part(held)
     hunt.restate(held)
-    text = f"{hunt.name(held)} is a bystander, and is let go."
+    text = f"{hunt.called(held)} is a bystander, and is let go."
     hunt.game.log("MR-12", text, pursuer, held, moment="False arrest")
 
 
 def _line_of_fire(hunt: Hunt, shooter: int, enemy: int) -> tuple[int, int] | None:
     """What range takes from a shot and the cover against it, or None if there is no line."""
-    end = hunt.at(hunt.aboard.get(enemy, enemy))
+    end = hunt.place_of(enemy)
     if (between := hunt.between(shooter, end)[0]) < 0:
         return None
-    far, cover = shot_modifiers(hunt.settings, dist(hunt.at(shooter), end) / hunt.inch, between)
+    far, cover = hunt.settings.shot_modifiers(dist(hunt.at(shooter), end) / hunt.inch, between)
     return far, cover + hunt.settings.car_cover * (enemy in hunt.aboard)
 
 
@@ -127,8 +114,8 @@ def _shots(hunt: Hunt, row: int) -> list[Option]:
     for enemy in _enemies(hunt, row):
         if line := _line_of_fire(hunt, row, enemy):
             edge = hunt.profile(row).shooting - hunt.profile(enemy).defence - sum(line)
-            label = f"Shoot at {hunt.name(enemy)}"
-            offers.append(Option(Answer("shoot", target=enemy), label, beats(edge)))
+            label = f"Shoot at {hunt.called(enemy)}"
+            offers.append(Option(Answer("shoot", target=enemy), label, die_beats(edge)))
     return offers
 
 
@@ -140,10 +127,11 @@ def _shoot(hunt: Hunt, shooter: int, enemy: int) -> None:
     defence = dice[1] + hunt.profile(enemy).defence + cover
     covered = f" through {cover} cover" if cover else ""
     outcome = "a hit" if attack > defence else "a miss"
-    text = f"{hunt.name(shooter)} fires{covered} at {hunt.name(enemy)}: {attack} against {defence}"
-    end = hunt.at(hunt.aboard.get(enemy, enemy))
+    text = f"{hunt.called(shooter)} fires{covered} at {hunt.called(enemy)}"
+    end = hunt.place_of(enemy)
     marks = [Mark("arrow", shooter, end, tone="danger")]
-    game.log("MR-B5", f"{text}, {outcome}.", shooter, enemy, dice, at=end, marks=marks, cover=cover)
+    text += f": {attack} against {defence}, {outcome}."
+    game.log("MR-B5", text, shooter, enemy, dice, at=end, marks=marks, cover=cover)
     hunt.tally["shots"] += 1
     hunt.shots.append(hunt.at(shooter))
     _scare(hunt, "MR-15", "The gunfire", shooter)
@@ -154,7 +142,7 @@ def _shoot(hunt: Hunt, shooter: int, enemy: int) -> None:
 
 def _hit(hunt: Hunt, attacker: int, victim: int) -> None:
     """MR-B5: a hit kills or wounds."""
-    die, name, at = hunt.game.dice.d(6), hunt.name(victim), hunt.at(hunt.aboard.get(victim, victim))
+    die, name, at = hunt.game.dice.d(6), hunt.called(victim), hunt.place_of(victim)
     hunt.wounds[victim] += 1
     if die >= hunt.settings.kill_on or hunt.wounds[victim] >= hunt.settings.wounds:
         moment = "Hider down" if hunt.side_of(victim) == HIDER else "Casualty"

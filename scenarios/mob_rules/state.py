@@ -2,21 +2,100 @@
 
 from collections import Counter
 from math import dist
+from typing import NamedTuple
 
 import numpy as np
 
-from hueandcry.agents import Errands, Fright
-from hueandcry.model import Floats, Game, Ints, Point, spine_gap
+from hueandcry.agents import Car, Civilian, Errands, Fright, Pursuer
+from hueandcry.model import (
+    Figure,
+    Floats,
+    Game,
+    Ground,
+    Ints,
+    Kind,
+    Point,
+    State,
+    Tabletop,
+    spine_gap,
+)
 
-from .facts import CIVILIAN, HIDER, PURSUER, STATE, Facts, Layout, Secrets, name_of
 from .settings import MobSettings, Profile
 
+HIDER, PURSUER = "hider", "pursuer"
 
-class Hunt:
+KINDS = (
+    Kind("civilian", Civilian, "Civilian"),
+    Kind("car", Car, "Car", "car"),
+    Kind("pursuer", Pursuer, "Pursuer", "triangle"),
+    Kind("hider", Civilian, "Hider, unmasked", "diamond"),
+    Kind("target", Figure, "Target", "star"),
+)
+CIVILIAN, CAR = 0, 1
+
+STATES = (
+    State("unplaced", present=False),
+    State("walking"),
+    State("cleared", tone="good"),
+    State("panicking", tone="warning"),
+    State("driving"),
+    State("parked"),
+    State("active"),
+    State("wounded", tone="danger"),
+    State("scuffling", tone="danger"),
+    *(State(name, present=False) for name in ("away", "aboard", "escaped", "captured", "down")),
+)
+STATE = {state.name: code for code, state in enumerate(STATES)}
+
+
+class Site(NamedTuple):
+    """A place that matters to the mission, and its node in the sidewalk or road graph."""
+
+    at: Point
+    node: int
+
+
+class Layout(NamedTuple):
+    """What is fixed at set-up and known to both sides.
+
+    `inch` is a tabletop inch in the terrain's unit, and `base` a person's radius. Only civilians
+    with an id under `eligible` can be hiders. `car_exits` are on the road beside the `exits`,
+    and `entries` are the road nodes at which cars come back.
+    """
+
+    inch: float
+    base: float
+    eligible: int
+    pursuers: tuple[int, ...]
+    target: int | None
+    exits: tuple[Site, ...]
+    car_exits: tuple[Site, ...]
+    drop_sites: tuple[Site, ...]
+    entries: tuple[int, ...]
+
+
+class Secrets(NamedTuple):
+    """What only the Hider knows. `drop` indexes the drop sites; `carrier` has emptied it."""
+
+    disguised: tuple[int, ...] = ()
+    flight_cars: tuple[int, ...] = ()
+    drop: int = 0
+    carrier: int | None = None
+
+
+def name_of(row: int, kind: int, layout: Layout) -> str:
+    """What a figure of that kind code is called."""
+    if row in layout.pursuers:
+        return f"Pursuer {layout.pursuers.index(row) + 1}"
+    return "The target" if row == layout.target else f"{KINDS[kind].name.capitalize()} {row}"
+
+
+class Hunt(Tabletop[MobSettings]):
     """Everything that outlives a turn. Only `secrets` is hidden from the Pursuer."""
 
     def __init__(self, game: Game, layout: Layout) -> None:
-        self.game, self.layout, self.inch = game, layout, layout.inch
+        super().__init__(game)
+        self.layout, self.inch = layout, layout.inch
         self.errands = Errands(game, 2 * self.inch, self.settings.linger)
         self.fright = Fright(game)
         self.secrets = Secrets()
@@ -45,39 +124,22 @@ class Hunt:
         self.hider_moved: list[tuple[Point, Point]] = []
 
     @property
-    def settings(self) -> MobSettings:
-        """The settings now in force."""
-        settings: MobSettings = self.game.settings
-        return settings
-
-    @property
     def in_play(self) -> int:
         """How many hiders are neither out of the game nor away for good."""
         return len(self.secrets.disguised) + len(self.revealed)
 
-    def facts(self, side: str) -> Facts:
-        """The allow-list of what a side knows."""
-        return Facts(
-            layout=self.layout,
-            hidden=len(self.secrets.disguised),
-            revealed=tuple(self.revealed),
-            escaped=self.tally["escaped"],
-            cleared=self.cleared,
-            aboard=self.aboard.copy(),
-            scuffles=self.scuffles.copy(),
-            gunfire=self.gunfire,
-            uproar=bool(self.scares),
-            secrets=self.secrets if side == HIDER else None,
-        )
-
-    def name(self, row: int) -> str:
+    def called(self, row: int) -> str:
         """What everyone calls a figure."""
         return name_of(row, self.game.figures.kind.item(row), self.layout)
 
     def at(self, row: int) -> Point:
         """Where a figure is."""
-        x, y = self.game.figures.xy[row].tolist()
-        return x, y
+        point: Point = self.game.figures.agents[row].xy
+        return point
+
+    def place_of(self, row: int) -> Point:
+        """Where a figure is, or his car if he is aboard one."""
+        return self.at(self.aboard.get(row, row))
 
     def on_table(self, row: int) -> bool:
         """Whether a figure stands on the table."""
@@ -116,10 +178,14 @@ class Hunt:
     def touching(self, row: int, other: int) -> bool:
         """Whether a person is within arm's reach of another, or of a car."""
         f, (x, y), (ox, oy) = self.game.figures, self.at(row), self.at(other)
-        spines = spine_gap(
-            ox - x, oy - y, 0.0, 0.0, f.heading.item(other), f.half_length.item(other)
-        )
+        shape = f.heading.item(other), f.half_length.item(other)
+        spines = spine_gap(ox - x, oy - y, 0.0, 0.0, *shape)
         return spines - f.radius.item(row) - f.radius.item(other) <= self.reach
+
+    @property
+    def ground(self) -> Ground:
+        """Where a person may stand."""
+        return self.game.terrain.ground(self.layout.base)
 
     @property
     def reach(self) -> float:

@@ -1,40 +1,35 @@
-"""The tape measure: least distances from the centres of several figures."""
+"""Free spots: near a point, in close order, and in contact with other figures."""
 
+from functools import cache
 from math import cos, inf, pi, sin, sqrt
 
 import numpy as np
 
-from hueandcry.model import Bools, Floats, Ints, kernel
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.kernels import kernel
+from ..game.game import Game
+from .measuring import to_figures
 
 _SIDES_TRIED = 12
 _ELBOW_ROOM = 1.1  # so that nobody but a target is touched by accident
 
 
-@kernel
-def to_figures(xy: Floats, rows: Ints, others: Ints) -> tuple[float, int]:
-    """The least distance from any of `rows` to any of `others`, and which of the others that is."""
-    least, nearest = inf, -1
-    for i in rows:
-        for j in others:
-            squared = (xy[i, 0] - xy[j, 0]) ** 2 + (xy[i, 1] - xy[j, 1]) ** 2
-            if squared < least:
-                least, nearest = squared, j
-    return sqrt(least), nearest
+def free_spots(game: Game, row: int, spots: Floats) -> Floats:
+    """Those of `spots` at which a figure would be on open ground and clear of the others."""
+    ground = game.terrain.ground(game.figures.radius.item(row))
+    return spots[ground.contains(spots) & game.figures.has_room(row, spots)]
 
 
-@kernel
-def to_sides(xy: Floats, rows: Ints, sides: Floats) -> tuple[float, int, float, float]:
-    """The least distance from any of `rows` to any segment, that row, and the x and y reached."""
-    least, nearest, x, y = inf, -1, 0.0, 0.0
-    for i in rows:
-        for s in range(len(sides)):
-            dx, dy = sides[s, 2] - sides[s, 0], sides[s, 3] - sides[s, 1]
-            px, py = xy[i, 0] - sides[s, 0], xy[i, 1] - sides[s, 1]
-            t = min(max((px * dx + py * dy) / (dx * dx + dy * dy + 1e-18), 0.0), 1.0)
-            squared = (px - t * dx) ** 2 + (py - t * dy) ** 2
-            if squared < least:
-                least, nearest, x, y = squared, i, sides[s, 0] + t * dx, sides[s, 1] + t * dy
-    return sqrt(least), nearest, x, y
+@cache
+def honeycomb(count: int) -> Floats:
+    """The `count` points nearest the origin, nearest first, of a honeycomb with a spacing of 1."""
+    steps = np.arange(-int(sqrt(count)) - 1, int(sqrt(count)) + 2)
+    i, j = (grid.ravel() for grid in np.meshgrid(steps, steps))
+    points = np.column_stack([i + j / 2, j * sqrt(3) / 2])
+    order = np.lexsort((np.arctan2(points[:, 1], points[:, 0]), i * i + i * j + j * j))
+    nearest: Floats = points[order[:count]]
+    nearest.flags.writeable = False
+    return nearest
 
 
 @kernel

@@ -1,17 +1,117 @@
-"""What a fighter's actions do (SM-B2 to SM-B7)."""
+"""The turn, from filling the bag to the reckoning, and what a fighter's actions do."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from types import MappingProxyType
 from typing import Any
 
-import numpy as np
-import shapely
+from hueandcry.agents import Fighter, Mob
+from hueandcry.model import SLACK, Answer, Decision, Json, Mark, Play, dice_mark
 
-from hueandcry.agents import GRADUS_SLACK, Fighter, Mob
-from hueandcry.model import Answer, Json, Mark, Point, Terrain, spell_dice
+from .choices import limits_of
+from .scoring import end_turn
+from .set_up import begin_next_game
+from .state import Brawl
 
 
-def perform(
+def play_turn(brawl: Brawl) -> Play[None]:
+    """SM-B1: the fighters act as their pebbles are drawn, and then the mobs move."""
+    game = brawl.game
+    if brawl.between_games:
+        begin_next_game(brawl)
+    for fighter in brawl.fighters:  # SM-B1, and SM-8: a captive's pebble stays out
+        fighter.pebble, fighter.activated = fighter.in_play, False
+    for mob in brawl.mobs:
+        mob.reactions = 0
+    _take_places_at_the_cage(brawl)
+    while bag := [fighter for fighter in brawl.fighters if fighter.pebble]:
+        yield from _draw_pebble(brawl, bag)
+    brawl.phase = "The mobs move"
+    for mob in brawl.mobs:
+        mob.step()
+    game.motion.settle()
+    brawl.phase = "End of the turn"
+    _open_the_cage(brawl)
+    end_turn(brawl)
+
+
+def _draw_pebble(brawl: Brawl, bag: list[Fighter]) -> Play[None]:
+    """SM-B1: a pebble names a gang, and the gang picks the fighter."""
+    game = brawl.game
+    mixed = bag[0].gang != bag[-1].gang
+    side = bag[game.dice.d(len(bag)) - 1 if mixed else 0].gang
+    ready = tuple(fighter.unique_id for fighter in bag if fighter.gang == side)
+    brawl.phase, row = f"A {side} pebble is drawn", ready[0]
+    if len(ready) > 1:
+        prompt, limits = "Your pebble is drawn. Who activates?", {"activate": ready}
+        answer = yield Decision(side, "activate", "SM-B1", prompt, None, MappingProxyType(limits))
+        row = int(answer.target or 0)
+    fighter = brawl.active = brawl.fighters[row]
+    fighter.pebble, fighter.activated = False, True
+    brawl.phase = f"{fighter.name} ({side}) acts"
+    game.log("SM-B1", f"A {side} pebble is drawn, and {fighter.name} activates.", row)
+    yield from _act(brawl, fighter)
+    brawl.active, brawl.actions_left = None, 0
+
+
+def _act(brawl: Brawl, fighter: Fighter) -> Play[None]:
+    """SM-B1: his actions, until he waits, blends, falls or is captured."""
+    actions, row = brawl.settings.actions, fighter.unique_id
+    for taken in range(actions):
+        brawl.actions_left = actions - taken
+        limits = limits_of(brawl, fighter)
+        prompt = f"{fighter.name}: action {taken + 1} of {actions}."
+        answer = yield Decision(fighter.gang, "act", "SM-B1", prompt, row, limits)
+        if answer.action == "wait":
+            return
+        if fighter.at_cage:
+            text = f"{fighter.name} takes an action, and so gives up on the cage this turn."
+            brawl.game.log("SM-15", text, row)
+        fighter.at_cage, fighter.waited = False, 0
+        _perform(fighter, answer, limits, brawl.mobs)
+        if fighter.state != "free":
+            return
+
+
+def _within_reach(brawl: Brawl, rescuer: Fighter) -> list[Fighter]:
+    """SM-15: mates caged before this turn in a market that he touches, longest held first."""
+    game = brawl.game
+    mates = [
+        mate
+        for mate in brawl.fighters
+        if mate.cage is not None
+        and mate.gang == rescuer.gang
+        and mate.since < game.turn
+        and rescuer.state == "free"
+        and rescuer.touches_shape(game.terrain.of_kind("market")[mate.cage].shape)
+    ]
+    return sorted(mates, key=lambda mate: mate.since)
+
+
+def _take_places_at_the_cage(brawl: Brawl) -> None:
+    """SM-15: only one who touches the market as the turn begins can spend all of it there."""
+    for fighter in brawl.fighters:
+        fighter.at_cage = bool(_within_reach(brawl, fighter))
+        if fighter.at_cage:
+            text = f"{fighter.name} begins the turn at the cage, and must stay idle to open it."
+            brawl.game.log("SM-15", text, fighter.unique_id)
+        else:
+            fighter.waited = 0
+
+
+def _open_the_cage(brawl: Brawl) -> None:
+    """SM-15: each who has neither acted nor rolled Agility (SM-16) frees one gang-mate."""
+    for rescuer in brawl.fighters:
+        if rescuer.at_cage and (mates := _within_reach(brawl, rescuer)):
+            rescuer.waited += 1
+            if rescuer.waited >= brawl.settings.cage_turns:
+                rescuer.waited, mate = 0, mates[0]
+                text = f"{rescuer.name} opens the cage and frees {mate.name}."
+                brawl.game.log("SM-15", text, rescuer.unique_id, mate.unique_id, moment="Freed")
+                mate.go_free(mate.xy, beside=rescuer)
+        rescuer.at_cage = False
+
+
+def _perform(
     fighter: Fighter, answer: Answer, limits: Mapping[str, Json], mobs: Sequence[Mob]
 ) -> None:
     """Carry out a legal answer other than waiting."""
@@ -56,11 +156,11 @@ def _strike(
     text = f"{fighter.name} {'throws at' if thrown else 'attacks'} {whom}: {blows} against {parry}"
     marks = [
         Mark("arrow" if thrown else "clash", row, other, tone=fighter.gang),
-        Mark("dice", row, text=spell_dice(blows.faces), tone=fighter.gang),
+        dice_mark(row, blows.faces, fighter.gang),
     ]
     text += f", {outcome if hits else 'no harm'}."
     game.log(rule, text, row, other, blows.faces + parry.faces, marks=marks, hits=hits)
-    gaps, reach = (fighter.gaps_to(mobs), target.gaps_to(mobs)), settings.react_range + GRADUS_SLACK
+    gaps, reach = (fighter.gaps_to(mobs), target.gaps_to(mobs)), settings.react_range + SLACK
     stirred = [mob for mob in mobs if min(gaps[0][mob.unique_id], gaps[1][mob.unique_id]) <= reach]
     if hits and isinstance(target, Fighter):
         target.wound(hits)
@@ -79,7 +179,7 @@ def _passes_agility(fighter: Fighter, feat: str) -> bool:
     game, row, roll = fighter.model, fighter.unique_id, fighter.roll_agility()
     passed: bool = roll.successes >= game.settings.agility_needed
     text = f"{fighter.name} {'manages' if passed else 'fails'} to {feat}: {roll}."
-    dice = Mark("dice", row, text=spell_dice(roll.faces), tone=fighter.gang)
+    dice = dice_mark(row, roll.faces, fighter.gang)
     game.log("SM-B4", text, row, dice=roll.faces, marks=[dice], passed=passed)
     game.motion.beat()
     return passed
@@ -123,33 +223,3 @@ def _step_out(fighter: Fighter) -> None:
     text = f"{fighter.name} steps out of the {mob.name}."
     game.log("SM-B7", text, row, mob.unique_id, marks=marks)
     game.motion.beat()
-
-
-def far_side(fighter: Fighter) -> Point | None:
-    """SM-B4: where a climb straight over a wall within reach would end, within one move."""
-    game, (x, y) = fighter.model, fighter.xy
-    reach = fighter.radius + game.settings.climb_reach
-    walls, others = _walls(game.terrain)
-    for wall, (left, bottom, right, top) in walls:
-        if not (left - reach <= x <= right + reach and bottom - reach <= y <= top + reach):
-            continue
-        foot, here = shapely.get_coordinates(shapely.shortest_line(wall, shapely.points(x, y)))
-        if not 0 < (far := float(np.hypot(*(foot - here)))) <= reach + GRADUS_SLACK:
-            continue
-        beyond = np.arange(far + fighter.radius, game.settings.move, fighter.radius / 4)
-        spots = here + np.outer(beyond, (foot - here) / far)
-        spots = spots[fighter.ground.contains(spots)][:1]
-        if len(spots) and game.figures.has_room(fighter.unique_id, spots)[0]:
-            landing = spots.item(0), spots.item(1)
-            if not others.intersects(shapely.linestrings([(x, y), landing])):
-                return landing
-    return None
-
-
-@lru_cache(maxsize=16)
-def _walls(terrain: Terrain) -> tuple[list[tuple[Any, tuple[float, ...]]], Any]:
-    """Each wall with its bounds, and everything solid that cannot be climbed."""
-    walls = [(f.shape, f.shape.bounds) for f in terrain.of_kind("wall") if f.solid]
-    others = shapely.union_all([f.shape for f in terrain.features if f.solid and f.kind != "wall"])
-    shapely.prepare(others)
-    return walls, others

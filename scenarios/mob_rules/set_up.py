@@ -1,4 +1,4 @@
-"""Lays out the mission's places and finds a spot for every figure."""
+"""Before the first turn: the sites, the Hider's secrets and the placing (MR-2 to MR-4)."""
 
 import warnings
 
@@ -8,17 +8,24 @@ from hueandcry import model
 from hueandcry.agents import even_spots
 from hueandcry.model import (
     INCH,
+    Answer,
+    Batch,
+    Decision,
     Floats,
     Game,
     InputError,
     Ints,
     Network,
+    Option,
+    Play,
     Point,
     as_points,
+    on_table,
 )
 
-from .facts import PURSUER, Layout, Site
+from .crowd import put_down, restate_cars
 from .settings import MobSettings
+from .state import CAR, HIDER, PURSUER, STATE, Hunt, Layout, Site
 
 _CAR_RADIUS, _CAR_HALF_LENGTH, _CAR_SPEED = 0.9, 1.3, 8.3  # metres, and 30 km/h
 _FEWEST_CIVILIANS = 30
@@ -69,17 +76,8 @@ def lay_out(game: Game) -> Layout:
             walks, places, settings.drop_sites, exits, rng
         )
     car_exits = tuple(_by_road(roads, site, 10 * inch) for site in exits if len(roads.xy))
-    return Layout(
-        inch,
-        radius,
-        eligible,
-        tuple(pursuers.tolist()),
-        target,
-        exits,
-        car_exits,
-        drop_sites,
-        entries,
-    )
+    sites = (exits, car_exits, drop_sites, entries)
+    return Layout(inch, radius, eligible, tuple(pursuers.tolist()), target, *sites)
 
 
 def _middle(walks: Network, cordon: float) -> tuple[int, Floats]:
@@ -149,12 +147,12 @@ def _apart(
     return tuple(sites[len(avoid) :])
 
 
-def own_points(game: Game, key: str) -> tuple[Point, ...]:
+def _own_points(game: Game, key: str) -> tuple[Point, ...]:
     """The places that a setting gives, which must be on the terrain."""
     points: tuple[Point, ...] = getattr(game.settings, key)
     x0, y0, x1, y1 = game.terrain.bounds
     for x, y in points:
-        if not (x0 <= x <= x1 and y0 <= y <= y1):
+        if not on_table(game.terrain, (x, y)):
             span = f"x runs from {x0:g} to {x1:g} and y from {y0:g} to {y1:g}"
             raise InputError(f"[{x:g}, {y:g}] is off the terrain, where {span}.", key=key)
     return points
@@ -164,7 +162,7 @@ def _own(game: Game, key: str) -> tuple[Site, ...]:
     """The user's own sites, each moved to the nearest place that people walk."""
     assert game.terrain.streets
     walks = game.terrain.streets.on_foot
-    nodes = walks.nearest(as_points(own_points(game, key)), game.terrain.sight.walls)
+    nodes = walks.nearest(as_points(_own_points(game, key)), game.terrain.sight.walls)
     return tuple(_site(walks, node) for node in nodes)
 
 
@@ -174,3 +172,83 @@ def _by_road(roads: Network, site: Site, near: float) -> Site:
     gaps[(roads.role == "exit") & (gaps <= near)] -= 2 * near
     gaps[(roads.kind == "parking") | (roads.role == "entry")] += near
     return _site(roads, int(gaps.argmin()))
+
+
+def deploy(hunt: Hunt) -> Play[None]:
+    """The whole set-up, in the order of the text."""
+    yield from _link_hiders(hunt)
+    yield from _name_flight_cars(hunt)
+    yield from _hide_the_drop(hunt)
+    yield from _place_the_crowd(hunt)
+    yield from _place_the_pursuers(hunt)
+
+
+def _link_hiders(hunt: Hunt) -> Play[None]:
+    """MR-2."""
+    for number in range(1, hunt.settings.hiders + 1):
+        answer = yield Decision(HIDER, "link", "MR-2", f"Which civilian is hider {number}?")
+        row = int(answer.target or 0)
+        hunt.secrets = hunt.secrets._replace(disguised=(*hunt.secrets.disguised, row))
+        text = f"{hunt.called(row)} is secretly a hider."
+        hunt.game.log("MR-2", text, row, seen_by=(HIDER,))
+
+
+def _name_flight_cars(hunt: Hunt) -> Play[None]:
+    """MR-3."""
+    cars = np.flatnonzero(hunt.game.figures.kind == CAR)[:60].tolist()
+    for _ in range(min(hunt.settings.flight_cars, len(cars))):
+        offers = [Option(Answer("name", target=car), hunt.called(car)) for car in cars]
+        offers.append(Option(Answer("pass"), "No flight car"))
+        answer = yield Decision(HIDER, "flight car", "MR-3", "Name a flight car?", offers=offers)
+        if answer.target is None:
+            return
+        cars.remove(car := int(answer.target))
+        hunt.secrets = hunt.secrets._replace(flight_cars=(*hunt.secrets.flight_cars, car))
+        text = f"{hunt.called(car)} is secretly a flight car."
+        hunt.game.log("MR-3", text, car, seen_by=(HIDER,))
+
+
+def _hide_the_drop(hunt: Hunt) -> Play[None]:
+    """MR-17."""
+    if sites := hunt.layout.drop_sites:
+        offers = [
+            Option(Answer("hide", point=site.at, value=k), f"Site {k + 1}")
+            for k, site in enumerate(sites)
+        ]
+        answer = yield Decision(HIDER, "drop", "MR-17", "Where is the drop?", offers=offers)
+        hunt.secrets = hunt.secrets._replace(drop=int(answer.value))
+        text = f"The dead drop is secretly at site {hunt.secrets.drop + 1}."
+        hunt.game.log("MR-17", text, seen_by=(HIDER,), at=answer.point)
+
+
+def _place_the_crowd(hunt: Hunt) -> Play[None]:
+    """MR-4. A figure that is sent somewhere trades spots with the one nearest to there."""
+    game, figures, settings = hunt.game, hunt.game.figures, hunt.settings
+    cars = np.flatnonzero(figures.kind == CAR)
+    figures.state[: settings.civilians] = STATE["walking"]
+    figures.state[cars] = STATE["driving"]
+    restate_cars(hunt)
+    people = np.arange(hunt.layout.eligible)
+    batch = Batch("place", np.concatenate([people, cars]), len(people) + len(cars), np.inf)
+    prompt = "The crowd is dealt to even spots. Swap anyone round?"
+    answer = yield Decision(PURSUER, "place", "MR-4", prompt, batch=batch)
+    for row, goal in zip(*answer.moves or ((), ()), strict=True):
+        peers = people if row < len(people) else cars
+        pair = [row, peers[np.hypot(*(figures.xy[peers] - goal).T).argmin()]]
+        game.motion.place(pair, figures.xy[pair[::-1]])
+        for column in (figures.heading, figures.node, figures.state):
+            column[pair] = column[pair[::-1]]
+    text = f"The Pursuer spreads out {settings.civilians} civilians and {len(cars)} cars."
+    game.log("MR-4", text)
+
+
+def _place_the_pursuers(hunt: Hunt) -> Play[None]:
+    given, target = _own_points(hunt.game, "pursuers_at"), hunt.layout.target
+    for k, row in enumerate((*hunt.layout.pursuers, *([] if target is None else [target]))):
+        point: Point | None = given[k] if k < len(given) else None
+        if point is None:
+            prompt = f"Where does {hunt.called(row).replace('The', 'the')} start?"
+            point = (yield Decision(PURSUER, "deploy", "MR-B8", prompt, row)).point
+        assert point
+        put_down(hunt, row, point, on_foot_ground=row == target, insist=True)
+        hunt.restate(row)

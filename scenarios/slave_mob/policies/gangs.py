@@ -1,17 +1,16 @@
 """The built-in ways to run a gang. They see only their side's View."""
 
 from collections.abc import Mapping
-from math import cos, dist, inf, sin, tau
+from math import dist, inf
 
-import numpy as np
 import shapely
 
-from hueandcry.model import Answer, Decision, Json, Motion, Policy, View
+from hueandcry.model import COMPASS, Answer, Decision, Json, Motion, Policy, View
 
-from .facts import Facts, FighterFacts, MobFacts
-from .settings import SlaveMobSettings
+from ..facts import Facts, FighterFacts, MobFacts
+from ..settings import SlaveMobSettings
 
-_COMPASS = np.array([(cos(k * tau / 8), sin(k * tau / 8)) for k in range(8)])
+Limits = Mapping[str, Json]
 
 
 class _Table:
@@ -95,7 +94,7 @@ class Brawler(Policy):
         gap = min(table.apart(me.id, rival.id) for rival in table.rivals)
         return gap, f"{me.name} is nearest to a rival."
 
-    def _act(self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]) -> Answer:
+    def _act(self, table: _Table, me: FighterFacts, limits: Limits) -> Answer:
         if "step-out" in limits:
             return Answer("step-out", reason="Back to the fight.")
         if "move" not in limits or not (marks := self._marks(table)):
@@ -131,7 +130,7 @@ class Streetwise(Brawler):
             return -1 / me.flesh, f"{me.name} should strike while he still can."
         return super()._urgency(table, me)
 
-    def _act(self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]) -> Answer:
+    def _act(self, table: _Table, me: FighterFacts, limits: Limits) -> Answer:
         caged = table.mate_to_free(me)
         if me.exit is not None:
             if me.flesh <= me.prey_flesh and not caged:
@@ -153,9 +152,7 @@ class Streetwise(Brawler):
             return Answer("wait", reason="A whole turn at the cage will open it.")
         return None
 
-    def _pull_back(
-        self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]
-    ) -> Answer | None:
+    def _pull_back(self, table: _Table, me: FighterFacts, limits: Limits) -> Answer | None:
         """SM-2: prey hides in a mob, or puts distance between himself and the slavers."""
         if me.flesh > me.prey_flesh or not (hunters := table.hunters_near(me.id)):
             return None
@@ -173,13 +170,11 @@ class Streetwise(Brawler):
         if "climb" in limits and dist(limits["climb"], threat) > table.apart(me.id, hunters.id):
             return Answer("climb", reason="A wall between him and the slavers.")
         here, ground = table.xy[me.id], table.view.terrain.ground(settings.fighter_radius)
-        ends = ground.straight([here] * len(_COMPASS), _COMPASS * settings.move + here).ends()
+        ends = ground.straight([here] * len(COMPASS), COMPASS * settings.move + here).ends()
         x, y = max(ends.tolist(), key=lambda end: dist(end, threat))
         return Answer("move", point=(x, y), reason=f"Getting away from the {hunters.name}.")
 
-    def _ambush_the_slavers(
-        self, table: _Table, me: FighterFacts, limits: Mapping[str, Json]
-    ) -> Answer | None:
+    def _ambush_the_slavers(self, table: _Table, me: FighterFacts, limits: Limits) -> Answer | None:
         """SM-14: the nearest sound fighter goes for slavers who carry a gang-mate."""
         for mob in table.slavers:
             captive = None if mob.captive is None else table.facts.fighters[mob.captive]
@@ -199,7 +194,7 @@ class Streetwise(Brawler):
             return Answer("market", reason=f"{mate.name} is in the cage.")
         return Answer("wait", reason="In place to open the cage next turn.")
 
-    def _spoil_a_rescue(self, table: _Table, limits: Mapping[str, Json]) -> Answer | None:
+    def _spoil_a_rescue(self, table: _Table, limits: Limits) -> Answer | None:
         """SM-16: a missile makes a rival at the cage roll Agility."""
         for rival in table.rivals:
             if rival.at_cage and rival.id in limits.get("throw", ()):

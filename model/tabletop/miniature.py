@@ -1,4 +1,4 @@
-"""What fighters and mobs share: a name, and ways to bring a round base into contact."""
+"""A figure on a round base: contact, and the approach to it round other figures."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -9,19 +9,24 @@ from typing import Any, TypeVar
 import numpy as np
 import shapely
 
-from hueandcry.model import Figure, Floats, Ground, Orders, Point, Routes, Terrain, as_points
+from ..basics.arrays import Floats, Point, as_points
+from ..figures.columns import Figure
+from ..motion.orders import Orders
+from ..space.ground import Ground
+from ..space.routes import Routes
+from ..space.terrain import Terrain
+from .measuring import SLACK
+from .spots import free_spots
 
-R = TypeVar("R", bound="Roman")
+R = TypeVar("R", bound="Miniature")
 
-GRADUS_SLACK = 1e-9
-"""Added to a range, so that a distance of exactly that much is within it."""
 
 _HAIR = 0.005
 _TURNS = np.array([0, *(way * k * pi / 12 for k in range(1, 12) for way in (1, -1)), pi])
 
 
-class Roman(Figure):
-    """A figure in the quarter. Lengths are in Gradus, and gaps run from base edge to base edge."""
+class Miniature(Figure):
+    """A figure that is moved by hand. Gaps run from base edge to base edge."""
 
     name = ""
 
@@ -56,12 +61,12 @@ class Roman(Figure):
     def nearest(self, others: list[R]) -> R:
         """The nearest of `others`; a die settles a tie."""
         gaps = self.gaps_to(others)
-        least = min(gaps.values()) + GRADUS_SLACK
+        least = min(gaps.values()) + SLACK
         tied = [other for other in others if gaps[other.unique_id] <= least]
         return tied[self.model.dice.d(len(tied)) - 1] if len(tied) > 1 else tied[0]
 
     def go(self, route: Routes, allowance: float, chase: Figure | None = None) -> None:
-        """Follow one route for at most `allowance`. Every move that a Roman makes ends up here."""
+        """Follow one route for at most `allowance`. Every move of its own ends up here."""
         quarry = None if chase is None else np.array([chase.unique_id])
         row, most = np.array([self.unique_id]), np.array([float(allowance)])
         self.model.motion.move(Orders(row, route, most, None, quarry))
@@ -75,7 +80,7 @@ class Roman(Figure):
         if self.touches(other):
             return
         route = self.ground.routes(self.xy, other.xy)
-        if self.gap_to(other) <= allowance + GRADUS_SLACK:
+        if self.gap_to(other) <= allowance + SLACK:
             arrival = route.after(route.lengths() - self.radius - other.radius - _HAIR)
             if not self.model.figures.has_room(self.unique_id, arrival)[0]:
                 spots = self.spots_beside(other)
@@ -108,7 +113,7 @@ class Roman(Figure):
     def _ever_wider(self, point: Point, beside: Figure | None) -> Iterator[Floats]:
         if beside is not None:
             yield self.spots_beside(beside, point)
-        yield self._free(as_points(point))
+        yield free_spots(self.model, self.unique_id, as_points(point))
         left, bottom, right, top = self.model.terrain.bounds
         for reach in count(self.radius / 2, self.radius / 2):
             if reach > dist((left, bottom), (right, top)):
@@ -119,11 +124,7 @@ class Roman(Figure):
         angles = _TURNS + atan2(toward[1] - centre[1], toward[0] - centre[0])
         ring = np.empty((len(angles), 2))
         ring[:, 0], ring[:, 1] = np.cos(angles), np.sin(angles)
-        return self._free(ring * (reach + _HAIR) + centre)
-
-    def _free(self, spots: Floats) -> Floats:
-        free = self.ground.contains(spots) & self.model.figures.has_room(self.unique_id, spots)
-        return spots[free]
+        return free_spots(self.model, self.unique_id, ring * (reach + _HAIR) + centre)
 
     def _shortest_to(self, spots: Floats) -> Routes:
         routes = self.ground.routes(np.tile(self.xy, (len(spots), 1)), spots)
