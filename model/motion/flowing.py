@@ -16,9 +16,10 @@ from .walking.aiming import aim
 from .walking.barriers import Cars
 from .walking.gait import CONTACT, WALKER, Gait, StepParameters, step_parameters
 from .walking.neighbours import line_up, usual_reach
+from .walking.running import dash, plan
 from .walking.stepping import step
 from .walking.threads import Threads
-from .walking.walker_sync import NOWHERE, lapse, muster, report, take_orders
+from .walking.walker_sync import NOWHERE, Columns, lapse, muster, report, take_orders
 
 if TYPE_CHECKING:
     from ..game.game import Game
@@ -49,7 +50,9 @@ class Flowing(Motion):
         self.traffic: Traffic | None = None
         self._walkers = np.zeros(0, WALKER)
         self._points, self._nodes = [np.empty((0, 2))], [np.empty(0, np.int64)]
-        self._needed = 0.0
+        self._hold: Bools = np.zeros(0, np.bool_)
+        self._needed = self._owed = 0.0
+        self._steps = 0
         self._walled: tuple[Terrain, Walls] | None = None
 
     def order(self, orders: Orders) -> None:
@@ -61,7 +64,8 @@ class Flowing(Motion):
         pace = each(speed, len(rows)) / self.game.terrain.metres
         chase = np.full(len(rows), -1) if orders.chase is None else as_rows(orders.chase)
         first = routes.first + sum(map(len, self._nodes))
-        take_orders(self._walkers, rows, first, each(orders.allowance, len(rows)), pace, chase)
+        allowance, metre = each(orders.allowance, len(rows)), 1 / self.game.terrain.metres
+        take_orders(self._walkers, self._columns(), rows, first, allowance, pace, chase, metre)
         self._points.append(routes.points)
         self._nodes.append(routes.nodes)
         far = np.minimum(orders.allowance, np.where(chase < 0, routes.lengths(), np.inf))
@@ -77,34 +81,41 @@ class Flowing(Motion):
     def ticks(self, seconds: float | None = None) -> Iterator[float]:
         """Settle, yielding the time before each fifth of a second; figures may then take orders.
 
-        The seconds are rounded to whole frames.
+        The seconds are rounded to whole frames, and the difference is made up the next time.
+        Figures may be added, removed or put down at any yield.
         """
         game, rate = self.game, self.steps_per_second
         tick, frame = rate // _TICKS_A_SECOND, rate // self.frames_per_second
         params = step_parameters(self.gait, 1 / rate, 1 / game.terrain.metres)
         start, moved_at, before = game.clock, 0, game.figures.xy.copy()
         limit = min(2 * self._needed + _STALLED, _LONGEST) if seconds is None else seconds
+        frames = round((limit + self._owed) * self.frames_per_second)
+        self._owed = (
+            0.0 if seconds is None else limit + self._owed - frames / self.frames_per_second
+        )
         self._keep_up()
-        hold, cars = np.zeros(len(before), np.bool_), self._cars()
+        cars = self._cars()
         with Threads() as threads:
-            for done in range(1, round(limit * self.frames_per_second) * frame + 1):
-                if (done - 1) % tick == 0:
+            for done in range(1, frames * frame + 1):
+                if self._steps % tick == 0:
                     yield start + (done - 1) / rate
+                    self._keep_up()
                     if self.traffic:
-                        hold, cars = self.traffic.step(1 / _TICKS_A_SECOND), self._cars()
-                rows = self._step(threads, hold, cars, params)
-                if done % tick == 0 or done % frame == 0:
+                        self._hold, cars = self.traffic.step(1 / _TICKS_A_SECOND), self._cars()
+                rows = self._step(threads, cars, params)
+                self._steps += 1
+                if self._steps % tick == 0 or done % frame == 0:
                     f = game.figures
                     lost = report(self._walkers, rows, self._nodes[0], f.heading, f.node)
-                    if done % tick == 0 and len(lost):
+                    if self._steps % tick == 0 and len(lost):
                         self._show_the_way(lost)
                 if done % frame:
                     continue
                 game.show(frame / rate, same_scenes=done > frame)
                 if seconds is None:
                     busy = self._walkers["going"][rows].any()
-                    gone = np.abs(game.figures.xy - before).max(axis=1, initial=0.0)
-                    driving = gone[game.figures.half_length > 0].any()
+                    gone = np.abs(game.figures.xy[: len(before)] - before).max(axis=1, initial=0.0)
+                    driving = gone[game.figures.half_length[: len(before)] > 0].any()
                     if driving or (gone > self.contact).any():
                         moved_at, before = done, game.figures.xy.copy()
                     if not (busy or driving) or done - moved_at > _STALLED * rate:
@@ -114,18 +125,28 @@ class Flowing(Motion):
         if self.traffic:
             self.traffic.settled()
 
-    def _step(self, threads: Threads, hold: Bools, cars: Cars, params: StepParameters) -> Ints:
+    def _step(self, threads: Threads, cars: Cars, params: StepParameters) -> Ints:
         """Move everyone on foot by one step, and return their rows."""
         f, walkers, walls = self.game.figures, self._walkers, self._walls()
         if len(self._points) > 1:
             self._points, self._nodes = [np.vstack(self._points)], [np.hstack(self._nodes)]
-        xy = f.xy
-        rows, widest = muster(walkers, xy, f.radius, f.half_length, f.solid, walls)
-        threads.share(aim, len(rows), rows, walkers, xy, self._points[0], hold, walls, cars, params)
+        xy, points = f.xy, self._points[0]
+        rows, runners, widest = muster(walkers, self._columns(), walls, params.metre)
+        threads.share(aim, len(rows), rows, walkers, xy, points, self._hold, walls, cars, params)
         grid = grid_of(xy, rows, usual_reach(widest, params))
         bodies = line_up(walkers, grid, widest)
+        if len(runners):
+            threads.share(plan, len(runners), runners, walkers, bodies, walls, cars, params)
         threads.share(step, len(rows), walkers, bodies, xy, walls, cars, params)
+        if len(runners):
+            dash(runners, walkers, bodies, xy, params)
         return rows
+
+    def _columns(self) -> Columns:
+        f = self.game.figures
+        limits = [getattr(f, it, None) for it in ("acceleration", "turn_rate")]
+        most = [each(np.inf, len(f)) if it is None else it for it in limits]
+        return Columns(f.xy, f.radius, f.half_length, f.solid, f.speed, f.heading, most[0], most[1])
 
     def _keep_up(self) -> None:
         """Take in the figures that have been added."""
@@ -133,6 +154,8 @@ class Flowing(Motion):
         if added := len(figures) - len(self._walkers):
             fresh = np.zeros(added, WALKER)
             fresh["x"], fresh["chase"] = NOWHERE, -1
+            fresh["acceleration"] = fresh["turn_rate"] = fresh["bend_speed"] = np.inf
+            self._hold = np.append(self._hold, np.zeros(added, np.bool_))
             self._walkers = np.concatenate([self._walkers, fresh], dtype=WALKER)
             if self.traffic is None and figures.half_length.any():
                 self.traffic = Traffic(self.game)

@@ -8,6 +8,7 @@ from ...space.grid import cells_near, run
 from ...space.walls import Walls, clear
 from .barriers import Cars, towards
 from .gait import CONTACT, Record, Records, StepParameters
+from .inertia import bend_speed, has_inertia, speed_of
 
 _THERE = 1e-4
 _LOST_AFTER = 1.0  # seconds held up against a wall
@@ -34,10 +35,13 @@ def aim(
         me.held, me.going = hold[me.row], me.left > 0.0
         if not me.going:
             continue
+        me.bend_speed = inf
         if me.chase >= 0:
-            _pursue(me, xy[me.chase, 0], xy[me.chase, 1], walkers[me.chase].radius, walls, params)
+            _pursue(me, xy[me.chase, 0], xy[me.chase, 1], walkers[me.chase], walls, params)
         if me.leg <= me.last:
             _follow(me, points, walls, cars, params)
+        if me.leg <= me.last and has_inertia(me):
+            me.bend_speed = bend_speed(me, points, params)
         if me.urge > _LOST_AFTER and me.clearance < 1.5 * me.radius:
             me.lost = True
         if me.going and len(cars.capsules):
@@ -46,14 +50,19 @@ def aim(
 
 @inner
 def _pursue(
-    me: Record, x: float, y: float, radius: float, walls: Walls, params: StepParameters
+    me: Record, x: float, y: float, quarry: Record, walls: Walls, params: StepParameters
 ) -> None:
-    """Drop the route once the quarry is in sight, and stand while touching it."""
+    """Drop the route once the quarry is in sight, and stand while touching one that stands."""
     in_sight = clear(walls, me.x, me.y, x, y)
     if in_sight:
         me.leg = me.last + 1
-        gap = sqrt((x - me.x) ** 2 + (y - me.y) ** 2) - me.radius - radius
-        me.going = gap > CONTACT * params.metre / 5
+        gap = sqrt((x - me.x) ** 2 + (y - me.y) ** 2) - me.radius - quarry.radius
+        me.going = max(gap, speed_of(quarry) * params.dt) > CONTACT * params.metre / 5
+        next_x, next_y = x + quarry.vx * params.dt, y + quarry.vy * params.dt
+        if gap < 2 * me.pace * params.dt and (next_x - me.x) * (x - me.x) > (me.y - next_y) * (
+            y - me.y
+        ):
+            x, y = next_x, next_y  # the last strides are for where he will be
     if me.leg > me.last:
         me.aim_x, me.aim_y, me.ending = x, y, True
         me.lost |= not in_sight

@@ -14,6 +14,9 @@ PERSON_RADIUS = 0.16
 CONTACT = 0.25
 """The widest gap that counts as touching, in metres."""
 
+RUNNING = 2.2
+"""The metres a second above which people run."""
+
 TINY = 1e-9
 """Added to a length that is divided by."""
 
@@ -91,10 +94,14 @@ WALKER = np.dtype(
         ("press", "f4"),  # how hard it presses: its own urge, or one passed on from behind
         ("clearance", "f4"),  # no wall is nearer than this
         ("hand", "f4"),  # going round a car: seconds so far, positive if it turned left
+        *[("acceleration", "f4"), ("turn_rate", "f4")],
+        ("bend_speed", "f4"),  # the most from which it can slow down for the bends ahead
+        ("stride", "f4"),  # the length of this step, if it runs it
         ("row", "i4"),
         *[("leg", "i4"), ("last", "i4")],  # the waypoint being approached, and the final one
         ("chase", "i4"),  # the quarry's row, or -1
         ("going", "?"),  # it has somewhere to go in this step
+        ("rooted", "?"),  # its speed is 0, so nothing but an order moves it
         ("held", "?"),  # it must wait at the kerb
         ("ending", "?"),  # the aim is where it will stop
         ("lost", "?"),  # a wall is between it and where it should go next

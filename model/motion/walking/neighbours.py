@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...basics.arrays import Floats, Ints
 from ...basics.kernels import inner, kernel
 from ...space.grid import Grid, cells_near, run
-from .gait import Record, Records, StepParameters
+from .gait import RUNNING, Record, Records, StepParameters
 from .simd import LANES, Flags, Lanes, bits, first, flags, load, offsets
 
 SIGHT = 2.0
@@ -17,8 +17,6 @@ SIGHT = 2.0
 
 PRESS_REACH = 0.35
 """The metres beyond its own body at which it notices them on any side."""
-
-_FURTHEST = 12.0  # metres, however fast: the circle must span under sixteen lines of the grid
 
 RADIUS, VX, VY, WANT_X, WANT_Y, PRESS, ROW = range(7)
 
@@ -69,7 +67,7 @@ def look_round(
     The answer is written into `room`, which has a place for every body.
     """
     grid, behind = bodies.grid, max(PRESS_REACH * params.metre, 2 * me.radius)
-    ahead = min(max(SIGHT * params.metre, me.pace * params.time_gap), _FURTHEST * params.metre)
+    ahead = max(SIGHT * params.metre, min(me.pace, RUNNING * params.metre) * params.time_gap)
     ahead = max(ahead, behind) if me.going else behind
     reach = me.radius + bodies.widest + (ahead + behind) / 2
     x, y = me.want_x * (ahead - behind) / 2, me.want_y * (ahead - behind) / 2

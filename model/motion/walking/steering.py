@@ -8,7 +8,8 @@ sidestep them, and turn their shoulders to edge past one who has held them up.
 from math import inf, sqrt
 
 from ...basics.kernels import inner
-from .gait import CONTACT, TINY, Record, StepParameters
+from .gait import CONTACT, RUNNING, TINY, Record, StepParameters
+from .inertia import attainable, face, speed_of
 from .neighbours import PRESS, RADIUS, ROW, VX, VY, WANT_X, WANT_Y, Around, Bodies, block
 from .simd import Flags, Lanes, every, greater, least, lesser, load, root, total, where
 
@@ -25,7 +26,8 @@ def steer(
 ) -> None:
     """Face the way wanted, bent by neighbours and by `turn`, less so when the stop is not `far`."""
     wx, wy, traits = me.want_x, me.want_y, bodies.traits
-    speed = (sqrt(me.vx**2 + me.vy**2) + me.pace) / 2
+    pace = min(me.pace, RUNNING * params.metre)
+    speed = (speed_of(me) + pace) / 2
     push_x = push_y = dodge = opposed = every(0)
     for b in range(len(around.blocks)):
         k, dx, dy, seen = block(me, bodies, around, b)
@@ -48,7 +50,7 @@ def steer(
         dodge = dodge + where(wx * miss_y - wy * miss_x > -0.1, 0 - urgency, urgency)
         # Those who cross or come the other way; five of them head on count in full.
         opposed = opposed + where(ahead, greater(against - 0.4, 0) / 3, 0)
-    slowed = max(1.0 - 2 * sqrt(me.vx**2 + me.vy**2) / (me.pace + TINY), 0.0)
+    slowed = max(1.0 - 2 * speed_of(me) / (pace + TINY), 0.0)
     turn += params.dodge * total(dodge) - params.keep_right * slowed * min(total(opposed), 1.0)
     heed = min(max(far / (2 * me.radius) - 1.0, 0.0), 1.0)
     ex = wx + heed * (params.repulsion * total(push_x) - turn * wy)
@@ -57,7 +59,7 @@ def steer(
     old = lag * sqrt(ex * ex + ey * ey)
     ex, ey = ex * (1.0 - lag) + me.ex * old, ey * (1.0 - lag) + me.ey * old
     length = sqrt(ex * ex + ey * ey) + TINY
-    me.ex, me.ey = ex / length, ey / length
+    face(me, ex / length, ey / length, params)
 
 
 @inner
@@ -92,7 +94,7 @@ def step_length(
     direct = max(me.ex * me.want_x + me.ey * me.want_y, 0.0)
     speed = min(min(least(gap), room) / params.time_gap, pace)
     speed *= params.sideways + (1.0 - params.sideways) * direct
-    speed = min(speed, sqrt(me.vx**2 + me.vy**2) + pace * params.dt / params.start_up)
+    speed = min(speed, attainable(me, pace, params))
     return float(max(min(speed * params.dt, least(to_sought)), 0.0))
 
 

@@ -12,7 +12,7 @@ from ...basics.arrays import Floats, Ints
 from ...basics.kernels import inner, kernel
 from ...space.walls import Walls
 from .barriers import Cars, add_limit, feel_cars, feel_walls, keep_within
-from .gait import TINY, Record, Records, StepParameters
+from .gait import RUNNING, TINY, Record, Records, StepParameters
 from .neighbours import PRESS, PRESS_REACH, RADIUS, ROW, WANT_X, WANT_Y, Around, Bodies, look_round
 from .simd import every, least
 from .steering import squeeze, steer, step_length
@@ -55,12 +55,18 @@ def _step(
 ) -> None:
     for row in rows:
         me = walkers[row]
-        far = _set_out(me)
+        if me.stride:
+            continue
+        far = set_out(me)
+        if me.rooted and not me.going:
+            me.vx = me.vy = me.press = 0.0
+            continue
         aim_x, aim_y = me.want_x, me.want_y
-        stride = max(me.pace if me.going else 0.0, _ASIDE * params.metre) * params.dt
+        pace = min(me.pace, RUNNING * params.metre) if me.going else 0.0
+        stride = max(pace, _ASIDE * params.metre) * params.dt
         felt = max(PRESS_REACH * params.metre, 2 * stride - (1 - _CORE) * me.radius)
         around = look_round(me, bodies, felt, params, room)
-        pace, opposed = _give_way(me, bodies, around.close, params)
+        pace, opposed = _give_way(me, 0.0 if me.held else pace, bodies, around.close, params)
         yielding = me.want_x != aim_x or me.want_y != aim_y
         bounds, turn = feel_walls(me, walls, params, stride, limits)
         if len(cars.capsules):
@@ -74,12 +80,12 @@ def _step(
         dx, dy = me.ex * length + ease_x, me.ey * length + ease_y
         if bounds or ease_x or ease_y:
             dx, dy = keep_within(dx, dy, stride, limits, bounds)
-        _move(me, dx, dy, dx * aim_x + dy * aim_y, yielding, opposed, params)
+        move(me, dx, dy, dx * aim_x + dy * aim_y, yielding, opposed, params)
         xy[row, 0], xy[row, 1] = me.x, me.y
 
 
 @inner
-def _set_out(me: Record) -> float:
+def set_out(me: Record) -> float:
     """Turn the aim into a direction. Returns the distance at which to stop."""
     if not me.going:
         me.want_x = me.want_y = me.urge = 0.0
@@ -95,7 +101,7 @@ def _set_out(me: Record) -> float:
 
 @inner
 def _give_way(
-    me: Record, bodies: Bodies, close: Ints, params: StepParameters
+    me: Record, pace: float, bodies: Bodies, close: Ints, params: StepParameters
 ) -> tuple[float, bool]:
     """Take up the strongest press on `me`: pass it on if it goes the same way, else step aside.
 
@@ -112,7 +118,6 @@ def _give_way(
         behind = (dx * wx + dy * wy > 0.0) & (abs(dx * wy - dy * wx) < width)
         if behind & (press > max(me.press, params.patience)):
             me.press, strongest = press, k
-    pace = me.pace if me.going and not me.held else 0.0
     if strongest < 0:
         return pace, opposed
     me.press -= 0.01 + me.press / 1000
@@ -156,7 +161,7 @@ def _touch(
 
 
 @inner
-def _move(
+def move(
     me: Record,
     dx: float,
     dy: float,
@@ -173,7 +178,7 @@ def _move(
         me.left = me.left - length if me.left - length > 1e-6 else 0.0
     if yielding or me.held or not me.going:
         me.urge = 0.0
-    elif gain < _HELD_UP * me.pace * params.dt:
+    elif gain < _HELD_UP * min(me.pace, RUNNING * params.metre) * params.dt:
         me.urge += params.dt * (1.0 + (me.row * 0.618) % 1.0 / 10)
     elif not opposed:
         me.urge = max(min(me.urge, 5.0) - params.dt, 0.0)
