@@ -71,7 +71,7 @@ from .motion.walking.gait import PERSON_RADIUS as PERSON_RADIUS, Gait as Gait
 from .motion.walking.ways import Ways as Ways
 from .recording import Recorder as Recorder, Recording as Recording, legend_of as legend_of
 from .recording.codec import squeeze as squeeze, unsqueeze as unsqueeze
-from .recording.reader import Answered as Answered
+from .recording.reader import Answered as Answered, TurnEnd as TurnEnd
 from .space.bases import spine_gap as spine_gap
 from .space.grid import spaced as spaced
 from .space.ground import Ground as Ground

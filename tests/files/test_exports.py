@@ -19,9 +19,10 @@ from support import Frames
 import hueandcry as hc
 from hueandcry.model import EVERYONE, INCH, Mark, Scene, State
 from hueandcry.viz import export
+from hueandcry.viz.drawing import PALETTE
 from hueandcry.viz.exports import draw_terrain, tables
 from hueandcry.viz.exports.playhead import Playhead
-from hueandcry.viz.exports.sheet import PALETTE
+from hueandcry.viz.viewer_filter import FilteredRecording
 
 TAG = hc.load("tag")
 
@@ -165,7 +166,7 @@ def test_pedpy_gets_a_crowd_frame_for_frame(tmp_path, out):
     columns = ["id", "frame", "x", "y"]
     assert np.allclose(loaded.data[columns], pd.read_csv(out(path, "tracks.csv"))[columns])
     with hc.Recording(path) as recording:
-        halfway = Playhead(recording, EVERYONE).at(0.1).xy
+        halfway = Playhead(FilteredRecording(recording, EVERYONE)).at(0.1).xy
     assert np.allclose(halfway, (frames[0].xy + frames[1].xy) / 2)
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from hueandcry.model import EVERYONE, InputError, Recording, atomic_write, match_name
 
+from ..viewer_filter import FilteredRecording
 from .playhead import Playhead
 
 SUFFIXES = (".csv", ".parquet", ".jsonl", ".geojson", ".txt", ".png", ".gif", ".mp4", ".html")
@@ -43,8 +44,7 @@ def export(
             raise InputError(f"{out_path} is the recording itself. Choose another name.")
         if not len(recording):
             raise InputError(f"{recording_path} is empty: its run stopped during the set-up.")
-        viewer = match_name(viewer, (*recording.header["legend"]["sides"], EVERYONE), "view")
-        playhead = Playhead(recording, viewer)
+        playhead = Playhead(FilteredRecording(recording, viewer))
         when = _moment(playhead, turn, time)
         if suffix == ".html":
             from ..player import write_html

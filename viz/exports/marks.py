@@ -1,48 +1,19 @@
 """The marks of scenes and events; see Mark for what each shape means."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from matplotlib.path import Path
 
 from hueandcry.model import Floats, Mark
 
-from .glyphs import sizes_of
+from ..drawing import CONSTANTS, SHAPES, suspects
+from .figures import sizes_of
+from .painter import layers, work_out
 from .playhead import Moment
-from .sheet import (
-    Sheet,
-    faded,
-    mix,
-    oval,
-    placed,
-    polygon,
-    slab,
-    star,
-    text_width,
-    tone_colour,
-    wrapped,
-)
+from .sheet import Sheet, mix, slab, text_width, tone_colour, wrapped
 
-_FLASH = 2.4
-"""The seconds for which an event's marks are seen."""
-_PIPS = {"1": [4], "2": [0, 8], "3": [0, 4, 8], "4": [0, 2, 6, 8], "5": [0, 2, 4, 6, 8]}
-_PIPS["6"] = [0, 2, 3, 5, 6, 8]
-_UNDER = ("zone", "disc", "ring", "ripple", "line", "arrow")
-_JOINING = ("line", "arrow", "clash")
-
-
-class _Placed(NamedTuple):
-    """A mark in the picture. `base` and `to_base` are the sizes of the figures at its ends."""
-
-    mark: Mark
-    at: Any
-    to: Any
-    base: float
-    to_base: float
-    radius: float
-    colour: str
-    age: float
+_FACES = {str(face): face for face in range(1, 7)}
 
 
 class Marks:
@@ -64,14 +35,16 @@ class Marks:
 
     def draw(self, marks: Iterable[Mark], age: float | None = None) -> None:
         """A scene's marks, or those of an event `age` seconds ago."""
-        opacity = 1.0 if age is None else min(3 * (1 - age / _FLASH), 1.0)
+        opacity = 1.0 if age is None else min(3 * (1 - age / CONSTANTS["flash"]), 1.0)
         self.under.opacity = self.over.opacity = opacity
-        painters = {"zone": self._area, "disc": self._area, "ring": self._area}
-        painters |= {"line": self._line, "arrow": self._line, "ripple": self._ripple}
-        painters |= {"bar": self._bar, "dice": self._dice, "clash": self._clash}
         for mark in marks if opacity > 0 else ():
-            if found := self._placed(mark, self._moment.time if age is None else age):
-                painters.get(mark.shape, self._badge)(found)
+            self._draw(mark.shape, mark, self._moment.time if age is None else age)
+
+    def draw_suspects(self) -> None:
+        """A glow round each figure of no side that stands out in the scene's beliefs."""
+        for row, heat in suspects(self._moment.scene.beliefs):
+            if self._moment.frame.side[row] < 0:
+                self._draw("suspect", Mark("disc", row, value=heat), 0)
 
     def _end(self, where: Any) -> tuple[Floats | None, float]:
         if isinstance(where, int | np.integer):
@@ -80,22 +53,30 @@ class Marks:
             return None, 0.0
         return None if where is None else self._place(where), 0.0
 
-    def _placed(self, mark: Mark, age: float) -> _Placed | None:
+    def _draw(self, name: str, mark: Mark, age: float) -> None:
+        drawing = SHAPES["marks"].get(name, SHAPES["marks"]["badge"])
         (at, base), (to, to_base) = self._end(mark.at), self._end(mark.to)
-        if mark.shape == "zone":
-            at = self._place(mark.points).mean(axis=0) if len(mark.points) else None
-        if at is None or (to is None and mark.shape in _JOINING):
-            return None
+        points, reach, heading = self._place(np.reshape(mark.points, (-1, 2))), 0.0, 0.0
+        if name == "zone":
+            at = points.mean(axis=0) if len(points) else None
+        if at is None or (to is None and "joins" in drawing):
+            return
+        if to is not None and "joins" in drawing:
+            at, reach, heading = (at + to) / 2, np.hypot(*to - at) / 2, np.arctan2(*(to - at)[::-1])
         colour = tone_colour(mark.tone, self._sides)
-        if self._night and mark.shape in _UNDER:
+        if self._night and "over" not in drawing:
             colour = mix(colour, "#ffffff", 0.7 if mark.tone == "neutral" else 0.3)
-        radius = min(max(mark.radius * self._scale, base + 4), 10 * max(self._room))
-        return _Placed(mark, at, to, base, to_base, radius, colour, age)
-
-    def _cased(self, path: Path, colour: str, width: float, dashes: Sequence[float]) -> None:
-        """A stroke over a pale or dark casing, so that it shows on any ground."""
-        self.under.add(path, None, "#0b143650" if self._night else "#ffffff70", width + 2, dashes)
-        self.under.add(path, None, colour, width, dashes)
+        radius = min(max(mark.radius * self._scale, base + 4, 6), 10 * max(self._room))
+        values = {"base": base, "to_base": to_base, "radius": radius, "tight": radius < base + 14}
+        values |= {"reach": reach, "age": age, "value": mark.value}
+        given = values | {"colour": colour, "casing": "#0b143650" if self._night else "#ffffff70"}
+        if name == "dice":
+            self._dice(mark.text.split()[:24], at[0], at[1] + base + 5, colour)
+            return
+        sheet = self.over if "over" in drawing else self.under
+        sheet.stamp(layers(drawing["parts"], given | {"points": points - at}), at, 1, heading)
+        if mark.text and "label" in drawing:
+            self._label(at[0], at[1] + work_out(drawing, "label", given), mark.text, colour)
 
     def _room_for(self, x: float, y: float, width: float, height: float) -> tuple[float, float]:
         """The lower left corner of a box above x, y that covers no earlier one."""
@@ -112,69 +93,20 @@ class Marks:
         self._labels.append((left, bottom, left + width, bottom + height))
         return left, bottom
 
-    def _label(self, x: float, y: float, it: _Placed) -> None:
-        if it.mark.text:
-            (text,) = wrapped(it.mark.text, 220, 10, bold=True)
-            width = text_width(text, 10, True) + 12
-            left, bottom = self._room_for(x, y, width, 17)
-            pill = slab(left + width / 2, bottom + 8.5, max(width, 17), 17, 8.5)
-            self.over.add(pill, mix(it.colour, "#10141c", 0.3))
-            self.over.text(left + 5.5, bottom + 5, text, "#ffffff", 10, True)
+    def _label(self, x: float, y: float, words: str, colour: str) -> None:
+        (text,) = wrapped(words, 220, 10, bold=True)
+        width = text_width(text, 10, True) + 12
+        left, bottom = self._room_for(x, y, width, 17)
+        pill = slab(left + width / 2, bottom + 8.5, max(width, 17), 17, 8.5)
+        self.over.add(pill, mix(colour, "#10141c", 0.3))
+        self.over.text(left + 5.5, bottom + 5, text, "#ffffff", 10, True)
 
-    def _badge(self, it: _Placed) -> None:
-        self._label(it.at[0], it.at[1] + it.base + 4, it)
-
-    def _area(self, it: _Placed) -> None:
-        zone = it.mark.shape == "zone"
-        path = polygon(self._place(it.mark.points)) if zone else oval(it.at, it.radius)
-        if it.mark.shape != "ring":
-            self.under.add(path, faded(it.colour, 0.16))
-        small = not zone and it.radius < it.base + 14
-        dashes = () if small or it.mark.shape == "disc" else (6, 5)
-        self._cased(path, it.colour, 2 if small else 1.3, dashes)
-        self._label(it.at[0], it.at[1] + (-8 if zone else max(it.radius - 8, it.base + 4)), it)
-
-    def _ripple(self, it: _Placed) -> None:
-        for wave in range(3):
-            share = (it.age * 0.55 + 0.12 + wave / 3) % 1
-            fill, edge = faded(it.colour, 0.13 * (1 - share)), faded(it.colour, 1 - share**2)
-            self.under.add(oval(it.at, it.radius * share), fill, edge, 2)
-
-    def _line(self, it: _Placed) -> None:
-        length = np.hypot(*(it.to - it.at))
-        if length <= it.base + it.to_base + 4:
-            return
-        way = (it.to - it.at) / length
-        tip, left = it.to - way * (it.to_base + 2), way[::-1] * (-5, 5)
-        points = [it.at + way * (it.base + 2), tip]
-        if it.mark.shape == "arrow":
-            points += [tip - 9 * way + left, tip, tip - 9 * way - left]
-        self._cased(Path(np.array(points)), it.colour, 2, (7, 6) if len(points) == 2 else ())
-        x, y = (it.at + it.to) / 2
-        self._label(x, y - 8, it)
-
-    def _bar(self, it: _Placed) -> None:
-        width, (x, y) = min(max(2.2 * it.base, 16), 44), it.at - (0, it.base + 6.5)
-        self.over.add(slab(x, y, width + 2.4, 5.4, 2.7), "#151a22d0")
-        if it.mark.value > 0:
-            full = max(width * min(it.mark.value, 1), 3)
-            self.over.add(
-                slab(x - (width - full) / 2, y, full, 3, 1.5), mix(it.colour, "#fff", 0.25)
-            )
-
-    def _dice(self, it: _Placed) -> None:
-        faces = it.mark.text.split()[:24]
+    def _dice(self, faces: Sequence[str], x: float, y: float, colour: str) -> None:
         size = (18 * min(len(faces), 8), 18 * -(-len(faces) // 8))
-        left, bottom = self._room_for(it.at[0], it.at[1] + it.base + 5, *size)
+        left, bottom = self._room_for(x, y, *size)
         for number, face in enumerate(faces):
             x, y = left + 9 + number % 8 * 18, bottom + size[1] - 9 - number // 8 * 18
-            self.over.add(slab(x, y, 16, 16, 3.5), "#ffffff", it.colour, 1.3)
-            for pip in _PIPS.get(face, ()):
-                self.over.add(oval((x + (pip % 3 - 1) * 4, y + (pip // 3 - 1) * 4), 1.5), "#1b212b")
-            if face not in _PIPS:
+            values = {"face": _FACES.get(face, 0), "colour": colour}
+            self.over.stamp(layers(SHAPES["marks"]["dice"]["parts"], values), (x, y))
+            if face not in _FACES:
                 self.over.text(x - text_width(face, 9, True) / 2, y - 3.3, face, "#1b212b", 9, True)
-
-    def _clash(self, it: _Placed) -> None:
-        size = min(max(it.base * 1.1, 8), 22) * (1 + 0.15 * np.sin(11 * it.age))
-        burst = placed(star(16, [1.1, 0.45, 0.8, 0.45], 0.3), (it.at + it.to) / 2, size)
-        self.over.add(burst, "#ffe9a6", it.colour, 1.6)

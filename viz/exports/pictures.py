@@ -12,12 +12,13 @@ from PIL import Image
 
 from hueandcry.model import EVERYONE, Floats, Terrain
 
+from ..drawing import PALETTE
 from . import sidebar
-from .glyphs import draw_figures, sizes_of
+from .figures import draw_figures
 from .marks import Marks
 from .playhead import Moment, Playhead
 from .scenery import terrain_sheet
-from .sheet import PALETTE, Sheet, faded, mix, outlines, oval, polygon, text_width, wrapped
+from .sheet import Sheet, faded, mix, outlines, polygon, text_width, wrapped
 
 _MARGIN, _STRIP = 18, 30
 """In points: round the table, and above and below it for the turn and the credit."""
@@ -63,17 +64,18 @@ class Picture:
         if not self._restore(self._beside, contents):
             self._paint_sidebar(*contents[1:])
             self._keep(self._beside, contents)
-        xy, sizes, figures = self._place(moment.xy), sizes_of(moment, self._scale), Sheet()
-        draw_figures(figures, moment, xy, self._scale, self._legend)
+        figures = Sheet()
+        draw_figures(figures, moment, self._place(moment.xy), self._scale, self._legend)
         room = (self._room[0], self._room[1] - _STRIP + 4)
         marks = Marks(moment, self._legend["sides"], self._place, self._scale, room)
+        if self._playhead.viewer != EVERYONE:
+            marks.draw_suspects()
         marks.draw(scene.marks)
         for event in events:
             if event.marks:
                 marks.draw(event.marks, moment.time - event.time)
         ground = self._outline(frame.terrain).get_extents(self._to_pixels).padded(2)
-        for sheet in (self._suspicion(moment, xy, sizes), marks.under):
-            self._paint(sheet, Bbox.intersection(ground, self._table) or self._table)
+        self._paint(marks.under, Bbox.intersection(ground, self._table) or self._table)
         for sheet in (figures, marks.over, self._turn_strip(moment)):
             self._paint(sheet, self._table)
         return np.asarray(self._canvas.buffer_rgba())
@@ -152,32 +154,14 @@ class Picture:
 
     def _paint_sidebar(self, panels: Any, events: Any) -> None:
         header, viewer = self._playhead.header, self._playhead.viewer
-        scenario, view = header["scenario"], "" if viewer == EVERYONE else f" · {viewer}’s view"
+        scenario = header["scenario"]
+        view = f"seed {header['seed']}" if viewer == EVERYONE else f"{viewer}’s view"
         column = sidebar.Sidebar(self._room[0] + 4, self._room[1] - 2, self._legend)
-        column.title(scenario["title"], f"{scenario['name']} · seed {header['seed']}{view}")
+        column.title(scenario["title"], f"{scenario['name']} · {view}")
         column.legend(self._fielded, self._rings)
         column.panels(panels)
         column.events(events)
         self._paint(column.sheet, self._beside)
-
-    def _suspicion(self, moment: Moment, xy: Floats, sizes: Floats) -> Sheet:
-        """In a side's own view, its suspicion of each figure."""
-        sheet, scene = Sheet(), moment.scene
-        if scene.beliefs is None or self._playhead.viewer == EVERYONE:
-            return sheet
-        beliefs = np.nan_to_num(scene.beliefs[: len(xy)])
-        rows = np.flatnonzero(
-            (beliefs > 0) & (moment.shown & (moment.frame.side < 0))[: len(beliefs)]
-        )
-        usual = np.median(beliefs[rows]) if len(rows) > 8 else 0.0
-        most = min(max(beliefs.max(initial=0), 4 * usual), 1)
-        for row in rows[np.argsort(beliefs[rows])][-200:] if most > usual else ():
-            if (heat := min((beliefs[row] - usual) / (most - usual), 1)) > 0.08:
-                glow = mix(PALETTE["tones"]["warning"], PALETTE["tones"]["danger"], heat)
-                for share in (1, 0.85, 0.7):
-                    halo = oval(xy[row], share * (1.5 * sizes[row] + 4 + 7 * heat))
-                    sheet.add(halo, faded(glow, 0.12 + 0.15 * heat))
-        return sheet
 
     def _turn_strip(self, moment: Moment) -> Sheet:
         sheet, y, playhead = Sheet(), self._room[1] - _STRIP / 2 - 5, self._playhead

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hueandcry.model import Bools, Codes, Event, Floats, Frame, Recording, Scene
+from hueandcry.model import Bools, Codes, Event, Floats, Frame, Scene
+
+from ..viewer_filter import FilteredRecording
 
 _FASTEST = 50.0
 """Metres a second. A figure that went faster between two frames was put there."""
@@ -28,23 +30,21 @@ class Moment(NamedTuple):
 
 
 class Playhead:
-    """Reads what `viewer` may know from a recording."""
+    """Reads a filtered recording by time."""
 
-    def __init__(self, recording: Recording, viewer: str) -> None:
-        self.recording, self.viewer, self.header = recording, viewer, recording.header
-        self.legend = self.header["legend"]
+    def __init__(self, recording: FilteredRecording) -> None:
+        self.recording, self.viewer = recording, recording.viewer
+        self.header, self.legend = recording.header, recording.legend
         self.frame = lru_cache(3)(recording.frame)
-        self._latest = lru_cache(1)(self._read_latest)
+        self._latest = lru_cache(1)(lambda stop: recording.events(stop - _LATEST, stop).values())
         self.count = len(recording)
         self.end = self.frame(self.count - 1).time
-        self._present = np.array([state["present"] for state in self.legend["states"]], bool)
 
     def events(self) -> Iterator[Event]:
         """The events that the viewer knows of."""
         stop = self.frame(self.count - 1).events
         for start in range(0, stop, _EVENTS_AT_ONCE):
-            batch = self.recording.events(start, min(start + _EVENTS_AT_ONCE, stop))
-            yield from (event for event in batch if event.known_to(self.viewer))
+            yield from self.recording.events(start, min(start + _EVENTS_AT_ONCE, stop)).values()
 
     def recent(self, moment: Moment) -> list[Event]:
         """The latest events that the viewer knows of at `moment`, oldest first."""
@@ -53,8 +53,7 @@ class Playhead:
     def still(self, index: int) -> Moment:
         """One stored frame."""
         frame = self.frame(index)
-        shown = self._known(frame) & self._present[frame.state]
-        scene = frame.scenes[self.viewer]
+        shown, scene = ~np.isnan(frame.xy[:, 0]), frame.scenes[self.viewer]
         return Moment(frame.time, frame, scene, shown, frame.xy, frame.heading, frame.state)
 
     def at(self, time: float) -> Moment:
@@ -75,24 +74,12 @@ class Playhead:
             turned = (heading[:count] - before.heading + np.pi) % (2 * np.pi) - np.pi
             xy[rows] -= (1 - share) * step[rows]
             heading[rows] -= (1 - share) * turned[rows]
-        # The path of a figure that is hidden at either end would show its hiding place.
-        known = self._known(after.frame) & self._known(before.frame, len(xy))
         for row, path in _paths(after.frame).items():
-            if known[row] and len(path) > 1:
+            if len(path) > 1:
                 xy[row], heading[row] = _along(path, share)
                 if row < count and before.shown[row] and not shown[row]:
                     shown[row], state[row] = True, before.state[row]
         return Moment(time, after.frame, after.scene, shown, xy, heading, state)
-
-    def _known(self, frame: Frame, count: int = 0) -> Bools:
-        count, visible = count or len(frame.xy), frame.scenes[self.viewer].visible
-        if visible is None:
-            return np.ones(count, bool)
-        return np.pad(visible, (0, max(count - len(visible), 0)))[:count]
-
-    def _read_latest(self, stop: int) -> list[Event]:
-        events = self.recording.events(stop - _LATEST, stop)
-        return [event for event in events if event.known_to(self.viewer)]
 
 
 def _paths(frame: Frame) -> dict[int, Floats]:

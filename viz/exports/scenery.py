@@ -1,7 +1,7 @@
-"""The terrain, painted as the page paints it."""
+"""The terrain, painted as the page paints it (js/features.js)."""
 
-from collections.abc import Callable, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,13 +11,12 @@ from matplotlib.path import Path
 
 from hueandcry.model import Floats, Terrain
 
+from ..drawing import PALETTE, SHAPES
 from ..player.scenery import scenery
-from .sheet import PALETTE, Sheet, faded, mix, one_of, outlines, oval, polygon, scatter, strokes
+from .painter import layers, work_out
+from .sheet import Sheet, faded, mix, one_of, outlines, strokes
 
 _SUN = np.array([-0.6, 0.8])
-_LEANS = (-0.55, 0.0, 0.55)
-_EDGES = {"sidewalk": 0.28, "public": 0.14, "forum": 0.2, "market": 0.25, "park": 0.12}
-_EDGES |= {"water": 0.12, "dangerous": 0.16, "road": 0.0, "pen-footprint": 0.0}
 
 
 def draw_terrain(axes: Axes, terrain: Terrain) -> None:
@@ -40,15 +39,10 @@ def terrain_sheet(terrain: Terrain, scale: float) -> Sheet:
         alike = list(group)
         if kind in _PAINTERS:
             _PAINTERS[kind](brush, alike, brush.colours[kind])
-        elif solid and kind not in _EDGES:
+        elif solid and kind not in SHAPES["terrain"]:
             _rock(brush, alike, brush.colours.get(kind, brush.colours["solid"]))
         else:
-            colour, shapes = brush.colours.get(kind, brush.colours["other"]), _shapes(alike)
-            if edge := _EDGES.get(kind, 0.15):
-                brush.stroke(shapes, _darker(colour, edge), 0.3, 1.2)
-            brush.fill(shapes, colour)
-            if kind == "dangerous" and brush.detail > 4:
-                _reeds(brush, alike, _darker(colour, 0.3))
+            _described(brush, alike, brush.colours.get(kind, brush.colours["other"]))
         if roads and alike[-1].number == roads[-1] and brush.detail >= 1.6:
             _markings(brush, terrain)
     return brush.sheet
@@ -144,14 +138,20 @@ def _markings(brush: _Brush, terrain: Terrain) -> None:
     brush.stroke(np.stack([arrows.real, arrows.imag], axis=2), "#ffffffc8", 0.17, 0.7)
 
 
-def _reeds(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
-    blades = np.array([[(0.14 * lean, 0), (0.55 * lean, 0.7 - 0.3 * abs(lean))] for lean in _LEANS])
-    for piece in pieces:
-        low, high = np.reshape(piece.shape.bounds, (2, 2))
-        count = int(0.5 * np.prod(high - low) / brush.metre**2)
-        roots = np.random.default_rng(piece.number).uniform(low, high, (count, 2))
-        roots = roots[shapely.contains_xy(piece.shape.buffer(-0.5 * brush.metre), *roots.T)]
-        brush.stroke((roots[:, None, None] + blades * brush.metre).reshape(-1, 2, 2), colour, 0.07)
+def _described(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
+    """Terrain that drawing/shapes.toml describes."""
+    drawing = SHAPES["terrain"].get(pieces[0].kind, SHAPES["terrain"]["other"])
+    shapes, values = _shapes(pieces), {"colour": colour, "detail": brush.detail}
+    brush.shadow(shapes, drawing.get("shadow", 0))
+    if "kerb" in drawing:
+        brush.stroke(shapes, _darker(colour, drawing["kerb"]), 0.3, 1.2)
+    brush.fill(shapes, work_out(drawing, "fill", values, colour))
+    for piece in pieces if "ornament" in drawing else ():
+        radius = max(piece.size / 2, drawing.get("least_radius", 0) * brush.metre)
+        given = values | {"row": piece.number, "size": radius * brush.scale}
+        brush.sheet.stamp(layers(drawing["ornament"], given), piece.centre, radius)
+    for edge in work_out(drawing, "edges", values, ()):
+        brush.stroke(shapes, *edge)
 
 
 def _crossing(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
@@ -162,12 +162,6 @@ def _crossing(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
             brush.fill(_bands(corners, 2 * round(metres / 1.1) + 1), colour)
         else:
             brush.fill(piece.shape, faded(colour, 0.5))
-
-
-def _parking(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
-    brush.fill(_shapes(pieces), colour)
-    if brush.detail > 2:
-        brush.stroke(_shapes(pieces), "#ffffffb0", 0.1, 0.6)
 
 
 def _slopes(brush: _Brush, shape: Any, width: float, strength: float) -> None:
@@ -219,22 +213,6 @@ def _rock(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
     brush.stroke(_shapes(pieces), _darker(colour, 0.35), 0, 0.8)
 
 
-def _tree(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
-    for number, _, _, _, centre, size in pieces:
-        radius = max(size / 2, 1.1 * brush.metre)
-        green = mix(colour, "#a9bd62", 0.4 * scatter(number))
-        layers = [
-            (1.0, -0.35, "#1d243026"),
-            (1.0, 0.0, green),
-            (0.6, 0.25, mix(green, "#fff", 0.17)),
-        ]
-        angles = np.linspace(0, 2 * np.pi, 56 if radius * brush.scale > 5 else 8, endpoint=False)
-        lobes = 0.86 + 0.16 * np.abs(np.sin(3.5 * angles + number))
-        crown = np.c_[np.cos(angles), np.sin(angles)] * lobes[:, None] * radius
-        for share, shift, shade in layers if radius * brush.scale > 3 else layers[1:2]:
-            brush.fill(polygon(centre + _SUN * shift * radius + crown * share), shade)
-
-
 def _stall(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
     brush.shadow(_shapes(pieces), 0.45)
     brush.fill(_shapes(pieces), "#f8f3e8")
@@ -243,33 +221,6 @@ def _stall(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
         corners = _corners(piece.shape) if brush.detail > 4 else None
         brush.fill(piece.shape if corners is None else _bands(corners, 7), awning)
         brush.stroke(piece.shape, _darker(awning, 0.3), 0.05, 0.5)
-
-
-def _fountain(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
-    brush.shadow(shapes := _shapes(pieces), 0.3)
-    brush.fill(shapes, colour)
-    brush.stroke(shapes, "#b3ab9b", 0.4)
-    brush.stroke(shapes, "#f4f0e6", 0.26)
-    for piece in pieces:
-        for share in (0.04, 0.16, 0.3):
-            brush.stroke(oval(piece.centre, share * piece.size), "#ffffffa0", 0.08)
-
-
-def _hut(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
-    brush.shadow(_shapes(pieces), 1)
-    brush.fill(_shapes(pieces), colour)
-    angles = np.linspace(0, 2 * np.pi, 45)
-    rays = np.c_[np.cos(angles), np.sin(angles)]
-    for number, _, _, shape, centre, size in pieces:
-        for left, right in pairwise(rays):
-            wedge = shapely.Polygon(centre + np.array([(0, 0), left, right]) * shape.length) & shape
-            lit = float(left @ _SUN)
-            brush.fill(wedge, faded("#ffffff" if lit > 0 else "#2a2118", 0.3 * abs(lit)))
-        starts = np.array([[0.05 + 0.25 * scatter(number, straw)] for straw in range(len(rays))])
-        thatch = centre + np.stack([rays * starts, rays * 0.485], axis=1) * size
-        for lines in (thatch, oval(centre, 0.05 * size), oval(centre, 0.275 * size)):
-            brush.stroke(lines, faded(_darker(colour, 0.6), 0.35), 0.06)
-    brush.stroke(_shapes(pieces), _darker(colour, 0.45), 0.12, 0.8)
 
 
 def _pen(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
@@ -282,33 +233,4 @@ def _pen(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
         brush.sheet.add(path, None, _darker(colour, 0.3), 0.6 * brush.detail, posts)
 
 
-def _goal(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
-    brush.fill(_shapes(pieces), faded(colour, 0.3))
-    brush.stroke(_shapes(pieces), colour, 0, 1.2)
-
-
-def _zone(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
-    brush.fill(_shapes(pieces), faded(colour, 0.05))
-
-
-def _masonry(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
-    brush.shadow(_shapes(pieces), 0.6)
-    brush.fill(_shapes(pieces), colour)
-    brush.stroke(_shapes(pieces), _darker(colour, 0.35), 0, 0.8)
-
-
-_PAINTERS: dict[str, Callable[[_Brush, Sequence[_Piece], str], None]] = {
-    "crossing": _crossing,
-    "parking": _parking,
-    "building": _building,
-    "temple": _masonry,
-    "tree": _tree,
-    "stall": _stall,
-    "fountain": _fountain,
-    "hut": _hut,
-    "pen": _pen,
-    "goal": _goal,
-    "column": _masonry,
-    "wall": _masonry,
-    "zone": _zone,
-}
+_PAINTERS = {"crossing": _crossing, "building": _building, "stall": _stall, "pen": _pen}

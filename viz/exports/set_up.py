@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 
 from hueandcry.model import EVERYONE, Floats, Frame, Game, Scene, Terrain, legend_of
 
-from .glyphs import draw_figures
+from ..drawing import PALETTE
+from .figures import draw_figures
 from .marks import Marks
 from .playhead import Moment
 from .scenery import draw_terrain
-from .sheet import PALETTE, Sheet
+from .sheet import Sheet
 
 _MOST_NAMES = 40
 _COLUMNS = ("xy", "kind", "state", "side", "heading", "radius", "half_length")

@@ -1,11 +1,9 @@
 """A list of filled and stroked paths that Matplotlib paints in order, and the colours to use."""
 
-import tomllib
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -19,11 +17,22 @@ from numpy.typing import ArrayLike
 
 from hueandcry.model import Floats
 
-PALETTE = tomllib.loads((files("hueandcry.viz.player") / "palette.toml").read_text("utf-8"))
+from ..drawing import PALETTE
+
 _RINGS_AT_ONCE = 2000
 """Agg gives up on a path that covers too many pixels."""
 _CIRCLE = Path.unit_circle()
 _rgba = cache(to_rgba)
+
+
+class Layer(NamedTuple):
+    """A path and how it is painted."""
+
+    path: Path
+    fill: str | None
+    edge: str | None
+    width: float
+    dashes: Sequence[float]
 
 
 class Sheet(Artist):
@@ -31,7 +40,7 @@ class Sheet(Artist):
 
     def __init__(self) -> None:
         super().__init__()
-        self._shapes: list[tuple[Path, str | None, str | None, float, Sequence[float]]] = []
+        self._shapes: list[Layer] = []
         self.opacity = 1.0
 
     def add(
@@ -45,7 +54,12 @@ class Sheet(Artist):
         """Paint `path` over what is there, at the sheet's present `opacity`."""
         if self.opacity < 1:
             fill, edge = (c and faded(c, _rgba(c)[3] * self.opacity) for c in (fill, edge))
-        self._shapes.append((path, fill, edge, width, dashes))
+        self._shapes.append(Layer(path, fill, edge, width, dashes))
+
+    def stamp(self, layers: Iterable[Layer], at: Any, size: float = 1, heading: float = 0) -> None:
+        """Paint layers that were made round the origin, `placed` so."""
+        for path, fill, edge, width, dashes in layers:
+            self.add(placed(path, at, size, heading), fill, edge, width, dashes)
 
     def text(
         self, x: float, y: float, text: str, colour: str, size: float, bold: bool = False
@@ -104,11 +118,9 @@ def placed(path: Path, at: ArrayLike, size: float = 1.0, heading: float = 0.0) -
     return Path(np.asarray(path.vertices) @ ((cos, sin), (-sin, cos)) + np.asarray(at), path.codes)
 
 
-def oval(at: ArrayLike, along: float, across: float | None = None) -> Path:
+def oval(x: float, y: float, along: float, across: float | None = None) -> Path:
     """A circle, or an ellipse with those radii."""
-    return Path(
-        np.asarray(_CIRCLE.vertices) * (along, across or along) + np.asarray(at), _CIRCLE.codes
-    )
+    return Path(np.asarray(_CIRCLE.vertices) * (along, across or along) + (x, y), _CIRCLE.codes)
 
 
 def polygon(corners: ArrayLike) -> Path:
@@ -117,15 +129,16 @@ def polygon(corners: ArrayLike) -> Path:
     return Path(np.vstack([points, points[:1]]), closed=True)
 
 
-def star(corners: int, radii: Sequence[float], turn: float = 0.0) -> Path:
+def star(corners: int, radii: Sequence[float], turn: float = 0.0, size: float = 1.0) -> Path:
     """An upright polygon round the origin whose corners take the `radii` in turn."""
     angles = turn + np.arange(corners) * 2 * np.pi / corners
-    return polygon(np.c_[np.sin(angles), np.cos(angles)] * np.resize(radii, (corners, 1)))
+    return polygon(np.c_[np.sin(angles), np.cos(angles)] * np.resize(radii, (corners, 1)) * size)
 
 
 def slab(x: float, y: float, length: float, width: float, corner: float) -> Path:
     """A rectangle with round corners, by its centre."""
     angles = (np.arange(4)[:, None] + np.linspace(0, 1, 6)).ravel() * np.pi / 2
+    corner = min(corner, length / 2, width / 2)
     signs = np.repeat([(1, 1), (-1, 1), (-1, -1), (1, -1)], 6, axis=0)
     centres = signs * (length / 2 - corner, width / 2 - corner) + (x, y)
     return polygon(centres + corner * np.c_[np.cos(angles), np.sin(angles)])

@@ -6,8 +6,9 @@ import numpy as np
 
 from hueandcry.model import Event, Json, Panel
 
-from .glyphs import Look, draw_glyph, look_of
-from .sheet import PALETTE, Sheet, mix, oval, slab, text_width, tone_colour, wrapped
+from ..drawing import PALETTE
+from .figures import Look, draw_glyph, look_of
+from .sheet import Sheet, mix, oval, slab, text_width, tone_colour, wrapped
 
 WIDTH = 310
 BRIGHT, DIM = "#eef1f6", "#98a2b3"
@@ -40,8 +41,8 @@ class Sidebar:
             if side >= 0 and legend["kinds"][kind]["rival_shape"]:
                 label = f"{label} ({legend['sides'][side]})"
             look = look_of(legend, kind, side, "", 5.5)
-            if look.shape in _DARK_SHAPES:
-                is_car = look.shape == "car"
+            if look.name in _DARK_SHAPES:
+                is_car = look.name == "car"
                 look = look._replace(size=4 if is_car else 8, stretch=1.1 * is_car)
             entries[label] = look
         by_tone: dict[str, list[str]] = {}
@@ -50,7 +51,7 @@ class Sidebar:
                 by_tone.setdefault(state["tone"], []).append(state["name"])
         states = {", ".join(names): tone for tone, names in by_tone.items()}
         for label, tone in {**rings, **states}.items():
-            entries[label] = Look("disc", 3, DIM, self._ink(tone))
+            entries[label] = Look("none", 5, ring=self._ink(tone))
         self._y -= 8
         x = np.inf
         for label, look in entries.items():
@@ -58,7 +59,7 @@ class Sidebar:
             width = 26 + text_width(text, 11.5)
             if x + width > self._room:
                 x, self._y = 0, self._y - 22
-            if look.shape in _DARK_SHAPES:
+            if look.name in _DARK_SHAPES:
                 self.sheet.add(slab(self._left + x + 9, self._y + 4, 21, 19, 5), _PAPER)
             draw_glyph(
                 self.sheet, (self._left + x + 9, self._y + 4), 0 if look.stretch else 1.57, look
@@ -83,7 +84,7 @@ class Sidebar:
                 if pips > _MOST_PIPS:
                     text, pips = f"{text} {pips:,} ×", 1
                 for _ in range(pips):
-                    self.sheet.add(oval((right - 3, self._y + 4), 3), self._ink(tone))
+                    self.sheet.add(oval(right - 3, self._y + 4, 3), self._ink(tone))
                     right -= 8
                 right -= 3 * bool(pips)
                 (text,) = wrapped(text, right - self._left - text_width(label, 11.5) - 10, 11.5)

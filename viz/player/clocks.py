@@ -6,7 +6,7 @@ import numpy as np
 
 from hueandcry.model import Frame, Recording
 
-from .hiding import known_figures, known_moves
+from ..viewer_filter import FilteredRecording
 
 _PACE = 2.0
 """Metres a second at which a side's own clock shows a move."""
@@ -77,7 +77,7 @@ class OwnClock(_Choice):
 
     def __init__(self, recording: Recording, side: str) -> None:
         super().__init__(recording)
-        self._side, self._read = side, 0
+        self._seen, self._read = FilteredRecording(recording, side), 0
         self._stored: list[float] = []
         self._flowing = recording.header["motion"] == "flowing"
 
@@ -88,10 +88,10 @@ class OwnClock(_Choice):
             del self._kept[-1], self._times[-1], self._stored[-1]
         self._read = len(self.recording)
         for index in range(first, self._read):
-            frame = self.recording.frame(index)
+            frame = self._seen.frame(index)
             if not self._kept:
                 self._times.append(0.0)
-            elif seconds := self._seconds(self.recording.frame(self._kept[-1]), frame, index):
+            elif seconds := self._seconds(self._seen.frame(self._kept[-1]), frame):
                 self._times.append(round(self._times[-1] + seconds, 3))
             else:
                 continue
@@ -107,20 +107,17 @@ class OwnClock(_Choice):
             return last[0] + shown - self.shown_time(last[0])
         return float(np.interp(shown, self._times, self._stored))
 
-    def _seconds(self, before: Frame, frame: Frame, index: int) -> float:
-        side = self._side
-        if moves := known_moves(self.recording, index, frame, side):
-            legs = (np.linalg.norm(np.diff(path, axis=0), axis=1) for _, path, _ in moves)
+    def _seconds(self, before: Frame, frame: Frame) -> float:
+        if frame.moves:
+            legs = (np.linalg.norm(np.diff(path, axis=0), axis=1) for _, path, _ in frame.moves)
             return 0.5 + float(max(map(np.sum, legs))) * frame.terrain.metres / _PACE
-        was, now = known_figures(before, side), known_figures(frame, side)
-        moved = not (np.array_equal(was, now) and np.array_equal(before.xy[was], frame.xy[now]))
+        moved = not np.array_equal(before.xy, frame.xy, equal_nan=True)
         if moved and self._flowing:
             return 0.2
-        events = self.recording.events(before.events, frame.events)
-        if moved or any(event.known_to(side) for event in events):
+        if moved or self._seen.events(before.events, frame.events):
             return 1.0
-        old, new = before.scenes[side], frame.scenes[side]
+        old, new = before.scenes[self._seen.viewer], frame.scenes[self._seen.viewer]
         told = ("phase", "marks", "panels", "details", "darkness")
         same = all(getattr(old, part) == getattr(new, part) for part in told)
-        same &= before.turn == frame.turn and np.array_equal(before.state[was], frame.state[now])
+        same &= before.turn == frame.turn and np.array_equal(before.state, frame.state)
         return 0.0 if same else 0.3

@@ -1,28 +1,16 @@
-"""A recording as one viewer may see it. Whatever a browser learns of a run passes through here."""
+"""A filtered recording as data for the browser, which learns of a run only through here."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from pathlib import PurePath
 
 import numpy as np
 
-from hueandcry.model import (
-    EVERYONE,
-    Answered,
-    Bools,
-    Event,
-    Floats,
-    Json,
-    Mark,
-    Recording,
-    Scene,
-    Terrain,
-    match_name,
-)
+from hueandcry.model import Answered, Event, Floats, Json, Mark, Recording, Scene, Terrain
 
+from ..drawing import suspects
+from ..viewer_filter import FilteredRecording
 from .clocks import Clock
-from .hiding import known_figures, known_moves
 from .scenery import scenery
 
 _MOST_GOALS = 500
@@ -37,10 +25,8 @@ class Reel:
     """
 
     def __init__(self, recording: Recording, viewer: str, clock: Clock | None = None) -> None:
-        self.recording = recording
-        self.clock = Clock(recording) if clock is None else clock
-        sides = recording.header["legend"]["sides"]
-        self.viewer = match_name(viewer, [EVERYONE, *sides], "viewer")
+        self.recording, self.seen = recording, FilteredRecording(recording, viewer)
+        self.viewer, self.clock = self.seen.viewer, Clock(recording) if clock is None else clock
         self._terrains: list[Terrain] = []
         self._events: list[Json] = []
         self._event_numbers: list[int] = []
@@ -54,15 +40,13 @@ class Reel:
         return np.array(self.recording.terrain(0).bounds[:2])
 
     def opening(self) -> dict[str, Json]:
-        """What stays the same throughout. A side is not told the seed, which holds every secret."""
-        header = self.recording.header
+        """What stays the same throughout."""
+        header = self.seen.header
         return {
             "name": header["scenario"]["name"],
             "title": header["scenario"]["title"],
-            "motion": header["motion"],
-            "legend": header["legend"],
-            "policies": {side: PurePath(name).name for side, name in header["policies"].items()},
-            "seed": str(header["seed"]) if self.viewer == EVERYONE else None,
+            "seed": None if header["seed"] is None else str(header["seed"]),
+            **{key: header[key] for key in ("motion", "legend", "policies")},
         }
 
     def news(self, have: Mapping[str, int]) -> dict[str, Json]:
@@ -90,19 +74,15 @@ class Reel:
         last_scene = None
         self._catch_up()
         for index in indices:
-            stored = self.clock.stored_index(index)
-            frame = self.recording.frame(stored)
+            frame = self.seen.frame(self.clock.stored_index(index))
             if (scene := frame.scenes[self.viewer]) is not last_scene:
                 scenes.append(self._scene(scene))
                 last_scene = scene
-            known = known_figures(frame, self.viewer)
-            shown = known & self._present[frame.state]
-            moves = known_moves(self.recording, stored, frame, self.viewer)
             cast: dict[str, Json] = {
-                "kind": np.where(known, frame.kind, -1).astype(np.int8),
-                "side": np.where(known, frame.side, -1).astype(np.int8),
-                "radius": np.where(known, frame.radius, 0).astype(np.float32),
-                "half": np.where(known, frame.half_length, 0).astype(np.float32),
+                "kind": frame.kind.astype(np.int8),
+                "side": frame.side.astype(np.int8),
+                "radius": frame.radius.astype(np.float32),
+                "half": frame.half_length.astype(np.float32),
             }
             if not (casts and all(np.array_equal(cast[k], casts[-1][k]) for k in cast)):
                 casts.append(cast)
@@ -117,12 +97,12 @@ class Reel:
                     "terrain": self._terrains.index(frame.terrain),
                     "scene": len(scenes) - 1,
                     "cast": len(casts) - 1,
-                    "xy": np.where(shown[:, None], frame.xy - self.origin, np.nan).astype("f4"),
-                    "state": np.where(known, frame.state, -1).astype(np.int8),
-                    "heading": np.where(shown, heading, 0).astype(np.int8),
+                    "xy": (frame.xy - self.origin).astype("f4"),
+                    "state": frame.state.astype(np.int8),
+                    "heading": heading.astype(np.int8),
                     "moves": [
                         [row, np.round(path - self.origin, 3).ravel().tolist()]
-                        for row, path, _ in moves
+                        for row, path, _ in frame.moves
                     ],
                 }
             )
@@ -136,10 +116,6 @@ class Reel:
         """A point measured from the origin. A figure id or None is returned as it is."""
         return where if np.ndim(where) == 0 else (np.asarray(where) - self.origin).tolist()
 
-    @cached_property
-    def _present(self) -> Bools:
-        return np.array([state["present"] for state in self.recording.header["legend"]["states"]])
-
     def _scene(self, scene: Scene) -> dict[str, Json]:
         return {
             "phase": scene.phase,
@@ -149,6 +125,7 @@ class Reel:
             "details": scene.details,
             "darkness": scene.darkness,
             "beliefs": None if scene.beliefs is None else scene.beliefs.astype(np.float32),
+            "suspects": suspects(scene.beliefs),
         }
 
     def _mark(self, mark: Mark) -> dict[str, Json]:
@@ -160,24 +137,22 @@ class Reel:
         self.clock.catch_up()
         if not len(self.clock):
             return
-        for event in self.recording.events(self._events_read):
-            if event.known_to(self.viewer):
-                self._events.append(self._event(event))
-                self._event_numbers.append(self._events_read)
-            self._events_read += 1
-        for end in self.recording.turns(len(self._turns)):
+        for number, event in self.seen.events(self._events_read).items():
+            self._events.append(self._event(event))
+            self._event_numbers.append(number)
+            self._events_read = number + 1
+        for end in self.seen.turns(len(self._turns)):
             # A recording that began in mid-game lacks the earlier turns.
             self._turns += [{"time": 0.0, "gauges": {}}] * (end.turn - len(self._turns))
             self._read_answers()
-            gauges = end.gauges.get(self.viewer, {})
+            gauges = end.gauges[self.viewer]
             self._turns.append({"time": self.clock.shown_time(end.time), "gauges": gauges})
             self._answers_read = 0
         self._read_answers()
 
     def _read_answers(self) -> None:
-        for stored in self.recording.answers(len(self._turns))[self._answers_read :]:
-            if self.viewer in (EVERYONE, stored.side):
-                self._reasons.append(self._reason(stored))
+        for stored in self.seen.answers(len(self._turns))[self._answers_read :]:
+            self._reasons.append(self._reason(stored))
             self._answers_read += 1
 
     def _event(self, event: Event) -> dict[str, Json]:

@@ -1,13 +1,12 @@
 // Draws every figure: as glyphs when there are few, and a crowd as dots written straight to pixels.
 
 import { rgb, sideColour, toneColour } from "./colours.js";
-import { circle, clamp } from "./geometry.js";
+import { clamp } from "./geometry.js";
 import { drawGlyph, glyphOf } from "./glyphs.js";
 import palette from "./palette.js";
+import { constants } from "./shapes.js";
 
-export const MOST_GLYPHS = 700;
-/** Pixels. A side's figures are never drawn smaller, however far the camera is. */
-const LEAST_TOKEN = 4.5;
+export const { most_glyphs: MOST_GLYPHS, least_token: LEAST_TOKEN } = constants;
 
 /** The radius of a figure on screen. */
 export function pixelsOf(pose, row, camera) {
@@ -143,12 +142,7 @@ export function drawFigures(context, view) {
     const [x, y] = camera.toScreen(pose.xy[2 * row], pose.xy[2 * row + 1]);
     const look = Object.assign(lookOf(pose, row, legend), { pixels: pixelsOf(pose, row, camera) });
     if (look.shape === "person") look.ring = look.pixels < 4.5 ? null : look.ring;
-    if (side[row] >= 0 && radius[row] * camera.scale < LEAST_TOKEN / 2) {
-      context.fillStyle = `${look.colour}38`;
-      context.beginPath();
-      circle(context, x, y, 11);
-      context.fill();
-    }
+    look.far = side[row] >= 0 && radius[row] * camera.scale < LEAST_TOKEN / 2;
     context.globalAlpha = solid(row) ? 1 : 0.7;
     drawGlyph(context, x, y, look);
   }

@@ -5,7 +5,7 @@ import { number, percent } from "./dom.js";
 import { pixelsOf } from "./figures.js";
 import { TAU, along, circle, clamp, trace } from "./geometry.js";
 import { segmentsWithin } from "./map.js";
-import { drawLabel } from "./marks.js";
+import { drawMarks } from "./marks.js";
 import palette from "./palette.js";
 import { eased, pathsOf } from "./pose.js";
 
@@ -206,36 +206,15 @@ function density(context, view) {
   view.key = `${number(memory.densest)} people a m²`;
 }
 
-/** The beliefs that stand out from the crowd's, as [row, heat from 0 to 1], the strongest first. */
-function suspects(scene) {
-  if (!scene.suspects) {
-    const held = scene.beliefs.filter((belief) => belief > 0).sort();
-    const usual = held.length > 8 ? held[held.length >> 1] : 0;
-    const most = Math.min(Math.max(held.at(-1), 4 * usual), 1);
-    const heats = Array.from(scene.beliefs, (belief, row) => [row, (belief - usual) / (most - usual)]);
-    scene.suspects = heats.filter(([, heat]) => heat > 0.08).sort((a, b) => b[1] - a[1]).slice(0, 300);
-  }
-  return scene.suspects;
-}
-
 function suspicion(context, view) {
   const { pose, camera } = view;
-  const { beliefs } = pose.scene;
+  const { beliefs, suspects } = pose.scene;
   if (!beliefs) return;
-  const unknown = (row) => pose.place(row) && pose.cast.side[row] < 0;
-  suspects(pose.scene).filter(([row]) => unknown(row)).forEach(([row, heat], rank) => {
-    const [[x, y], base] = [camera.toScreen(...pose.place(row)), pixelsOf(pose, row, camera)];
-    const colour = mix(palette.tones.warning, palette.tones.danger, clamp(heat, 0, 1));
-    const glow = context.createRadialGradient(x, y, base / 2, x, y, base * 1.5 + 5 + 9 * heat);
-    glow.addColorStop(0, faded(colour, 0.35 + 0.55 * heat));
-    glow.addColorStop(1, faded(colour, 0));
-    context.fillStyle = glow;
-    context.beginPath();
-    circle(context, x, y, base * 1.5 + 15);
-    context.fill();
-    if (rank >= 5 || heat < 0.3) return;
-    view.later.push(() => drawLabel(context, view, x, y - base - 5, percent(beliefs[row]), colour));
+  const glows = suspects.filter(([row]) => pose.cast.side[row] < 0).map(([at, value], rank) => {
+    const text = rank < 5 && value >= 0.3 ? percent(beliefs[at]) : "";
+    return { shape: "suspect", at, value, text, tone: value > 0.6 ? "danger" : "warning" };
   });
+  drawMarks(context, view, glows, "ground");
   context.beginPath();
   for (const row of view.crowd.length < 400 ? view.crowd : []) {
     const [[x, y], out] = [camera.toScreen(...pose.place(row)), pixelsOf(pose, row, camera) + 2];

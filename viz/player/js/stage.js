@@ -8,9 +8,10 @@ import { MapCanvas, fresh } from "./map.js";
 import { asSign, drawMarks } from "./marks.js";
 import palette from "./palette.js";
 import { Pose } from "./pose.js";
+import { constants } from "./shapes.js";
 
 /** The seconds for which an event's marks are shown, and a turning point's sentence. */
-const FLASH = 2.4;
+const FLASH = constants.flash;
 const CAPTION = 5;
 /** How much the darkness may change from one picture to the next. */
 const DAWNING = 0.04;

@@ -2,13 +2,13 @@
 
 import { toneInk } from "./colours.js";
 import { capital, changes, h, put, turnName } from "./dom.js";
-import { PIPS } from "./marks.js";
+import { constants } from "./shapes.js";
 
 /** A long log shows only about this many events on either side of the playhead. */
 const WINDOW = 200;
 
 function die(face) {
-  const pips = PIPS[face]?.map((pip) => h("i", { style: `grid-area:${1 + ((pip / 3) | 0)}/${1 + (pip % 3)}` }));
+  const pips = constants.pips[face]?.map((pip) => h("i", { style: `grid-area:${1 + ((pip / 3) | 0)}/${1 + (pip % 3)}` }));
   return h("span.die", { role: "img", "aria-label": face }, pips?.length ? pips : h("b", {}, String(face)));
 }
 

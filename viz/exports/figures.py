@@ -1,0 +1,87 @@
+"""The figures, in the shapes that drawing/shapes.toml gives them."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hueandcry.model import Floats, Json
+
+from ..drawing import CONSTANTS, PALETTE, SHAPES
+from .painter import layers
+from .playhead import Moment
+from .sheet import Layer, Sheet, star, strokes, tone_colour
+
+_LEAST_TOKEN, _TOKENS = CONSTANTS["least_token"], CONSTANTS["tokens"]
+
+
+class Look(NamedTuple):
+    """The values that a figure's drawing is given. `name` is the drawing's or the token's."""
+
+    name: str
+    size: float
+    colour: str | None = None
+    ring: str | None = None
+    second: bool = False
+    row: int = 0
+    stretch: float = 0.0
+    far: bool = False
+
+
+def look_of(legend: Mapping[str, Json], kind: int, side: int, tone: str, size: float) -> Look:
+    """The look of a kind of figure on a side (-1 for none), in a state of that tone."""
+    kinds, sides = legend["kinds"], legend["sides"]
+    shape = (side == 1 and kinds[kind]["rival_shape"]) or kinds[kind]["shape"]
+    ring = tone_colour(tone, sides) if tone else None
+    colour = tone_colour(sides[side], sides) if side >= 0 else ring
+    second = any(earlier["shape"] == shape for earlier in kinds[:kind])
+    return Look("person" if shape == "disc" and side < 0 else shape, size, colour, ring, second)
+
+
+def sizes_of(moment: Moment, scale: float) -> Floats:
+    """Each figure's radius in the picture. A side's figures stay large enough to find."""
+    least: Floats = np.where(moment.frame.side >= 0, _LEAST_TOKEN, np.clip(0.3 * scale, 0.8, 2.2))
+    return np.maximum(moment.frame.radius * scale, least)
+
+
+def draw_figures(
+    sheet: Sheet, moment: Moment, xy: Floats, scale: float, legend: Mapping[str, Json]
+) -> None:
+    """Every figure that is shown, at its place `xy` in the picture."""
+    frame, states, sizes = moment.frame, legend["states"], sizes_of(moment, scale)
+    plain = np.array([kind["shape"] == "disc" for kind in legend["kinds"]])
+    crowd = moment.shown & (frame.side < 0) & plain[frame.kind]
+    if crowd.sum() <= CONSTANTS["most_glyphs"]:
+        crowd &= sizes < 4
+    dot = np.asarray(star(10, [1.0]).vertices)
+    for code in sorted(set(moment.state[crowd].tolist()), key=lambda c: bool(states[c]["tone"])):
+        rows, tone = crowd & (moment.state == code), states[code]["tone"]
+        usual = "#dfe4ec" if moment.scene.darkness > 0.5 else PALETTE["figures"]["crowd"]
+        for path in strokes(xy[rows, None] + dot * sizes[rows, None, None]):
+            sheet.add(path, tone_colour(tone, legend["sides"]) if tone else usual)
+    solid = np.array([state["solid"] for state in states])[moment.state]
+    others = np.flatnonzero(moment.shown & ~crowd).tolist()
+    for row in sorted(others, key=lambda row: (frame.side[row] >= 0, solid[row])):
+        tone, radius = states[moment.state[row]]["tone"], frame.radius[row]
+        look = look_of(legend, frame.kind[row], frame.side[row], tone, sizes[row])._replace(
+            row=row,
+            stretch=frame.half_length[row] / radius if radius else 0.0,
+            far=frame.side[row] >= 0 and radius * scale < _LEAST_TOKEN / 2,
+        )
+        sheet.opacity = 1.0 if solid[row] else 0.7
+        draw_glyph(sheet, xy[row], moment.heading[row], look)
+    sheet.opacity = 1.0
+
+
+def draw_glyph(sheet: Sheet, at: ArrayLike, heading: float, look: Look) -> None:
+    """One figure. A side's token stays upright; people, cars and cows face their way."""
+    sheet.stamp(_layers(look), at, look.size, heading if look.name in SHAPES["figures"] else 0.0)
+
+
+@lru_cache(4096)
+def _layers(look: Look) -> tuple[Layer, ...]:
+    drawings, token = SHAPES["figures"], _TOKENS.get(look.name, _TOKENS["disc"])
+    parts = drawings["base"] + drawings.get(look.name, drawings["token"])
+    return tuple(layers(parts, look._asdict() | {"token": token}))
