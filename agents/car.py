@@ -1,7 +1,7 @@
 """A car in the street."""
 
-from .civilian import _Passer
+from hueandcry.model import Figure
 
 
-class Car(_Passer):
-    """A car with its driver."""
+class Car(Figure):
+    """A car with its driver, who keeps to an errand unless `step` gives it a `goal`."""

@@ -31,6 +31,7 @@ class Tag(Rulebook):
     name, title = "tag", "Tag round a wall"
     sides = ("runner", "chaser")
     settings_type = TagSettings
+    steps_agents = True
     kinds = (Kind("child", Figure, "Child", "disc", "triangle"),)
     states = (State("playing"),)
     rules = (
@@ -52,6 +53,8 @@ class Tag(Rulebook):
         game = self.game
         runner, chaser = game.figures[0], game.figures[1]
         for row, side in enumerate(self.sides):
+            if not game.figures[row].on_table:
+                continue
             x, y = game.figures[row].xy
             goals = [(x + 6 * cos(k * tau / 4), y + 6 * sin(k * tau / 4)) for k in range(4)]
             goals.append(game.figures[1 - row].xy)
@@ -64,7 +67,7 @@ class Tag(Rulebook):
             inches = game.dice.d(6)
             game.log("T-1", f"The {side} runs {inches} inches.", row, dice=[inches])
             game.motion.walk(row, answer.point, inches)
-        caught = chaser.gap_to(runner) <= game.motion.contact
+        caught = runner in chaser.neighbours(1 + game.motion.contact) and chaser.on_table
         if caught or game.turn >= self.settings.turns:
             game.log("T-2", "Tag!" if caught else "The runner gets away.", moment="The end")
             game.end("chaser" if caught else "runner")

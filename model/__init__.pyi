@@ -32,7 +32,13 @@ from .basics.limits import (
     MOST_WORKERS as MOST_WORKERS,
 )
 from .basics.settings import SettingInfo as SettingInfo, Settings as Settings, setting as setting
-from .figures.columns import Figure as Figure, Figures as Figures, Kind as Kind, State as State
+from .figures.columns import Figures as Figures
+from .figures.crowd import Crowd as Crowd
+from .figures.declarations import parameter as parameter, variable as variable
+from .figures.figure import Figure as Figure
+from .figures.kinds import Kind as Kind, State as State
+from .figures.parameters import Parameters as Parameters, is_parameter as is_parameter
+from .game.casting import parameters_of as parameters_of, policies_of as policies_of
 from .game.decisions import (
     Answer as Answer,
     Batch as Batch,
@@ -44,7 +50,7 @@ from .game.decisions import (
 from .game.dice import Dice as Dice, spell_dice as spell_dice, stream as stream
 from .game.events import Event as Event
 from .game.frames import Change as Change, Frame as Frame, Watcher as Watcher
-from .game.game import Game as Game, Result as Result, policies_of as policies_of
+from .game.game import Game as Game, Result as Result
 from .game.plugins import blame as blame, find_class as find_class, run_source as run_source
 from .game.policies import Policy as Policy, RandomPolicy as RandomPolicy
 from .game.rulebook import Rule as Rule, Rulebook as Rulebook, Scenario as Scenario

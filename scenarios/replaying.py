@@ -1,8 +1,21 @@
 """Plays a recording's answers again."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
 
-from hueandcry.model import Game, InputError, Recording, Scenario, policies_of
+from hueandcry.model import (
+    Figure,
+    Game,
+    IllegalAnswer,
+    InputError,
+    Json,
+    Policy,
+    Recording,
+    Scenario,
+    match_name,
+    policies_of,
+)
 
 from .registry import rulebook
 
@@ -22,47 +35,78 @@ def replay(
     prepare: Callable[[Game], object] | None = None,
     *,
     own_code: bool = False,
+    policies: Mapping[str, str | type[Policy]] | None = None,
+    agents: Mapping[str, str | type[Figure]] | None = None,
 ) -> Game:
     """The game as it stood after `turns` turns (0 for the set-up), or after all that are stored.
 
     Built-in policies are consulted along the way, so that they remember what they had seen and
-    the game can go on. Code that the recording names is not loaded, and a user's policy gives way
-    to the default, unless `own_code` vouches for the recording. `prepare` is called with the
-    game before it begins, to attach watchers.
+    the game can go on. Code that the recording names is not loaded, unless `own_code` vouches for
+    it: give your classes as `policies` and `agents`. Without its class a user's policy gives way
+    to the default. `prepare` is called with the game before it begins, to attach watchers.
     """
     header, scenario = recording.header, scenario_of(recording)
+    rules = scenario.rules
+    own_policies = {match_name(s, rules.sides, "side"): it for s, it in (policies or {}).items()}
+    kinds = [kind.name for kind in rules.kinds]
+    classes = dict(header["agents"] if own_code else {})
+    classes |= {match_name(kind, kinds, "kind of agent"): it for kind, it in (agents or {}).items()}
+    lacking = {kind: name for kind, name in header["agents"].items() if kind not in classes}
+    absent = {f"agent.{kind}" for kind in lacking}
 
-    def built_in(names: dict[str, str]) -> dict[str, str]:
-        return {
-            side: next(iter(policies_of(scenario.rules, side)))
-            if ":" in name and not own_code
-            else name
-            for side, name in names.items()
-        }
+    def seated(names: Mapping[str, str]) -> dict[str, Any]:
+        found: dict[str, Any] = dict(names)
+        for side, name in names.items():
+            absent.discard(f"policy.{side}")
+            if ":" in name and side in own_policies:
+                found[side] = own_policies[side]
+            elif ":" in name and not own_code:
+                found[side] = next(iter(policies_of(rules, side)))
+                absent.add(f"policy.{side}")
+        return found
 
-    game = Game(
-        scenario,
-        header["seed"],
-        built_in(header["policies"]),
-        header["agents"] if own_code else None,
-    )
+    def usable(parameters: Mapping[str, Json]) -> dict[str, Json]:
+        return {key: it for key, it in parameters.items() if key.rpartition(".")[0] not in absent}
+
+    players = seated(header["policies"])
+    game = Game(scenario, header["seed"], players, classes, usable(header["parameters"]))
     if prepare:
         prepare(game)
     changes = recording.changes()
+    wanted = " and ".join(f"the {kind} class {name}" for kind, name in lacking.items())
+    lack = f"the recording was made with {wanted}, and `replay` was not given it as `agents`."
     for end in recording.turns()[: None if turns is None else turns + 1]:
-        for change in changes:
-            if change.turn == end.turn - 1:
-                game.change(change.settings, built_in(dict(change.policies)), change.dice_seed)
-        answers = iter(recording.answers(end.turn))
-        game.begin_turn()
-        while not game.between_turns and (stored := next(answers, None)):
-            decision = game.pending
-            if stored.by_policy and decision:
-                game.policies[decision.side].decide(game.view(decision.side), decision)
-            game.submit(stored.answer, by_policy=stored.by_policy)
-        if game.digest != end.digest:
+        for change in (change for change in changes if change.turn == end.turn - 1):
+            if change.spawned:
+                game.spawn(*change.spawned)
+            elif change.removed is not None:
+                game.figures[change.removed].remove()
+            else:
+                players = seated(change.policies)
+                game.change(change.settings, players, change.dice_seed, usable(change.parameters))
+        if not (_plays_out(game, recording, end.turn) and game.digest == end.digest):
+            cause = "the recording was made with another version or with someone's own agents."
             raise InputError(
-                f"turn {end.turn} does not play out as recorded: the recording was made with "
-                "another version or with someone's own agents. It can still be played back."
+                f"turn {end.turn} does not play out as recorded: {lack if lacking else cause} "
+                "It can still be played back."
             )
+    if lacking:
+        warnings.warn(f"{lack} From here on the built-in class plays.", stacklevel=2)
     return game
+
+
+def _plays_out(game: Game, recording: Recording, turn: int) -> bool:
+    """Give a game one turn's stored answers, and say whether it took them."""
+    answers = iter(recording.answers(turn))
+    game.begin_turn()
+    while not game.between_turns and (stored := next(answers, None)):
+        decision = game.pending
+        if not decision or (decision.side, decision.kind) != (stored.side, stored.kind):
+            return False
+        if stored.by_policy:
+            game.policies[decision.side].decide(game.view(decision.side), decision)
+        try:
+            game.submit(stored.answer, by_policy=stored.by_policy)
+        except IllegalAnswer:
+            return False
+    return True

@@ -1,5 +1,6 @@
 """Names for the array types that the package passes round."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,9 @@ def each(value: ArrayLike, count: int) -> Floats:
 
 
 def plain(value: object) -> Json:
-    """The `default` of `json.dumps` for NumPy numbers and arrays."""
+    """The `default` of `json.dumps` for NumPy numbers and arrays, and read-only mappings."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
     raise TypeError(f"{type(value).__name__} cannot be written as JSON")

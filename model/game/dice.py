@@ -3,6 +3,7 @@
 import zlib
 from collections import deque
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,15 @@ class Dice:
     def script(self, *faces: int) -> None:
         """Fix the next rolls."""
         self.scripted.extend(faces)
+
+    def state(self) -> Any:
+        """All that decides the rolls to come, for `restore`."""
+        return self._rng.bit_generator.state, tuple(self._drawn), tuple(self.scripted)
+
+    def restore(self, state: Any) -> None:
+        """Roll from now on as the dice that gave that `state` would."""
+        self._rng.bit_generator.state = state[0]
+        self._drawn, self.scripted = list(state[1]), deque(state[2])
 
     def d(self, sides: int = 6) -> int:
         """One die, from 1 to `sides`."""

@@ -1,7 +1,8 @@
 """Moments of a run, and the watchers that are told of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..basics.arrays import Codes, Floats, Json
@@ -16,7 +17,9 @@ class Frame:
     """Every figure at one moment, secrets included. The columns are those of `Figures`.
 
     `events` counts the events so far. `scenes` has one scene for each side and one for EVERYONE;
-    frames in between two changes share them. Only Measured motion lists `moves`.
+    frames in between two changes share them. Only Measured motion lists `moves`. `variables` has
+    a column for each of the agents' variables, NaN where a figure has none; a choice is an index
+    into its `choices`.
     """
 
     time: float
@@ -32,15 +35,22 @@ class Frame:
     heading: Floats
     radius: Floats
     half_length: Floats
+    variables: Mapping[str, Floats] = field(default_factory=dict)
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 class Change(NamedTuple):
-    """What was changed after a turn: settings, the names of policies by side, the dice seed."""
+    """What was changed after a turn: settings, the names of policies by side, the dice seed,
+    parameters, or a figure `spawned` (its kind, place and side) or `removed` from outside the game.
+    The turn before the set-up is -1."""
 
     turn: int
     settings: Mapping[str, Json]
     policies: Mapping[str, str]
     dice_seed: int | None
+    parameters: Mapping[str, Json] = MappingProxyType({})
+    spawned: Sequence[Json] = ()
+    removed: int | None = None
 
 
 class Watcher:

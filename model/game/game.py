@@ -1,9 +1,11 @@
 """The Game: one loop of decisions and answers for every rulebook."""
 
 import hashlib
+import secrets
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
+from math import isfinite
+from numbers import Real
 from typing import Any
 
 import mesa
@@ -11,20 +13,20 @@ import numpy as np
 
 from ..basics.arrays import Json, Point
 from ..basics.errors import IllegalAnswer, InputError, match_name
-from ..figures.columns import Figure, Figures
+from ..basics.settings import SettingInfo
+from ..figures.columns import Figures
+from ..figures.figure import Figure, as_point
+from ..figures.parameters import Parameters, is_parameter
 from ..motion.orders import Move
-from . import notebook
+from . import agent_events, casting, forking, notebook
 from .decisions import Answer, Decision, Play, well_formed
 from .dice import Dice, stream
 from .events import Event
 from .frames import Change, Frame, Watcher
-from .plugins import find_class
-from .policies import Policy, RandomPolicy
-from .rulebook import Rulebook, Scenario
+from .policies import Policy
+from .rulebook import Scenario
 from .scenes import EVERYONE, Mark, Scene
 from .views import View
-
-_MESA_ATTRIBUTES = {"model", "unique_id", "pos"}
 
 
 @dataclass(frozen=True)
@@ -40,18 +42,12 @@ class Result:
     digest: str
 
 
-def policies_of(rules: type[Rulebook[Any]], side: str) -> dict[str, type[Policy]]:
-    """A side's built-in policies by name, the default first."""
-    built_in = dict(rules.policies.get(side, {}))
-    built_in.setdefault("random", RandomPolicy)
-    return built_in
-
-
 class Game(mesa.Model):
     """One run of a scenario.
 
     `policies` maps a side, and `agents` a kind of figure, to a class or to "FILE.py:Class"; a
-    policy may also be a built-in name. Play with `step` and `run`, or take a seat through
+    policy may also be a built-in name. `parameters` sets what those classes declare. A seed of None
+    picks one. Play with `step` and `run`, or take a seat through
     `pending`, `view` and `submit`. The scenario is `spec` and the seconds gone are `clock`,
     because Mesa keeps `scenario` and `time` for itself.
     """
@@ -59,33 +55,40 @@ class Game(mesa.Model):
     def __init__(
         self,
         scenario: Scenario,
-        seed: int = 0,
+        seed: int | None = 0,
         policies: Mapping[str, str | type[Policy]] | None = None,
         agents: Mapping[str, str | type[Figure]] | None = None,
+        parameters: Mapping[str, Json] | None = None,
     ) -> None:
-        self._open(scenario, _valid_seed(seed))
+        self._open(scenario, secrets.randbits(31) if seed is None else _valid_seed(seed))
         rules = scenario.rules
         self.dice = Dice(stream(self.seed, "dice"))
         self.set_up_rng = stream(self.seed, "set-up")
         self.crowd_rng = stream(self.seed, "crowd")
+
+        seated = casting.with_defaults(rules, scenario.policies) | casting.by_side(rules, policies)
+        classes, players = (
+            casting.agent_classes(rules, agents),
+            casting.policy_classes(rules, seated),
+        )
+        given = {**scenario.parameters, **(parameters or {})}
+        self.parameters: Parameters = casting.parameters_of(rules, players, classes, given)
         self.policies: dict[str, Policy] = {}
         self.policy_names: dict[str, str] = {}
-        defaults = {side: next(iter(policies_of(rules, side))) for side in self.sides}
-        self._seat(defaults | self._by_side(policies))
-        classes = {kind.name: kind.agent for kind in rules.kinds}
-        self.agent_names: dict[str, str] = {}
-        for typed, named in (agents or {}).items():
-            kind = match_name(typed, classes, "kind of agent")
-            classes[kind] = find_class(named, classes[kind], {}, f"{kind} agent")
-            self.agent_names[kind] = _name_of(named)
+        self._seat(players, seated)
+        own = casting.by_kind(rules, agents)
+        self.agent_names = {kind: casting.name_of(named) for kind, named in own.items()}
+
         self.terrain = rules.terrain(self.settings, scenario.terrain, self.set_up_rng)
         self.figures = Figures(self, rules.kinds, rules.states, classes)
+        self.figures.use_parameters(self.parameters)
         self.space = self.figures.space
         self.motion = rules.motion(self)
         self.rulebook = rules(self)
 
     def _open(self, scenario: Scenario, seed: int) -> None:
-        super().__init__(rng=seed)
+        before = set(vars(self))  # a subclass may have set attributes already
+        mesa.Model.__init__(self, rng=seed)
         # Mesa wraps `step` to count calls, but a turn can also end through `submit`.
         self.__dict__.pop("step", None)
         self.spec, self.seed, self.sides = scenario, seed, scenario.rules.sides
@@ -100,11 +103,13 @@ class Game(mesa.Model):
         self._is_set_up = self._ending = False
         self._play: Play[None] | None = None
         self._pending: Decision | None = None
-        self._turn_start: Game | None = None
-        self._answers: list[Answer] = []
+        self._journal: forking.Journal | None = None
+        self._playing = False
+        self.measures: dict[str, float] = {}
         self.watched: list[Watcher] = []
         self._moves: list[Move] = []
         self._frame: Frame | None = None
+        self._opened = {*vars(self), "_opened"} - before
 
     # Playing
 
@@ -117,7 +122,7 @@ class Game(mesa.Model):
     def pending(self) -> Decision | None:
         """The decision that the game waits for, beginning the next turn if need be."""
         while self.running and self.sides and self._play is None:
-            self._turn_start = self.fork()
+            self._journal = forking.Journal(self.fork())
             self.begin_turn()
         return self._pending
 
@@ -141,10 +146,10 @@ class Game(mesa.Model):
             whose = f"the {decision.side} policy {type(policy).__name__}"
             why = f"{refusal.why} ({whose}, asked {decision.kind!r} in turn {self.turn})"
             raise IllegalAnswer(refusal.rule, why) from None
-        if self._turn_start:
-            self._answers.append(deepcopy(answer))
         for watcher in self.watched:
             watcher.on_answer(decision, answer, by_policy)
+        if self._journal:
+            self._journal.answer(self, answer)
         self._resume(answer)
 
     def set_up(self) -> None:
@@ -167,7 +172,7 @@ class Game(mesa.Model):
     @property
     def result(self) -> Result:
         """How things stand; final once `running` is false."""
-        scores, metrics = self.rulebook.scores(), self.rulebook.metrics()
+        scores, metrics = self.rulebook.scores(), self.rulebook.metrics() | self._measured()
         return Result(
             self.spec.name, self.seed, self.turn, self.winner, scores, metrics, self.digest
         )
@@ -179,6 +184,9 @@ class Game(mesa.Model):
         figures, rulebook = self.figures, self.rulebook
         seen, xy = figures.present, figures.xy.copy()
         kind, state, owner = figures.kind.copy(), figures.state.copy(), figures.side.copy()
+        for row, guise in rulebook.guises(side).items():
+            kind[row], owner[row] = guise[0], -1
+            state[row] = guise[1] if seen[row] else state[row]
         if (visible := rulebook.visible(side)) is not None:
             seen &= visible
             state[~visible] = owner[~visible] = -1
@@ -198,8 +206,18 @@ class Game(mesa.Model):
         """Play the set-up or the next turn up to its first decision. It cannot be forked midway."""
         if self._play is None and self.running:
             self.turn += self._is_set_up
-            self._play = self.rulebook.turn() if self._is_set_up else self.rulebook.set_up()
+            self._play = self._turn() if self._is_set_up else self._set_up()
             self._resume(None)
+
+    def _set_up(self) -> Play[None]:
+        yield from self.rulebook.set_up()
+        self.figures.set_up(np.arange(len(self.figures)))
+
+    def _turn(self) -> Play[None]:
+        agent_events.deliver_shouts(self)
+        if self.rulebook.steps_agents:
+            self.figures.step(leave_out=self.rulebook.own_moment)
+        yield from self.rulebook.turn()
 
     def _finish_turn(self) -> None:
         self.begin_turn()
@@ -209,23 +227,81 @@ class Game(mesa.Model):
     def _resume(self, answer: Any) -> None:
         assert self._play is not None
         try:
+            self._playing = True
             self._pending = self._play.send(answer)
+            if self._journal:
+                self._journal.pause(self)
             return
         except StopIteration:
             pass
         except BaseException:
             self.running, self._play, self._pending = False, None, None  # the turn cannot resume
             raise
-        self._play = self._pending = self._turn_start = None
-        self._answers, self._is_set_up, self.running = [], True, not self._ending
+        finally:
+            self._playing = False
+        self._play = self._pending = self._journal = None
+        self._is_set_up, self.running = True, not self._ending
         self.steps, self.time = self.turn, float(self.turn)  # what Mesa's DataCollector reads
         run = hashlib.blake2b(self.digest.encode(), digest_size=16)
         run.update(self.figures.xy.tobytes() + self.figures.state.tobytes())
+        for column in self.figures.variables.columns.values():
+            run.update(column.tobytes())
         run.update("".join([f"{e.rule}{e.text}" for e in self.events[self._hashed :]]).encode())
         self.digest, self._hashed = run.hexdigest(), len(self.events)
         self.motion.end_turn()
         for watcher in self.watched:
             watcher.on_turn_end()
+
+    # For agents
+
+    def spawn(self, kind: str, at: Point | Figure, side: str | None = None) -> Any:
+        """Bring on a new figure, with its kind's usual size and state, as near `at` as fits."""
+        point, outside = as_point(at, "`at`"), self._from_outside("spawned")
+        count, self._playing = len(self.figures), True
+        try:
+            return agent_events.spawn(self, kind, point, side)
+        finally:
+            self._playing = not outside
+            if outside and len(self.figures) > count:
+                self._tell_change(spawned=(kind, point, side))
+
+    def remove_figure(self, figure: Figure) -> None:
+        """What `Figure.remove` does."""
+        outside = self._from_outside("removed")
+        agent_events.remove(self, figure)
+        if outside:
+            self._tell_change(removed=figure.unique_id)
+
+    def _from_outside(self, done: str) -> bool:
+        """Whether a script is acting, and not the game's own rules or agents."""
+        if self._playing:
+            return False
+        self.set_up()
+        if not self.between_turns:
+            raise InputError(f"a figure can be {done} between turns, or by an agent in its step.")
+        return True
+
+    def measure(self, name: str, value: float) -> None:
+        """Set a number for the whole game. It is charted, and its last value is a metric."""
+        if not (isinstance(value, Real | np.bool_) and isfinite(value)):
+            raise InputError(f"the measure {name!r} must be a finite number, not {value!r:.60}.")
+        if name not in self.measures and (
+            not isinstance(name, str) or name in self.rulebook.metrics() | self._measured()
+        ):
+            raise InputError(f"{name!r} cannot name a measure: it is taken, or is not text.")
+        self.measures[name] = float(value)
+
+    def _measured(self) -> dict[str, Json]:
+        figures = self.figures
+        return figures.variables.means(figures.made_as, figures.kind) | self.measures
+
+    def gauges(self) -> dict[str, float]:
+        """Every charted number as it stands."""
+        return dict(self._scene(EVERYONE).gauges)
+
+    def describe_parameters(self) -> list[SettingInfo]:
+        """Every parameter of the agents and the seated policies, with its present value."""
+        return self.parameters.describe()
 
     # For rulebooks and motions
 
@@ -285,14 +361,21 @@ class Game(mesa.Model):
         columns = (f.xy, f.kind, f.state, f.side, f.heading, f.radius, f.half_length)
         copies: list[Any] = [column.copy() for column in columns]
         when = (self.clock, self.turn, len(self.events))
+        copies.append({name: column.copy() for name, column in f.variables.columns.items()})
+        copies.append({name: tuple(words) for name, words in f.variables.choices.items()})
         self._frame = Frame(*when, self.terrain, scenes, moves, *copies)
         for watcher in self.watched:
             watcher.on_frame(self._frame)
 
     def _scene(self, viewer: str) -> Scene:
         scene = self.rulebook.scene(viewer)
-        if viewer != EVERYONE and (visible := self.rulebook.visible(viewer)) is not None:
-            scene.visible = visible.copy()
+        if viewer == EVERYONE:  # a mean or a measure may give a secret away
+            measured = {name: it for name, it in self._measured().items() if it is not None}
+            scene.gauges = {**scene.gauges, **measured}
+        else:
+            visible = self.rulebook.visible(viewer)
+            scene.visible = None if visible is None else visible.copy()
+            scene.guises = dict(self.rulebook.guises(viewer))
         for side, policy in self.policies.items():
             if viewer in (side, EVERYONE) and (beliefs := policy.beliefs()) is not None:
                 scene.beliefs = beliefs.copy()
@@ -305,83 +388,68 @@ class Game(mesa.Model):
 
     def fork(self) -> "Game":
         """An independent copy that goes on exactly as this game would. It has no watchers."""
-        if self._play is not None:
-            if self._turn_start is None:
-                raise InputError(
-                    "fork between turns, or in a turn that was begun through `pending`."
-                )
-            twin = self._turn_start.fork()
-            twin._turn_start = self._turn_start
-            twin.begin_turn()
-            for answer in self._answers:
-                twin.submit(answer)
-            twin.policies = deepcopy(self.policies)
-            return twin
-        twin = type(self).__new__(type(self))
-        twin._open(self.spec, self.seed)
-        twin.terrain, twin.settings = self.terrain, self.settings
-        twin.figures = Figures(twin, self.figures.kinds, self.figures.states, self.figures.classes)
-        twin.space = twin.figures.space
-        self.figures.copy_to(twin.figures)
-        twin.random.setstate(self.random.getstate())
-        twin.rng.bit_generator.state = self.rng.bit_generator.state
-        twin.events = list(self.events)
-        twin._known = {side: list(events) for side, events in self._known.items()}
-        pairs = list(zip(self.figures.agents, twin.figures.agents, strict=True))
-        memo: dict[int, Any] = {id(old): new for old, new in pairs}
-        for name in ("figures", "space", "settings", "random", "rng"):
-            memo[id(getattr(self, name))] = getattr(twin, name)
-        memo[id(self)] = twin
-        for name in _FORKED:
-            setattr(twin, name, deepcopy(getattr(self, name), memo))
-        for old, new in pairs:
-            for name in vars(old).keys() - _MESA_ATTRIBUTES:
-                setattr(new, name, deepcopy(getattr(old, name), memo))
-        return twin
+        if self.between_turns:
+            return forking.between_turns(self)
+        if self._journal is None or self._playing:
+            raise InputError("fork between turns, or in a turn that was begun through `pending`.")
+        return self._journal.replay(self)
 
     def change(
         self,
         settings: Mapping[str, Json] | None = None,
         policies: Mapping[str, str | type[Policy]] | None = None,
         dice_seed: int | None = None,
+        parameters: Mapping[str, Json] | None = None,
     ) -> None:
-        """From the next turn on, play with other settings, policies or dice."""
+        """From the next turn on, play with other settings, policies, dice or parameters."""
         if not self.between_turns:
             raise InputError("a game can be changed only between turns.")
-        changed = self.settings.changed(settings or {})
+        rules, typed = self.spec.rules, {**(settings or {}), **(parameters or {})}
+        given = {k: v for k, v in typed.items() if is_parameter(k) or k in (parameters or ())}
+        settings = {key: value for key, value in typed.items() if key not in given}
+        changed = self.settings.changed(settings)
         for old, new in zip(self.settings.describe(), changed.describe(), strict=True):
             if old.set_up and old.value != new.value:
                 raise InputError("the table is already set; start a new game instead.", key=old.key)
         dice = self.dice if dice_seed is None else Dice(stream(_valid_seed(dice_seed), "dice"))
-        seated = self._by_side(policies)
-        self._seat(seated)
-        self.settings, self.dice = changed, dice
-        names = {side: self.policy_names[side] for side in seated}
-        for watcher in self.watched:
-            watcher.on_change(Change(self.turn, dict(settings or {}), names, dice_seed))
-
-    def _by_side(self, named: Mapping[str, str | type[Policy]] | None) -> dict[str, Any]:
-        return {match_name(side, self.sides, "side"): it for side, it in (named or {}).items()}
-
-    def _seat(self, named: Mapping[str, str | type[Policy]]) -> None:
-        classes = {
-            side: find_class(policy, Policy, policies_of(self.spec.rules, side), f"{side} policy")
-            for side, policy in named.items()
+        seated = casting.by_side(rules, policies)
+        players = casting.policy_classes(rules, seated)
+        replaced = [
+            f"policy.{s}" for s, cls in players.items() if cls is not type(self.policies[s])
+        ]
+        kept = {
+            key: value
+            for key, value in self.parameters.items()
+            if key.rpartition(".")[0] not in replaced and key not in given
         }
-        for side, cls in classes.items():
-            self.policies[side] = cls(side, stream(self.seed, f"policy {side}"))
-            self.policy_names[side] = _name_of(named[side])
+        playing = {side: type(policy) for side, policy in self.policies.items()} | players
+        self.parameters = casting.parameters_of(rules, playing, self.figures.classes, kept | given)
+        self.figures.use_parameters(self.parameters)
+        self._seat(players, seated)
+        self.settings, self.dice = changed, dice
+        self._tell_change(
+            settings=settings,
+            policies={side: self.policy_names[side] for side in seated},
+            dice_seed=dice_seed,
+            parameters={
+                key: self.parameters[match_name(key, self.parameters, "")] for key in given
+            },
+        )
 
+    def _tell_change(self, **what: Any) -> None:
+        change = Change(self.turn if self._is_set_up else -1, {}, {}, None)._replace(**what)
+        for watcher in self.watched:
+            watcher.on_change(change)
 
-_FORKED = (
-    *("turn", "steps", "time", "clock", "digest", "winner", "running"),
-    *("_hashed", "_is_set_up", "_ending", "dice", "set_up_rng", "crowd_rng"),
-    *("policies", "policy_names", "agent_names", "motion", "rulebook"),
-)
-
-
-def _name_of(named: str | type) -> str:
-    return named if isinstance(named, str) else f"{named.__module__}:{named.__name__}"
+    def _seat(self, classes: Mapping[str, type[Policy]], named: Mapping[str, Any]) -> None:
+        """Seat new policies, and give all of them their parameters, in time for `__init__`."""
+        fresh = {side: cls.__new__(cls) for side, cls in classes.items()}
+        for side, policy in (self.policies | fresh).items():
+            policy._parameters = self.parameters.of(f"policy.{side}")
+        for side, policy in fresh.items():
+            type(policy).__init__(policy, side, stream(self.seed, f"policy {side}"))
+        self.policies |= fresh
+        self.policy_names |= {side: casting.name_of(named[side]) for side in fresh}
 
 
 def _valid_seed(seed: object) -> int:

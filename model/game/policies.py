@@ -1,8 +1,11 @@
 """Players that a program controls."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
+
 import numpy as np
 
-from ..basics.arrays import Floats
+from ..basics.arrays import Floats, Json
 from .decisions import Answer, Decision
 from .views import View
 
@@ -11,8 +14,11 @@ class Policy:
     """Answers one side's decisions from that side's view alone.
 
     Draw chance from `self.rng` and keep memory in attributes; a fork copies both. A policy may be
-    seated in mid-game, or be asked only some of the decisions.
+    seated in mid-game, or be asked only some of the decisions. Declare its weights
+    with `parameter`.
     """
+
+    _parameters: Mapping[str, Json] = MappingProxyType({})
 
     def __init__(self, side: str, rng: np.random.Generator) -> None:
         self.side = side

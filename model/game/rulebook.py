@@ -2,16 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 import numpy as np
 
-from ..basics.arrays import Bools, Json
+from ..basics.arrays import Bools, Codes, Json
 from ..basics.errors import IllegalAnswer, InputError
 from ..basics.settings import Settings
-from ..figures.columns import Kind, State
+from ..figures.figure import Figure
+from ..figures.kinds import REMOVED, Kind, State
+from ..figures.parameters import is_parameter
 from ..motion.measured import Measured
 from ..motion.orders import Motion
 from ..space.landscape import Landscape
@@ -41,6 +43,15 @@ class Rule:
     reading: str = ""
 
 
+AGENTS_RULE = Rule(
+    "A-1",
+    "stand-in",
+    "An agent may shout, and a side learns in the next turn what its figures heard. A figure may "
+    "be removed from the table, or a new one brought on.",
+)
+"""Every rulebook has this rule, as its last."""
+
+
 class Rulebook(ABC, Generic[S]):
     """One game's rules and their state.
 
@@ -59,6 +70,18 @@ class Rulebook(ABC, Generic[S]):
     settings_type: ClassVar[type[Settings]]
     secret_clock: ClassVar[bool] = False
     """Whether a view's events come without times, because hidden moves take time too."""
+    steps_agents: ClassVar[bool] = False
+    """Whether the Game calls `step` on every figure on the table as a turn begins, and
+    `motion.walk` heeds each one's `goal` and `speed`."""
+    own_moment: ClassVar[tuple[str, ...]] = ()
+    """The kinds left out of that, which the rulebook steps itself with `figures.step(rows)`."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if AGENTS_RULE not in cls.rules:
+            cls.rules = (*cls.rules, AGENTS_RULE)
+        if hasattr(cls, "states") and all(state.name != REMOVED.name for state in cls.states):
+            cls.states = (*cls.states, REMOVED)
 
     def __init__(self, game: "Game") -> None:
         self.game = game
@@ -113,6 +136,20 @@ class Rulebook(ABC, Generic[S]):
         """The figures whose place and state `side` may know; None for all of them."""
         return None
 
+    def guises(self, side: str) -> Mapping[int, tuple[int, int]]:
+        """The figures that `side` takes for something else, with a kind's and a state's code."""
+        return {}
+
+    def owners(self) -> Codes:
+        """Whose each figure really is, as an index into `sides`, or -1."""
+        return self.game.figures.side
+
+    def on_spawn(self, figure: Figure) -> None:
+        """Take in a figure that `Game.spawn` has just put on a free spot."""
+
+    def on_remove(self, figure: Figure) -> None:
+        """Let go of a figure that is about to be removed."""
+
     def known_settings(self, side: str) -> S:
         """The settings as `side` may know them, should a scenario file fix any secrets."""
         return self.settings
@@ -136,14 +173,23 @@ class Rulebook(ABC, Generic[S]):
 
 @dataclass(frozen=True)
 class Scenario:
-    """A rulebook with its settings, and the user's own terrain if there is one."""
+    """A rulebook with its settings, and the user's own terrain if there is one.
+
+    `policies` names a built-in one for some sides. `parameters` are checked when a game is made,
+    since only then are the classes known.
+    """
 
     name: str
     rules: type[Rulebook[Any]]
     settings: Any
     terrain: Terrain | None = None
     title: str = ""
+    parameters: Mapping[str, Json] = field(default_factory=dict, hash=False)
+    policies: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def changed(self, settings: Mapping[str, Any]) -> "Scenario":
-        """The same scenario with some other settings."""
-        return replace(self, settings=self.settings.changed(settings))
+        """The same scenario with some other settings or parameters."""
+        given = {key: value for key, value in settings.items() if is_parameter(key)}
+        changed = self.settings.changed({k: v for k, v in settings.items() if k not in given})
+        kept = {key: value for key, value in self.parameters.items() if key not in given}
+        return replace(self, settings=changed, parameters=kept | given)

@@ -25,10 +25,25 @@ class Mark(NamedTuple):
     bar          a gauge under `at`, filled to `value` (0 to 1)
     dice         the faces in `text`, separated by spaces, beside `at`
     clash        a fight between `at` and `to`
+    cone         a field of view from the figure `at`, `radius` deep and `value` radians each way
+    path         the open line `points`
+
+    Marks that share a `layer` can be switched off together.
     """
 
     shape: Literal[
-        "ring", "disc", "ripple", "line", "arrow", "zone", "badge", "bar", "dice", "clash"
+        "ring",
+        "disc",
+        "ripple",
+        "line",
+        "arrow",
+        "zone",
+        "badge",
+        "bar",
+        "dice",
+        "clash",
+        "cone",
+        "path",
     ]
     at: int | Point | None = None
     to: int | Point | None = None
@@ -38,6 +53,7 @@ class Mark(NamedTuple):
     value: float = 0.0
     points: tuple[Point, ...] = ()
     meaning: str = ""
+    layer: str = ""
 
 
 class Line(NamedTuple):
@@ -62,7 +78,9 @@ class Scene:
 
     `gauges` are the numbers to chart over time, and `details` what the inspector lists for a
     figure. `darkness` runs from 0 (day) to 1 (night). The Game fills in `visible` (None for
-    every figure) and `beliefs` (a policy's suspicion of each figure, 0 to 1).
+    every figure) and `beliefs` (a policy's suspicion of each figure, 0 to 1), and `guises` (the
+    codes of the kind and state that the viewer takes a figure for). `heat` has a row of x, y,
+    radius and strength (0 to 1) for each patch of ground to tint.
     """
 
     phase: str = ""
@@ -73,3 +91,5 @@ class Scene:
     darkness: float = 0.0
     visible: Bools | None = None
     beliefs: Floats | None = None
+    guises: Mapping[int, tuple[int, int]] = field(default_factory=dict)
+    heat: Floats | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from ..basics.arrays import Bools, Codes, Floats
-from ..figures.columns import Kind, State
+from ..figures.kinds import Kind, State
 from ..space.terrain import Terrain
 from .decisions import Decision, Option
 from .events import Event

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..basics.arrays import Floats, Ints, as_points, as_rows, each
@@ -65,6 +66,7 @@ class Motion(ABC):
     def place(self, rows: ArrayLike, points: ArrayLike) -> None:
         """Put figures down somewhere, as a hand does. The caller sees to it that there is room."""
         self.game.figures.xy[as_rows(rows)] = as_points(points)
+        self.game.figures.near.forget()
 
     def move(self, orders: Orders) -> None:
         """Give orders and wait for them."""
@@ -77,14 +79,26 @@ class Motion(ABC):
         goals: ArrayLike,
         allowance: ArrayLike,
         chase: ArrayLike | None = None,
+        own: bool = True,
     ) -> None:
         """Move figures of one base size towards their goals by the shortest way over open ground.
 
         A figure sent to another's position stops on touching it; name that one in `chase`.
+        Where the rulebook `steps_agents`, a move that is the figures' `own` heeds their `speed`,
+        and a figure's `goal` takes the place of the one given.
         """
         figures, movers = self.game.figures, as_rows(rows)
-        if len(movers):
-            ground = self.game.terrain.ground(figures.radius.item(movers[0]))
-            routes = ground.routes(figures.xy[movers], goals)
-            quarry = None if chase is None else as_rows(chase)
-            self.move(Orders(movers, routes, each(allowance, len(movers)), None, quarry))
+        if not len(movers):
+            return
+        far, quarry = each(allowance, len(movers)), None if chase is None else as_rows(chase)
+        if own and self.game.spec.rules.steps_agents:
+            pace = figures.pace(movers)
+            far = np.where(pace > 0, far, 0.0) * pace
+            wanted = figures.goal_points(movers)
+            if (wilful := wanted[:, 0] == wanted[:, 0]).any():
+                goals = np.where(wilful[:, None], wanted, as_points(goals))
+                quarry = np.where(
+                    wilful, figures.followed[movers], -1 if quarry is None else quarry
+                )
+        ground = self.game.terrain.ground(figures.radius.item(movers[0]))
+        self.move(Orders(movers, ground.routes(figures.xy[movers], goals), far, None, quarry))

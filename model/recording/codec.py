@@ -16,7 +16,7 @@ from ..game.frames import Frame
 from ..game.rulebook import Rulebook
 from ..game.scenes import Line, Mark, Panel, Scene
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"HUE!")
 
 _TABLES = {
@@ -37,6 +37,8 @@ SCHEMA = (
     "CREATE INDEX frames_by_time ON frames (time, turn)",
     "CREATE INDEX answers_by_turn ON answers (turn)",
 )
+"""That of format 1."""
+ADDED_IN_2 = "CREATE TABLE variables (id INTEGER PRIMARY KEY, choices TEXT, body BLOB, crc INTEGER)"
 
 _CAST = (("kind", "i1"), ("side", "i1"), ("radius", "<f8"), ("half_length", "<f8"))
 _POSE = (("state", "i1"), ("heading", "i1"))
@@ -91,7 +93,10 @@ def legend_of(rules: type[Rulebook[Any]]) -> dict[str, Json]:
     return {
         "title": rules.title,
         "sides": list(rules.sides),
-        "kinds": [{k: v for k, v in vars(kind).items() if k != "agent"} for kind in rules.kinds],
+        "kinds": [
+            {k: v for k, v in vars(kind).items() if k not in ("agent", "accepts")}
+            for kind in rules.kinds
+        ],
         "states": [asdict(state) for state in rules.states],
         "rules": [asdict(rule) for rule in rules.rules],
     }
@@ -126,6 +131,25 @@ def unpack_poses(count: int, poses: bytes, xy: bytes, origin: Json) -> dict[str,
     return fields | {"xy": np.frombuffer(xy, "<f4").reshape(count, 2) + np.array(origin)}
 
 
+def variables_of(frame: Frame) -> tuple[str, bytes]:
+    """A frame's choices as JSON, and its variables' columns, not yet compressed."""
+    return to_text(frame.choices), b"".join(
+        it.astype("<f8").tobytes() for it in frame.variables.values()
+    )
+
+
+def unpack_variables(names: Iterable[str], count: int, choices: str, body: bytes) -> dict[str, Any]:
+    """The inverse of `variables_of`, by field of Frame."""
+    columns, words = (
+        _columns(tuple((name, "<f8") for name in names), count, body),
+        json.loads(choices),
+    )
+    for name, options in words.items():
+        if not np.isin(columns[name][~np.isnan(columns[name])], range(len(options))).all():
+            raise ValueError("a choice is not listed")
+    return {"variables": columns, "choices": words}
+
+
 def _columns(layout: tuple[tuple[str, str], ...], count: int, body: bytes) -> dict[str, Any]:
     raw = _inflate(body, count * sum(np.dtype(dtype).itemsize for _, dtype in layout))
     fields, offset = {}, 0
@@ -149,6 +173,8 @@ def scene_to_json(scene: Scene) -> dict[str, Json]:
         "details": {int(row): details for row, details in scene.details.items()},
         "visible": None if visible is None else b64encode(visible.tobytes()).decode(),
         "beliefs": None if beliefs is None else b64encode(beliefs.astype("<f2").tobytes()).decode(),
+        "guises": {int(row): guise for row, guise in scene.guises.items()},
+        "heat": None if scene.heat is None else np.round(scene.heat, 2),
     }
 
 
@@ -164,6 +190,11 @@ def scene_from_json(data: Mapping[str, Json]) -> Scene:
         data["darkness"],
         None if visible is None else np.frombuffer(b64decode(visible), np.bool_),
         None if beliefs is None else np.frombuffer(b64decode(beliefs), "<f2").astype(float),
+        {
+            int(row): (int(kind), int(state))
+            for row, (kind, state) in data.get("guises", {}).items()
+        },
+        None if data.get("heat") is None else np.array(data["heat"], float).reshape(-1, 4),
     )
 
 

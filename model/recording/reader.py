@@ -60,6 +60,7 @@ class Recording:
             with store.reading("its header"):
                 legend = self.header["legend"]
                 self._codes = {name: len(legend[f"{name}s"]) for name in ("kind", "state", "side")}
+                self._variable_names = [it["name"] for it in legend["variables"]]
             with store.reading("its last turn"):
                 for end in store.rows("turns ORDER BY turn DESC LIMIT 1"):
                     if end[2] >= len(self):
@@ -84,13 +85,14 @@ class Recording:
 
     @property
     def header(self) -> dict[str, Json]:
-        """`version`, `scenario`, `seed`, `policies`, `agents`, `motion`, `legend` and, once the
-        game is over, `result`."""
+        """`version`, `scenario`, `seed`, `policies`, `agents`, `parameters`, `motion`, `legend`
+        and, once the game is over, `result`."""
         with self._store.reading("its header"):
             header = {key: json.loads(value) for key, value in self._store.rows("header")}
             if not header.keys() >= _HEADER_KEYS:
                 raise ValueError("keys are missing")
-            return header
+            header["legend"].setdefault("variables", [])
+            return {"parameters": {}} | header
 
     def terrain(self, number: int) -> Terrain:
         """One of the stored terrains."""
@@ -108,6 +110,10 @@ class Recording:
             columns = cast | codec.unpack_poses(len(cast["kind"]), poses, xy, terrain.bounds[:2])
             if any(columns[name].max(initial=-1) >= end for name, end in self._codes.items()):
                 raise ValueError("a code is not in the legend")
+            if self._variable_names and self._store.version > 1:
+                where = "variables WHERE id <= ? ORDER BY id DESC LIMIT 1"
+                ((_, *stored),) = self._store.rows(where, index)
+                columns |= codec.unpack_variables(self._variable_names, len(cast["kind"]), *stored)
             paths = [Move(mover, as_points(path), most) for mover, path, most in json.loads(moves)]
             return Frame(time, turn, events, terrain, self._scenes(scenes_id), paths, **columns)
 

@@ -35,6 +35,7 @@ class Store:
     def __init__(self, source: str | Path | sqlite3.Connection) -> None:
         self._copy: TemporaryDirectory[str] | None = None
         self._lock = Lock()
+        self.version = codec.FORMAT
         if isinstance(source, sqlite3.Connection):
             self.name, self._path, self._db = "the recording", None, source
             return
@@ -107,7 +108,10 @@ class Store:
             )
         # A view or a computed column in place of a table could make a query run for ever.
         schema = {sql for (sql,) in self.query("SELECT sql FROM sqlite_master")}
-        if version < 1 or not schema.issuperset(codec.SCHEMA):
+        self.version = version
+        if version < 1 or not schema.issuperset(
+            [*codec.SCHEMA, *[codec.ADDED_IN_2] * (version > 1)]
+        ):
             raise ValueError("the tables are not a recording's")
         if size % self.query("PRAGMA page_size")[0][0] and not self._copy:
             raise ValueError("the last page is incomplete")

@@ -48,6 +48,7 @@ class Recorder(Watcher):
         self._terrain: Terrain | None = None
         self._scenes: Mapping[str, Scene] = {}
         self._cast: bytes | None = None
+        self._variables = ("{}", b"")
         self._when: tuple[float, int] | None = None
         with atomic_write(path, overwrite) as draft, self._writing():
             self.connection = sqlite3.connect(draft)
@@ -86,6 +87,11 @@ class Recorder(Watcher):
         if self._when == (frame.time, frame.turn):
             self._rows["frames"] -= 1
         self._when = (frame.time, frame.turn)
+        if (variables := codec.variables_of(frame)) != self._variables:
+            self._variables = variables
+            self._put(
+                "variables", self._rows["frames"], variables[0], zlib.compress(variables[1], 1)
+            )
         links = [self._rows[table] - 1 for table in ("terrains", "casts", "scenes")]
         figures = (codec.to_text(frame.moves), *codec.pack_poses(frame))
         self._append("frames", frame.time, frame.turn, frame.events, *links, *figures)
@@ -111,7 +117,12 @@ class Recorder(Watcher):
     def _write_header(self) -> None:
         game, spec = self.game, self.game.spec
         marks = (f"application_id = {codec.APPLICATION_ID}", f"user_version = {codec.FORMAT}")
-        for statement in ("BEGIN", *(f"PRAGMA {mark}" for mark in marks), *codec.SCHEMA):
+        for statement in (
+            "BEGIN",
+            *(f"PRAGMA {mark}" for mark in marks),
+            *codec.SCHEMA,
+            codec.ADDED_IN_2,
+        ):
             self.connection.execute(statement)
         if spec.terrain:
             self._keep_terrain(spec.terrain)
@@ -128,7 +139,8 @@ class Recorder(Watcher):
             policies=game.policy_names,
             agents=game.agent_names,
             motion="measured" if isinstance(game.motion, Measured) else "flowing",
-            legend=codec.legend_of(spec.rules),
+            parameters=game.parameters,
+            legend=codec.legend_of(spec.rules) | {"variables": game.figures.variables.legend()},
         )
         self.connection.commit()
 

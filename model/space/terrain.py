@@ -8,10 +8,11 @@ from typing import Any, Literal
 import shapely
 from shapely.geometry import mapping, shape
 
-from ..basics.arrays import Json
+from ..basics.arrays import Json, Point
 from .ground import Ground
 from .sight import Sight
 from .streets import Streets
+from .walls import clear
 
 INCH = 0.0254 * 56
 """The metres that a tabletop inch stands for, at 1:56."""
@@ -71,6 +72,18 @@ class Terrain:
         """Sight lines past the opaque features."""
         opaque = [feature.shape for feature in self.features if feature.opaque]
         return Sight(opaque or shapely.Polygon())
+
+    def line_of_sight(self, eye: Point, target: Point) -> bool:
+        """Whether no opaque terrain lies between two points, or round them."""
+        if not clear(self.sight.walls, *eye, *target):
+            return False
+        return self._thickets is None or not shapely.intersects_xy(self._thickets, *eye)
+
+    @cached_property
+    def _thickets(self) -> Any:
+        """What is opaque but can be entered, if anything is."""
+        shapes = [feature.shape for feature in self.features if feature.opaque > feature.solid]
+        return shapely.union_all(shapes) if shapes else None
 
     def ground(self, radius: float) -> Ground:
         """Where the centre of a base of `radius` may go. Corners are passed within 9% of it."""

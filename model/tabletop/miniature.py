@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from ..basics.arrays import Floats, Point, as_points
-from ..figures.columns import Figure
+from ..figures.figure import Figure
 from ..motion.orders import Orders
 from ..space.ground import Ground
 from ..space.routes import Routes

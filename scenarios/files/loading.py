@@ -5,7 +5,15 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hueandcry.model import MOST_SCENARIO_BYTES, InputError, Problem, Rulebook, Scenario, match_name
+from hueandcry.model import (
+    MOST_SCENARIO_BYTES,
+    InputError,
+    Problem,
+    Rulebook,
+    Scenario,
+    is_parameter,
+    match_name,
+)
 
 from ..registry import built_in_files, outside_rulebooks, rulebook
 from .documents import Problems, as_text, fold_key, named_file, parse_toml, read_text, split_keys
@@ -77,6 +85,8 @@ def read_scenario(
 ) -> Reading:
     """Read the tables of a scenario file, with `changes` to its settings."""
     own, given = split_keys(data, *_OWN_KEYS)
+    parameters = {key: value for key, value in (changes or {}).items() if is_parameter(key)}
+    changes = {key: value for key, value in (changes or {}).items() if key not in parameters}
     rules, problems = _rulebook_of(own), Problems()
     if not isinstance(title := own.get("title", rules.title), str):
         problems.append(Problem.at("title", f"must be text in quotes, not {title!r:.60}."))
@@ -105,7 +115,9 @@ def read_scenario(
             terrain = read_terrain(own["terrain"], rules.landscape(so_far), folder)
     if settings is None or len(problems) > before:
         return Reading(None, problems, partial)
-    return Reading(Scenario(name, rules, settings, terrain, str(title)), problems, partial)
+    return Reading(
+        Scenario(name, rules, settings, terrain, str(title), parameters), problems, partial
+    )
 
 
 def _whole(reading: Reading) -> Scenario:

@@ -25,5 +25,7 @@ from .model import (
     Result as Result,
     Scenario as Scenario,
     View as View,
+    parameter as parameter,
+    variable as variable,
 )
 from .scenarios import load as load, register as register, replay as replay

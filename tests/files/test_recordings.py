@@ -191,7 +191,7 @@ def test_a_foreign_file_is_called_so(tmp_path, content):
     ("statements", "message"),
     [
         (["PRAGMA application_id = 0"], "not a Hue and Cry recording"),
-        (["PRAGMA user_version = 2"], "format 2.*Upgrade"),
+        (["PRAGMA user_version = 3"], "format 3.*Upgrade"),
         (["DROP TABLE events"], "damaged"),
         (["DELETE FROM header WHERE key = 'seed'"], "damaged.*header"),
         (["DELETE FROM frames WHERE id = 2"], "damaged.*frame 2"),
