@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import shapely
 from scipy import ndimage
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from ..basics.arrays import Floats
@@ -31,6 +33,39 @@ def built_up_area(survey: Survey, at_origin: bool) -> Any:
     chosen = cluster[np.hypot(*marks.T).argmin()] if at_origin else np.bincount(cluster).argmax()
     marks = marks[cluster == chosen]
     low, high = marks.min(axis=0) - 15, marks.max(axis=0) + 15
+    return _drawn_in(low, high, lines)
+
+
+def quarter_of(survey: Survey, side: float, at_origin: bool) -> Any:
+    """The square round the origin or else the liveliest part, cut short where the map ends."""
+    middle = np.zeros(2) if at_origin else _liveliest(survey, side)
+    low, high = middle - side / 2, middle + side / 2
+    lines = shapely.clip_by_rect(survey.lines, *(low - 1), *(high + 1))
+    return _drawn_in(low, high, lines)
+
+
+def _liveliest(survey: Survey, side: float) -> Floats:
+    """The middle of the square most evenly filled with houses and with junctions that connect."""
+    low, high = np.reshape(built_up_area(survey, at_origin=False).bounds, (2, 2))
+    across = 9
+    cell = max(side / across, (high - low).max() / 2000)
+    edges = [np.arange(a, b + cell, cell) for a, b in zip(low, high, strict=True)]
+
+    def filled(xy: Floats, weights: Any, enough: float) -> Any:
+        share = np.histogram2d(xy[:, 0], xy[:, 1], edges, weights=weights)[0] / cell**2 / enough
+        return ndimage.uniform_filter(share.clip(max=1), across, mode="constant") + 0.01
+
+    houses = survey.buildings.geometries
+    score = filled(shapely.get_coordinates(shapely.centroid(houses)), shapely.area(houses), 0.5)
+    for lines in (survey.lines, [street.line for street in survey.streets]):
+        score *= filled(_connected_junctions(lines), None, 1 / 50**2) ** 0.5
+    middle = low + (np.array(np.unravel_index(score.argmax(), score.shape)) + 0.5) * cell
+    spare = np.maximum(high - low - side, 0) / 2
+    return np.asarray(middle.clip((low + high) / 2 - spare, (low + high) / 2 + spare).round())
+
+
+def _drawn_in(low: Floats, high: Floats, lines: Any) -> Any:
+    """The box, less any margin that the lines do not reach, but large enough to play on."""
     ways = shapely.total_bounds(lines)
     inner = np.maximum(low, ways[:2]), np.minimum(high, ways[2:])
     low, high = np.where(inner[1] - inner[0] >= _LEAST_TOWN, inner, (low, high))
@@ -91,7 +126,24 @@ def _cover(squares: Any, tree: Any) -> Floats:
 
 def _vertices(lines: list[Any]) -> tuple[Floats, Any]:
     """The distinct vertices of the lines, and how many arms meet at each."""
+    xy, steps = _steps(lines)
+    return xy, np.bincount(steps.ravel())
+
+
+def _connected_junctions(lines: list[Any]) -> Floats:
+    """The junctions of the largest network that the lines make."""
+    if not lines:
+        return np.empty((0, 2))
+    xy, steps = _steps(lines)
+    links = coo_array((np.ones(len(steps[0])), tuple(steps)), shape=(len(xy), len(xy)))
+    part = connected_components(links, directed=False)[1]
+    junctions: Floats = xy[(part == np.bincount(part).argmax()) & (np.bincount(steps.ravel()) > 2)]
+    return junctions
+
+
+def _steps(lines: list[Any]) -> tuple[Floats, Any]:
+    """The distinct vertices of the lines, and which of them each segment runs from and to."""
     xy, line = shapely.get_coordinates(lines, return_index=True)
+    points, index = np.unique(xy, axis=0, return_inverse=True)
     same = line[:-1] == line[1:]
-    points, arms = np.unique(np.vstack([xy[:-1][same], xy[1:][same]]), axis=0, return_counts=True)
-    return points, arms
+    return points, np.array([index[:-1][same], index[1:][same]])

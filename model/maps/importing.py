@@ -7,42 +7,66 @@ from functools import lru_cache
 from hashlib import file_digest
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import shapely
 
 from ..basics.arrays import Point
 from ..basics.errors import InputError
-from ..basics.limits import MOST_MAP_BYTES, MOST_VERTICES
+from ..basics.limits import MOST_MAP_BYTES, MOST_SPAN, MOST_VERTICES
 from ..space.terrain import INCH, Terrain
 from .build import build, notes_of
 from .cache import cached
-from .framing import affordable, built_up_area, busy_corners
+from .framing import affordable, built_up_area, busy_corners, quarter_of
 from .osm import TOO_MUCH, format_of, read_osm
 from .plan import TABLE, TOWN, Scale, run_on
 from .survey import Survey
 
 CREDIT = "© OpenStreetMap contributors"
 SMALLEST_TABLE, LARGEST_TABLE = 18, 480
+SMALLEST_QUARTER = 60
 _TABLES_COMPARED = 5
 
 
-def read_map(path: str | Path, table: float | None = None, centre: Point | None = None) -> Terrain:
+class _Cut(NamedTuple):
+    """Which part of a map is wanted: `read_map`'s arguments."""
+
+    table: float | None = None
+    centre: Point | None = None
+    quarter: float | None = None
+
+
+def read_map(
+    path: str | Path,
+    table: float | None = None,
+    centre: Point | None = None,
+    *,
+    quarter: float | None = None,
+) -> Terrain:
     """The built-up area of a map in metres, or a square of it `table` inches across in inches.
 
     A table is cut round `centre` (latitude, longitude), or else round a busy junction. Without
     `table`, `centre` chooses among the towns of a file and the part of a town too large to take
-    whole. The result is kept on disk, so only the first import is slow.
+    whole. With `quarter`, only a square that many metres across is built: round `centre`, or else
+    round the best-connected, built-up part. The result is kept on disk, so only the first import
+    is slow.
     """
     try:
         if table is not None and not SMALLEST_TABLE <= table <= LARGEST_TABLE:
             raise InputError(
                 f"a table is {SMALLEST_TABLE} to {LARGEST_TABLE} inches, not {table:g}."
             )
+        if quarter is not None and table is not None:
+            raise InputError("ask for a table or for a quarter, not both.")
+        if quarter is not None and not SMALLEST_QUARTER <= quarter <= MOST_SPAN:
+            raise InputError(
+                f"a quarter is {SMALLEST_QUARTER} to {MOST_SPAN:,.0f} m across, not {quarter:g}."
+            )
         if centre is not None and not (abs(centre[0]) <= 90 and abs(centre[1]) <= 180):
             raise InputError(f"the centre {_spelt(centre)} is not a latitude and a longitude.")
         place = None if centre is None else (float(centre[0]), float(centre[1]))
-        return _remembered(Path(path), _digest(Path(path)), table and float(table), place)
+        cut = _Cut(table and float(table), place, quarter and float(quarter))
+        return _remembered(Path(path), _digest(Path(path)), cut)
     except InputError as error:
         raise InputError(f"map {path}: {error}") from None
 
@@ -66,11 +90,12 @@ def _digest(path: Path) -> str:
 
 
 @lru_cache(maxsize=2)
-def _remembered(path: Path, digest: str, table: float | None, centre: Point | None) -> Terrain:
-    return cached((digest, format_of(path), table, centre), lambda: _import(path, table, centre))
+def _remembered(path: Path, digest: str, cut: _Cut) -> Terrain:
+    return cached((digest, format_of(path), cut), lambda: _import(path, cut))
 
 
-def _import(path: Path, table: float | None, centre: Point | None) -> Terrain:
+def _import(path: Path, cut: _Cut) -> Terrain:
+    table, centre = cut.table, cut.centre
     extract = read_osm(path, centre)
     survey, projection = Survey(extract), extract.projection
     del extract
@@ -84,7 +109,7 @@ def _import(path: Path, table: float | None, centre: Point | None) -> Terrain:
     if table:
         terrain, outline = _table(survey, table * INCH, centre)
     else:
-        terrain, outline = _town(survey, centre)
+        terrain, outline = _town(survey, cut)
     longitude, latitude = projection(outline.centroid.x, outline.centroid.y, inverse=True)
     where = f"Centred on {_spelt((latitude, longitude))}."
     return replace(terrain, credit=CREDIT, notes=(where, *terrain.notes))
@@ -109,9 +134,12 @@ def _table(survey: Survey, side: float, centre: Point | None) -> tuple[Terrain, 
     raise InputError(f"no street that cars and people can use crosses a table {where}.")
 
 
-def _town(survey: Survey, centre: Point | None) -> tuple[Terrain, Any]:
-    whole = built_up_area(survey, at_origin=bool(centre))
-    outline = affordable(survey, whole, at_origin=bool(centre))
+def _town(survey: Survey, cut: _Cut) -> tuple[Terrain, Any]:
+    centred = bool(cut.centre)
+    whole = (
+        quarter_of(survey, cut.quarter, centred) if cut.quarter else built_up_area(survey, centred)
+    )
+    outline = affordable(survey, whole, centred)
     notes = []
     if outline is not whole:
         share = outline.area / whole.area

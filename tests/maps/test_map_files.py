@@ -29,7 +29,7 @@ def table(path, content=None):
 @pytest.fixture(scope="module")
 def clean(tmp_path_factory):
     return importing._import(
-        crossroads().save(tmp_path_factory.mktemp("map") / "a.osm"), 24, CENTRE
+        crossroads().save(tmp_path_factory.mktemp("map") / "a.osm"), importing._Cut(24, CENTRE)
     )
 
 

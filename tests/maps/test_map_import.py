@@ -205,3 +205,18 @@ def test_a_real_table_is_a_sound_junction(name):
     assert table.outline == shapely.box(0, 0, 36, 36)
     assert len(table.of_kind("crossing")) >= 3
     assert len(table.streets.by_car.with_role("entry", "exit")) >= 5
+
+
+def test_a_quarter_is_cut_round_the_centre_or_where_streets_and_houses_are(tmp_path):
+    town = crossroads()
+    town.way((70, 0), (900, 0), highway="residential")
+    for x in range(150, 900, 120):
+        town.box(x, 10, x + 8, 18, building="yes")
+    path = town.save(tmp_path / "town.osm")
+    lively = read_map(path, quarter=100)
+    check(lively)
+    assert (lively.unit, lively.bounds) == ("metre", (0, 0, 100, 100))
+    assert sum(each.shape.area > 390 for each in lively.of_kind("building")) == 4
+    lonely = read_map(path, centre=town.degrees(510, 0), quarter=100)
+    assert lonely.bounds[2] == 100
+    assert [round(each.shape.bounds[0]) for each in lonely.of_kind("building")] == [50]
