@@ -1,9 +1,17 @@
 from .car import Car as Car
 from .civilian import Civilian as Civilian
+from .crowd.company import Company as Company
 from .crowd.errands import Errands as Errands
+from .crowd.flight import fleeing as fleeing
 from .crowd.fright import Fright as Fright
+from .crowd.placing import (
+    add_cars as add_cars,
+    drive_in as drive_in,
+    places_for_people as places_for_people,
+)
 from .crowd.spots import even_spots as even_spots
-from .crowd.ways import by_road as by_road, by_sidewalk as by_sidewalk
+from .crowd.street_life import StreetLife as StreetLife
+from .crowd.ways import by_road as by_road, by_sidewalk as by_sidewalk, on_foot as on_foot
 from .tabletop.country import Country as Country, Piece as Piece
 from .tabletop.cow import Cow as Cow, Herd as Herd
 from .tabletop.fighter import Fighter as Fighter

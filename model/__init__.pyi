@@ -82,9 +82,9 @@ from .space.bases import spine_gap as spine_gap
 from .space.grid import spaced as spaced
 from .space.ground import Ground as Ground
 from .space.landscape import Landscape as Landscape
-from .space.nearest import nearest_within as nearest_within
-from .space.network import Network as Network, Signposts as Signposts
-from .space.routes import Routes as Routes, along as along
+from .space.nearest import count_within as count_within, nearest_within as nearest_within
+from .space.network import Graph as Graph, Network as Network, Signposts as Signposts
+from .space.routes import Routes as Routes, along as along, packed as packed
 from .space.shapes import (
     planar as planar,
     read_wkt as read_wkt,

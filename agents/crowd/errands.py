@@ -1,20 +1,39 @@
 """What the crowd does when left alone, worked out for all rows at once."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hueandcry.model import Bools, Floats, Flowing, Game, Ints, Network, Routes, Signposts, kernel
+from hueandcry.model import (
+    Bools,
+    Floats,
+    Flowing,
+    Game,
+    Ints,
+    Network,
+    Routes,
+    Signposts,
+    count_within,
+    kernel,
+)
 
-from ..car import Car
-from ..civilian import Civilian
-from .ways import by_road, by_sidewalk, cutting_corners, rejoining, streets_of
+from .company import Company
+from .ways import (
+    by_road,
+    by_sidewalk,
+    cutting_corners,
+    has_sidewalks,
+    on_foot,
+    rejoining,
+    road_nodes,
+    streets_of,
+)
 
 _LEAVE, _VISIT, _PASS = range(3)
 _CRUSH = 12  # people round one node, from which others begin to turn back
-_STALLED = 7  # turns without headway after which someone thinks of somewhere else
+_ROUND = 2.0  # metres from a node of open ground that count as round it
 _FAR = 50  # times the distance that counts as there; errands further off are rare
 _NOBODY = np.empty(0, np.int64)
 
@@ -32,13 +51,17 @@ class _Places(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def _places(network: Network, leave: str, visit: str, through: str) -> _Places:
+def _places(
+    network: Network, leave: str, visit: str, through: str, within: tuple[int, ...] | None = None
+) -> _Places:
+    ways_off, sights = network.with_role(leave), network.with_role(visit)
     ordinary = np.flatnonzero(network.kind == through)
-    groups = (
-        (network.with_role(leave), 8, 0.25),
-        (network.with_role(visit), 32, 0.55),
-        (ordinary[:: max(len(ordinary) // 16, 40)], 8, 0.2),
-    )
+    ordinary = ordinary[:: max(len(ordinary) // 16, 40)]
+    if within is not None:  # a quarter may have few doors, and nothing else draws people to its rim
+        ways_off, sights = np.intersect1d(ways_off, within), np.intersect1d(sights, within)
+        ordinary = np.intersect1d(np.flatnonzero(network.kind != "crossing"), within)
+        ordinary = ordinary[:: max(len(ordinary) // 32, 1)]
+    groups = ((ways_off, 8, 0.25), (sights, 32, 0.55), (ordinary, 8, 0.2))
     scatters, purposes, weights = [], [], []
     for purpose, (nodes, most, share) in enumerate(groups):
         kinds = min(len(nodes), most)
@@ -52,41 +75,72 @@ class Errands:
     """People walk to a door, a stall or the edge of the table, linger, and think of somewhere else.
     They shun a crush ahead. Cars drive to a free bay and park, or leave.
 
-    Lengths are in the scenario's unit.
+    Lengths are in the scenario's unit, and a turn is the time from one call to the next. Those who
+    keep `company` share their leader's errand, and only he is given a route.
     """
 
-    def __init__(self, game: Game, arrival: float, linger: int) -> None:
-        """`arrival` is how near counts as there, and `linger` the most turns that someone stays."""
+    def __init__(
+        self,
+        game: Game,
+        arrival: float,
+        linger: int,
+        *,
+        patience: int = 7,
+        within: Ints | None = None,
+        turn_round: bool = False,
+        rng: np.random.Generator | None = None,
+    ) -> None:
+        """`arrival` is how near counts as there, `linger` the most turns that someone stays, and
+        `patience` the turns without headway after which they think of somewhere else. People's
+        errands lie `within` those nodes. At the edge they `turn_round`, or else wait to be taken.
+        """
         self.game, self.arrival, self.linger = game, arrival, linger
+        self._patience, self._turn_round, self._rng = patience, turn_round, rng or game.crowd_rng
+        self._within = None if within is None else tuple(within.tolist())
         self._flowing = isinstance(game.motion, Flowing)
-        streets, count = streets_of(game), len(game.figures)
-        self._walks = _places(streets.on_foot, "edge", "errand", "sidewalk")
-        self._drives = _places(streets.by_car, "exit", "bay", "lane")
-        self.errand = np.full(count, -1)
-        self.stay = np.zeros(count, np.int64)
-        self._keep = game.crowd_rng.uniform(0.0, 1.0, count)
-        self._nearest_yet, self._stalled = np.full(count, np.inf), np.zeros(count, np.int64)
+        self.errand, self.stay, self._stalled = np.empty((3, 0), np.int64)
+        self._keep, self._nearest_yet = np.empty((2, 0))
+        self._keep_up()
+
+    @cached_property
+    def company(self) -> Company:
+        """Who walks with whom; nobody, until it is told to `form` groups."""
+        return Company(self.game, on_foot(self.game))
+
+    @cached_property
+    def _walks(self) -> _Places:
+        return _places(on_foot(self.game), "edge", "errand", "sidewalk", self._within)
+
+    @cached_property
+    def _drives(self) -> _Places:
+        return _places(streets_of(self.game).by_car, "exit", "bay", "lane")
 
     def walks(self, rows: Ints, reach: float) -> tuple[Ints, Routes] | None:
         """Those of the people `rows` who walk on this turn, and their routes for `reach`."""
-        game, places, network = self.game, self._walks, streets_of(self.game).on_foot
-        rows, own_way = self._ask(rows, Civilian)
+        game, places, network = self.game, self._walks, on_foot(self.game)
+        self._keep_up()
+        people, own_way = self._without_goals(rows)
+        rows, leader = self.company.leaders(people), self.company.leader
         self.stay[rows] -= 1
         if len(rows := rows[self.stay[rows] <= 0]):
             starts, errand = game.figures.xy[rows], self.errand[rows]
             walls = game.terrain.ground(game.figures.radius.item(rows[0])).walls
             nodes = network.nearest(starts, walls)
             left = places.posts.cost[errand, nodes]
-            there = (left <= self.arrival) & (errand >= 0) & (places.purpose[errand] != _LEAVE)
+            there = (left <= self.arrival) & (errand >= 0)
+            there &= self._turn_round | (places.purpose[errand] != _LEAVE)
             visiting = rows[there & (places.purpose[errand] == _VISIT)]
-            self.stay[visiting] = game.crowd_rng.integers(0, self.linger + 1, len(visiting))
+            self.stay[visiting] = self._rng.integers(0, self.linger + 1, len(visiting))
             done, crowd = there | (errand < 0), _NOBODY
             if self._flowing:
-                crowd = np.bincount(nodes, minlength=len(network.xy))
+                crowd = self._crowd(people, rows, nodes)
                 done |= self._give_up(rows, nodes, left, crowd)
             self._choose(places, rows[done], nodes[done], self.arrival, crowd)
             going = self.stay[rows] <= 0
             rows, starts, nodes = rows[going], starts[going], nodes[going]
+        if len(rows) < len(people):
+            for column in (self.errand, self.stay):
+                column[people] = column[leader[people]]
         walks = None
         if len(rows):
             errand, keep = self.errand[rows], self._keep[rows]
@@ -100,16 +154,17 @@ class Errands:
     def drives(self, rows: Ints, reach: float) -> tuple[Ints, Routes] | None:
         """Those of the cars `rows` that drive on this turn, and their routes for `reach`."""
         game, places, network = self.game, self._drives, streets_of(self.game).by_car
+        self._keep_up()
         figures, everyone = game.figures, rows
-        rows, own_way = self._ask(rows, Car)
+        rows, own_way = self._without_goals(rows)
         self.stay[rows] -= 1
-        nodes, errand = figures.node[rows], self.errand[rows]
+        nodes, errand = road_nodes(game, rows), self.errand[rows]
         left = np.where(errand < 0, np.inf, places.posts.cost[errand, nodes])
         parking = self.parked(rows) & (places.purpose[errand] == _VISIT) & (left == 0)
         if parking.any():
             # A trip through a town takes minutes, and the bays stay empty unless a stop does too.
             longest = (16 if self._flowing else 4) * self.linger + 3
-            self.stay[rows[parking]] = game.crowd_rng.integers(2, longest, parking.sum())
+            self.stay[rows[parking]] = self._rng.integers(2, longest, parking.sum())
         done = parking | np.isinf(left) | ((places.purpose[errand] == _PASS) & (left < reach))
         self._choose(places, rows[done], nodes[done], reach)
         drives = None
@@ -127,30 +182,49 @@ class Errands:
     def parked(self, cars: Ints) -> Bools:
         """Which cars stand in a bay."""
         network, figures = streets_of(self.game).by_car, self.game.figures
-        nodes = figures.node[cars]
+        nodes = road_nodes(self.game, cars)
         short = np.abs(network.xy[nodes] - figures.xy[cars]).sum(axis=1)
         in_bay: Bools = (network.role[nodes] == "bay") & (short < figures.radius[cars] / 2)
         return in_bay
 
     def leaving(self, rows: Ints) -> Bools:
         """Whose errand takes them off the table."""
+        self._keep_up()
         errand, is_car = self.errand[rows], self.game.figures.half_length[rows] > 0
         leaves = np.zeros(len(rows), np.bool_)
-        for places, whose in ((self._walks, ~is_car), (self._drives, is_car)):
-            whose = whose & (errand >= 0)
-            leaves[whose] = places.purpose[errand[whose]] == _LEAVE
+        for driving in (False, True):
+            if (whose := (is_car == driving) & (errand >= 0)).any():
+                places = self._drives if driving else self._walks
+                leaves[whose] = places.purpose[errand[whose]] == _LEAVE
         return leaves
 
-    def _ask(self, rows: Ints, base: type) -> tuple[Ints, tuple[Ints, Floats] | None]:
-        """Call the `step` of a user's subclass. Returns the rest, then who set a goal and where."""
-        agents = self.game.figures.agents
-        if not len(rows) or type(agents[rows[0]]) is base:
-            return rows, None
-        for row in rows.tolist():
-            agents[row].step()
-        own = np.array([agents[row].goal is not None for row in rows.tolist()])
-        goals = np.array([agents[row].goal for row in rows[own].tolist()], float)
-        return rows[~own], (rows[own], goals) if own.any() else None
+    def forget(self, rows: Ints | int) -> None:
+        """Have those figures think of a new errand."""
+        self._keep_up()
+        self.errand[rows] = -1
+
+    def _keep_up(self) -> None:
+        """Take in the figures that have been added."""
+        if added := len(self.game.figures) - len(self.errand):
+            self.errand = np.append(self.errand, np.full(added, -1))
+            self.stay, self._stalled = (np.pad(it, (0, added)) for it in (self.stay, self._stalled))
+            self._keep = np.append(self._keep, self._rng.uniform(0.0, 1.0, added))
+            self._nearest_yet = np.append(self._nearest_yet, np.full(added, np.inf))
+
+    def _without_goals(self, rows: Ints) -> tuple[Ints, tuple[Ints, Floats] | None]:
+        """Those who have no goal of their own; then the others, and where theirs now are."""
+        if not self.game.rulebook.steps_agents:
+            self.game.figures.step(rows)
+        own, goals, _ = self.game.figures.goals(rows)
+        return (rows[~np.isin(rows, own)], (own, goals)) if len(own) else (rows, None)
+
+    def _crowd(self, people: Ints, leaders: Ints, nodes: Ints) -> Ints:
+        """How many are round each node, given the `nodes` of the `leaders` who are under way."""
+        game, network, leader = self.game, on_foot(self.game), self.company.leader
+        if not has_sidewalks(game):  # nodes huddle in a doorway, and would share out its crush
+            return count_within(network.xy, game.figures.xy[people], _ROUND / game.terrain.metres)
+        party = np.bincount(leader[people], minlength=len(leader))[leaders]
+        return np.bincount(nodes.repeat(party), minlength=len(network.xy))
 
     def _give_up(self, rows: Ints, nodes: Ints, left: NDArray[np.float32], crowd: Ints) -> Bools:
         """Who turns back from a crush, or has come no nearer for a long while.
@@ -161,8 +235,8 @@ class Errands:
         self._nearest_yet[rows[nearer]] = left[nearer]
         self._stalled[rows] = np.where(nearer, 0, self._stalled[rows] + 1)
         ahead = _crowds_ahead(self._walks.posts.onward, self.errand[rows], nodes, crowd)
-        put_off = ahead > _CRUSH * (1 + self.game.crowd_rng.random(len(rows)))
-        gives_up: Bools = put_off | (self._stalled[rows] >= _STALLED)
+        put_off = ahead > _CRUSH * (1 + self._rng.random(len(rows)))
+        gives_up: Bools = put_off | (self._stalled[rows] >= self._patience)
         return gives_up
 
     def _choose(
@@ -173,7 +247,7 @@ class Errands:
         Given the `crowd` round each node, they lead away from any crush.
         """
         if len(rows):
-            luck = self.game.crowd_rng.random(len(rows))
+            luck = self._rng.random(len(rows))
             self.errand[rows] = _drawn(
                 places.posts, places.weight, nodes, float(beyond), crowd, luck
             )

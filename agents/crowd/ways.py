@@ -2,7 +2,20 @@
 
 import numpy as np
 
-from hueandcry.model import Floats, Game, Ints, Routes, Signposts, Streets, Walls, clear, kernel
+from hueandcry.model import (
+    Floats,
+    Game,
+    Ints,
+    Network,
+    Routes,
+    Signposts,
+    Streets,
+    Walls,
+    clear,
+    kernel,
+)
+
+from .open_ground import paths_over
 
 
 def streets_of(game: Game) -> Streets:
@@ -11,20 +24,56 @@ def streets_of(game: Game) -> Streets:
     return game.terrain.streets
 
 
+def has_sidewalks(game: Game) -> bool:
+    """Whether the terrain has streets to walk along."""
+    return bool(game.terrain.streets and len(game.terrain.streets.sidewalks))
+
+
+def on_foot(game: Game) -> Network:
+    """The graph that people walk on: the sidewalks, or without any the open ground."""
+    return streets_of(game).on_foot if has_sidewalks(game) else paths_over(game.terrain)
+
+
 def by_sidewalk(game: Game, rows: Ints, goals: Floats) -> tuple[Ints, Routes]:
     """Routes to the foot-ground nearest each goal, with `rows` in the order of the routes."""
-    network, starts = streets_of(game).on_foot, game.figures.xy[rows]
+    network, starts = on_foot(game), game.figures.xy[rows]
     walls = game.terrain.ground(game.figures.radius.item(rows[0])).walls
     nodes = network.nearest(starts, walls)
     routes = network.routes(starts, nodes, goals, network.nearest(goals, walls))
     return rejoining(game, rows, nodes, routes)
 
 
+def to_the_spot(game: Game, rows: Ints, goals: Floats, near: float) -> tuple[Ints, Routes]:
+    """Routes to the very goals, with `rows` in their order: over any ground to one that is `near`,
+    and otherwise by the sidewalks for as far as they lead."""
+    ground, starts = game.terrain.ground(game.figures.radius.item(rows[0])), game.figures.xy[rows]
+    close = np.hypot(*(goals - starts).T) <= near
+    routes = ground.routes(starts[close], goals[close])
+    if close.all():
+        return rows, routes
+    far, ways = by_sidewalk(game, rows[~close], goals[~close])
+    order = np.argsort(rows)
+    last_legs = ground.routes(ways.ends(), goals[order[np.searchsorted(rows[order], far)]])
+    in_pairs = np.arange(2 * len(far)).reshape(2, -1).T.ravel()
+    whole = ways.then(last_legs).take(in_pairs)
+    return np.concatenate([rows[close], far]), routes.then(
+        whole._replace(first=whole.first[::2].copy())
+    )
+
+
+def road_nodes(game: Game, cars: Ints) -> Ints:
+    """The node that each car is at or approaching. One that was spawned takes the nearest."""
+    figures, roads = game.figures, streets_of(game).by_car
+    if len(fresh := cars[figures.node[cars] < 0]):
+        figures.node[fresh] = roads.nearest(figures.xy[fresh], game.terrain.sight.walls)
+    return figures.node[cars]
+
+
 def by_road(game: Game, rows: Ints, goals: Floats) -> Routes:
     """Routes with the flow of traffic to the point of a lane nearest each goal."""
     network, figures = streets_of(game).by_car, game.figures
     goal_nodes = network.nearest(goals, game.terrain.sight.walls)
-    return network.routes(figures.xy[rows], figures.node[rows], goals, goal_nodes)
+    return network.routes(figures.xy[rows], road_nodes(game, rows), goals, goal_nodes)
 
 
 def cutting_corners(game: Game, rows: Ints, nodes: Ints, posts: Signposts, which: Ints) -> Ints:
@@ -37,20 +86,28 @@ def cutting_corners(game: Game, rows: Ints, nodes: Ints, posts: Signposts, which
     onward, approached = np.maximum(posts.onward[which, nodes], -1), figures.node[rows]
     further = (approached >= 0) & (posts.cost[which, approached] < posts.cost[which, onward])
     wanted = np.where(further & (onward >= 0), approached, onward)
-    return _in_the_clear(walls, figures.xy[rows], streets_of(game).on_foot.xy, wanted, nodes)
+    return _in_the_clear(walls, figures.xy[rows], on_foot(game).xy, wanted, nodes)
 
 
 def rejoining(game: Game, rows: Ints, nodes: Ints, routes: Routes) -> tuple[Ints, Routes]:
-    """Send anyone who has strayed behind an obstacle round it to their node instead."""
+    """Send anyone who has strayed behind an obstacle round it to their node instead, or, if they
+    are there already, to the point that it hides."""
     ground = game.terrain.ground(game.figures.radius.item(rows[0]))
     strays = _blocked(ground.walls, routes)
     if not len(strays):
         return rows, routes
     rest = np.delete(np.arange(len(rows)), strays)
-    detours = ground.routes(
-        game.figures.xy[rows[strays]], streets_of(game).on_foot.xy[nodes[strays]]
-    )
+    starts, goals = game.figures.xy[rows[strays]], on_foot(game).xy[nodes[strays]]
+    there = np.hypot(*(goals - starts).T) < game.figures.radius[rows[strays]]
+    goals[there] = routes.points[routes.first[strays[there]] + 1]
+    detours = ground.routes(starts, goals)
     return np.concatenate([rows[rest], rows[strays]]), routes.take(rest).then(detours)
+
+
+@kernel
+def can_walk(walls: Walls, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """Whether no wall lies between a walker, who may be touching one, and a point of the ground."""
+    return clear(walls, x + (to_x - x) * 1e-3, y + (to_y - y) * 1e-3, to_x, to_y)
 
 
 @kernel
@@ -59,7 +116,7 @@ def _blocked(walls: Walls, routes: Routes) -> Ints:
     found, count, p = np.empty(len(routes.first), np.int64), 0, routes.points
     for i in range(len(routes.first) - 1):
         k = routes.first[i]
-        if k + 1 < routes.first[i + 1] and not clear(
+        if k + 1 < routes.first[i + 1] and not can_walk(
             walls, p[k, 0], p[k, 1], p[k + 1, 0], p[k + 1, 1]
         ):
             found[count] = i
@@ -71,6 +128,6 @@ def _blocked(walls: Walls, routes: Routes) -> Ints:
 def _in_the_clear(walls: Walls, starts: Floats, xy: Floats, wanted: Ints, otherwise: Ints) -> Ints:
     nodes = otherwise.copy()
     for i, node in enumerate(wanted):
-        if node >= 0 and clear(walls, starts[i, 0], starts[i, 1], xy[node, 0], xy[node, 1]):
+        if node >= 0 and can_walk(walls, starts[i, 0], starts[i, 1], xy[node, 0], xy[node, 1]):
             nodes[i] = node
     return nodes
