@@ -1,6 +1,7 @@
-"""Photographs the dashboard for docs/images: `python -m docs.pictures`. It needs Chromium."""
+"""Photographs the page for docs/images, with Chromium: `python -m docs.pictures [NAME...]`."""
 
 import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -49,9 +50,28 @@ def still(page: Any, out: Path) -> None:
     page.screenshot(path=out)
 
 
+def witness(page: Any, out: Path) -> None:
+    """The word spreading from street to street, beside the slider that sets how fast."""
+    page.wait_for_function(f"{PLAYER}?.ready")
+    page.get_by_label("Colour by").select_option("informed")
+    _do(page, "p.setSpeed(8), p.camera.zoom(2.6, 290, 290)")
+    page.wait_for_function(f"{PLAYER}.time > 9")
+    _do(page, "p.playing = false, p.setSpeed(1), p.seek(9)")
+    page.get_by_role("button", name="Set up", exact=True).click()
+    page.get_by_label("alertness slider").wait_for()
+    page.wait_for_timeout(600)
+    page.screenshot(path=out)
+
+
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
-    with dashboard("mob-rules", "--seed", str(SEED)) as tab:
-        tab.wait_for_function(f"{PLAYER}?.reels[0]?.result")
-        film(tab, IMAGES / "dashboard.gif")
-        still(tab, IMAGES / "dashboard.png")
+    wanted = sys.argv[1:] or ["dashboard", "witness"]
+    if "dashboard" in wanted:
+        with dashboard("mob-rules", "--seed", str(SEED)) as tab:
+            tab.wait_for_function(f"{PLAYER}?.reels[0]?.result")
+            film(tab, IMAGES / "dashboard.gif")
+            still(tab, IMAGES / "dashboard.png")
+    if "witness" in wanted:
+        agent = f"civilian={IMAGES.parents[1] / 'examples' / 'witness.py'}:Witness"
+        with dashboard("city", "--agent", agent, "--set", "agent.civilian.alertness=0.05") as tab:
+            witness(tab, IMAGES / "witness.png")

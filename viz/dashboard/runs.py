@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -75,13 +75,15 @@ class Run:
         """Work towards `until` seconds for a moment. Returns whether there is more to do."""
         return False
 
-    def fork(self, turns: int) -> "LiveRun":
+    def fork(self, turns: int, **classes: Mapping[str, str]) -> "LiveRun":
         """A new game that stands where this run stood after `turns` turns.
 
-        Only a game that the page itself began may load the code that its recording names.
+        Only a game that the page itself began may load the code that its recording names. Any
+        other gets the `policies` and `agents` that are given.
         """
         own = self.game is not None
-        return LiveRun(lambda record: replay(self.recording, turns, record, own_code=own))
+        given = {} if own else classes
+        return LiveRun(lambda record: replay(self.recording, turns, record, own_code=own, **given))
 
     def copy_to(self, path: Path) -> None:
         """Write the recording as it stands to a file that the run will not touch again."""
@@ -122,11 +124,14 @@ class LiveRun(Run):
         return self.game.running and not self.trouble
 
     def advance(self, until: float) -> bool:
-        if len(self.game.figures) <= _FEW_FIGURES:
-            until += _FAR_AHEAD
+        def behind() -> bool:
+            steered = self.seat is not None and self.seat.steerable is not None
+            quick = len(self.game.figures) <= _FEW_FIGURES and not steered
+            return self.game.clock <= until + _FAR_AHEAD * quick
+
         stop = time.monotonic() + _STINT
-        self._play_while(lambda: self.game.clock <= until and time.monotonic() < stop)
-        return self._can_play and self.game.clock <= until
+        self._play_while(lambda: behind() and time.monotonic() < stop)
+        return self._can_play and behind()
 
     def copy_to(self, path: Path) -> None:
         self._play_while(lambda: not self.game.between_turns)
@@ -142,7 +147,7 @@ class LiveRun(Run):
                 if self.game.between_turns:
                     self.game.begin_turn()
                 else:
-                    self.game.submit()
+                    self.game.submit(self.seat.standing_answer() if self.seat else None)
             if self.going and self.seat and self.seat.waiting:
                 self.seat.lay_out()
         except Exception as error:

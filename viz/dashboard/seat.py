@@ -1,4 +1,5 @@
-"""A person in a side's seat: the question put to them, and their reply. See js/seat.js."""
+"""A person in a side's seat: the question put to them, and their reply. See js/seat.js
+and js/steering.js."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,6 +7,7 @@ import numpy as np
 
 from hueandcry.model import (
     Answer,
+    Floats,
     Game,
     InputError,
     Json,
@@ -18,16 +20,23 @@ from hueandcry.model import (
 from ..player.reel import Reel
 
 _REASON = "Chosen by the person in this seat."
+_STEER = "steer"
 
 
 class Seat:
-    """Holds `game` at each decision of `side`, except those that are left to its policy."""
+    """Holds `game` at each decision of `side`, except those that are left to its policy.
+
+    It never waits for a `steer` decision, which gets the goal that the person has last given.
+    """
 
     def __init__(self, game: Game, side: str) -> None:
         self.game, self.side = game, side
         self._kinds_left: set[str] = set()
         self._turn_left = -1
         self._answered = 0
+        self.steerable: list[int] | None = None
+        """The figures that the last `steer` decision offered, once there has been one."""
+        self._goal: Moves | None = None
         self._options: Sequence[Option] | None = None
 
     @property
@@ -37,7 +46,28 @@ class Seat:
             return False
         decision = self.game.pending
         assert decision is not None
-        return decision.side == self.side and decision.kind not in self._kinds_left
+        return decision.side == self.side and decision.kind not in {_STEER, *self._kinds_left}
+
+    def steer(self, row: int, goal: Floats | None) -> None:
+        """Send one figure to `goal` from the next turn on, or with None back to its own rule."""
+        if row not in (self.steerable or ()):
+            raise InputError(f"figure {row} cannot be steered now.")
+        if goal is not None and not np.isfinite(goal).all():
+            raise InputError("a goal must be a finite point.")
+        bounds = np.reshape(self.game.terrain.bounds, (2, 2))
+        self._goal = None if goal is None else Moves(as_rows([row]), as_points(goal.clip(*bounds)))
+
+    def standing_answer(self) -> Answer | None:
+        """The person's answer to a pending decision that does not wait; None for the policy's."""
+        decision = self.game.pending
+        if not (
+            decision and decision.batch and (decision.side, decision.kind) == (self.side, _STEER)
+        ):
+            return None
+        self.steerable = decision.batch.rows.tolist()
+        if self._goal is None or self._goal.rows[0] not in decision.batch.rows:
+            return None
+        return Answer(decision.batch.action, moves=self._goal, reason=_REASON)
 
     def lay_out(self) -> None:
         """Record the table as it now stands and list the options, once for each decision."""

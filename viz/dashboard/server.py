@@ -14,7 +14,7 @@ from threading import Thread
 
 import uvicorn
 
-from hueandcry.model import InputError, Scenario
+from hueandcry.model import InputError, Scenario, match_name
 
 from .guard import guarded, is_loopback
 from .runs import Run
@@ -69,7 +69,9 @@ def _tried(setup: Setup) -> Setup:
     game = setup.game()
     for note in game.terrain.notes:
         print(note, file=sys.stderr)
-    return replace(setup, policies=game.policy_names, agents=game.agent_names)
+    given = {match_name(key, game.parameters, "parameter") for key in setup.scenario.parameters}
+    scenario = replace(setup.scenario, parameters={key: game.parameters[key] for key in given})
+    return replace(setup, scenario=scenario, policies=game.policy_names, agents=game.agent_names)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -6,6 +6,8 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from hueandcry.model import EVERYONE, InputError, Json, match_name
 
 from ..player.reel import Reel
@@ -33,6 +35,7 @@ class Session:
         self.runs: dict[int, Run] = {}
         self.player = Player(self._reply, embedded)
         self.viewer, self.turn = EVERYONE, 0
+        self.colour_by: str | None = None
         self._numbers = count()
         self._cue: dict[str, Json] = {}
         self._asked = False
@@ -146,6 +149,7 @@ class Session:
             "trouble": run.trouble,
             "seat": self.seated,
             "question": run.seat and run.seat.question(reel),
+            "steering": run.seat and run.seat.steerable,
         }
 
     def _on_frames(self, request: Request) -> Json:
@@ -155,7 +159,7 @@ class Session:
         return self._reel(request).terrain(request["number"])
 
     def _on_turn(self, request: Request) -> None:
-        self.turn = int(request["turn"])
+        self.turn, self.colour_by = int(request["turn"]), request.get("colourBy")
 
     def _on_answer(self, request: Request) -> None:
         run = self.runs[request["run"]]
@@ -165,6 +169,11 @@ class Session:
             run.seat = None
         else:
             run.seat.reply(request, self._reel(request))
+
+    def _on_steer(self, request: Request) -> None:
+        goal, origin = request["goal"], self._reel(request).origin
+        if seat := self.runs[request["run"]].seat:
+            seat.steer(request["row"], None if goal is None else origin + np.array(goal, float))
 
     def _on_keep(self, request: Request) -> None:
         kept = {request["run"]: self.runs[request["run"]]}

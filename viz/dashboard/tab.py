@@ -9,7 +9,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 
-from hueandcry.model import InputError, Json, Scenario, match_name, policies_of
+from hueandcry.model import (
+    EVERYONE,
+    InputError,
+    Json,
+    Recording,
+    Scenario,
+    SettingInfo,
+    match_name,
+    policies_of,
+)
 from hueandcry.scenarios import load, load_text, scenario_of, scenario_text, scenario_titles
 
 from ..exports import export
@@ -87,6 +96,10 @@ class Tab(Session):
         own = self._launched(scenario).policy(side)
         return list(dict.fromkeys([*policies_of(scenario.rules, side), own]))
 
+    def parameters(self) -> list[SettingInfo]:
+        """The parameters of the run on show."""
+        return self.run.game.describe_parameters() if self.run.game else self.staged.parameters()
+
     def start(self, setup: Setup, seat: str | None = None) -> None:
         """Begin a game. If it cannot be set up, the one on show stays."""
         with self._saying("Setting the table…"):
@@ -97,11 +110,14 @@ class Tab(Session):
 
     def start_next(self) -> None:
         """Begin the game with the next seed."""
-        self.start(replace(self.staged, seed=(self.staged.seed + 1) % 2**63))
+        self.start(replace(self.staged, seed=(self.staged.seed + 1) % 2**63).pruned())
 
     def reload(self) -> None:
         """Begin the same game again with the user's files as they now are."""
-        self.start(self.staged, self.seated)
+        before, setup = self.staged, self.staged.pruned()
+        self.start(setup, self.seated)
+        if gone := sorted(before.scenario.parameters.keys() - setup.scenario.parameters.keys()):
+            self.player.tell("news", text=f"No longer declared, so left out: {', '.join(gone)}.")
 
     def choose(self, name: str) -> None:
         """Begin another scenario, on the launch's map if it has the same rules."""
@@ -120,7 +136,8 @@ class Tab(Session):
     def restart(self, settings: Mapping[str, Json], policies: Mapping[str, str], seed: int) -> None:
         """Begin the scenario on show again, with some things changed."""
         setup = self.staged.with_settings(settings)
-        self.start(replace(setup, seed=seed, policies={**setup.policies, **self._vet(policies)}))
+        seated = {**setup.policies, **self._vet(policies)}
+        self.start(replace(setup, seed=seed, policies=seated).pruned())
 
     def replay_from_lab(self, scenario: Scenario, seed: int, policies: Mapping[str, str]) -> None:
         """Show one game of a sweep."""
@@ -147,7 +164,13 @@ class Tab(Session):
     ) -> None:
         """Fork at the start of `turn`, make the changes, and show the fork beside the original."""
         policies, setup = self._vet(policies), self.staged
+        seated, shown = {**setup.policies, **policies}, self.parameters()
         scenario, fork = setup.scenario.changed(settings), self._fork(turn)
+        # The form shows the latest values, which an earlier fork may have set after that turn.
+        then = fork.game.parameters
+        since = {it.key: it.value for it in shown if then.get(it.key, it.value) != it.value}
+        dropped = tuple(f"policy.{side}." for side in policies)
+        settings = {k: v for k, v in {**since, **settings}.items() if not k.startswith(dropped)}
         try:
             fork.game.change(settings, policies, dice_seed)
         except Exception:
@@ -157,14 +180,19 @@ class Tab(Session):
         changes += [f"{side} plays {Path(name).name}" for side, name in policies.items()]
         changes += [] if dice_seed is None else [f"dice seed {dice_seed}"]
         fork.label = f"From turn {fork.game.turn + 1}: {', '.join(changes) or 'no change'}"
-        seated = {**setup.policies, **policies}
+        now = fork.game.parameters
+        scenario = replace(
+            scenario, parameters={k: now[k] for k in scenario.parameters if k in now}
+        )
         self._setups[fork] = replace(setup, scenario=scenario, policies=seated)
         self.compare(fork, fork.game.clock)
 
     def save_scenario(self) -> None:
         """Download the settings and terrain on show as a scenario file."""
         self._refuse_while_seated("be saved")
-        scenario = self.staged.scenario
+        setup = self.staged
+        built_in = {side: name for side, name in setup.policies.items() if ":" not in name}
+        scenario = replace(setup.scenario, policies={**setup.scenario.policies, **built_in})
         self.player.tell("download", scenario_text(scenario).encode(), name=f"{scenario.name}.toml")
 
     def download(self, suffix: str) -> None:
@@ -173,7 +201,9 @@ class Tab(Session):
         A video takes a while, so a thread exports a copy and the game plays on meanwhile.
         """
         viewer, header = self.viewer, self.run.recording.header
-        name = f"{header['scenario']['name']}-{header['seed']}{suffix}"
+        whose = header["seed"] if viewer == EVERYONE or suffix == ".hue" else viewer
+        name = f"{header['scenario']['name']}-{whose}{suffix}"
+        colour_by = self.colour_by if suffix in (".gif", ".mp4", ".html") else None
         self._refuse_while_seated("be saved")
         self.player.tell("news", text=f"Making {name}…")
         folder = TemporaryDirectory(prefix="hueandcry-", ignore_cleanup_errors=True)
@@ -183,7 +213,7 @@ class Tab(Session):
         def send() -> None:
             with folder, self.reporting():
                 if (out := copy.with_suffix(suffix)) != copy:
-                    export(copy, out, viewer=viewer)
+                    export(copy, out, viewer=viewer, colour_by=colour_by)
                 self.player.tell("download", out.read_bytes(), name=name)
 
         Thread(target=send, daemon=True).start()
@@ -195,20 +225,33 @@ class Tab(Session):
             self._show_stored(Run(path, folder))
 
     def _show_stored(self, run: Run) -> None:
-        header, setup = run.recording.header, None
+        setup = None
         try:
             scenario = scenario_of(run.recording)
         except InputError:
             pass
         else:
-            policies = {
-                side: name
-                for side, name in header["policies"].items()
-                if name in policies_of(scenario.rules, side)
-            }
-            setup = Setup(scenario, header["seed"], policies)
+            setup = self._setup_of(run.recording, scenario)
         self._setups[run] = setup
         self.show(run)
+
+    def _setup_of(self, recording: Recording, scenario: Scenario) -> Setup:
+        """Of the classes that a recording names, only built-in ones and the launch's are used."""
+        header, launched = recording.header, self._launched(scenario)
+
+        def vouched(stored: Mapping[str, str], own: Mapping[str, str]) -> dict[str, str]:
+            return {k: v for k, v in own.items() if Path(v).name == Path(stored.get(k, "")).name}
+
+        policies = {
+            side: name
+            for side, name in header["policies"].items()
+            if name in policies_of(scenario.rules, side)
+        }
+        policies |= vouched(header["policies"], launched.policies)
+        for values in (header["parameters"], *(it.parameters for it in recording.changes())):
+            scenario = scenario.changed(values)
+        agents = vouched(header["agents"], launched.agents)
+        return Setup(scenario, header["seed"], policies, agents).pruned()
 
     def _fork(self, turn: int) -> LiveRun:
         self._refuse_while_seated("be forked")
@@ -217,7 +260,7 @@ class Tab(Session):
                 f"this game has turns 1 to {self.run.last_turn}, not {turn}.", key="turn"
             )
         with self._saying("Playing the game again up to that turn…"):
-            return self.run.fork(turn - 1)
+            return self.run.fork(turn - 1, policies=self.staged.policies, agents=self.staged.agents)
 
     @contextmanager
     def _saying(self, text: str) -> Iterator[None]:
@@ -234,7 +277,8 @@ class Tab(Session):
     def _launched(self, scenario: Scenario) -> Setup:
         """A set-up for `scenario`, with the launch's players if they are for the same rules."""
         if isinstance(self.launch, Setup) and scenario.rules is self.launch.scenario.rules:
-            return replace(self.launch, scenario=scenario, street_map=None)
+            policies = {**self.launch.policies, **scenario.policies}
+            return replace(self.launch, scenario=scenario, policies=policies, street_map=None)
         return Setup(scenario)
 
     def _vet(self, policies: Mapping[str, str]) -> dict[str, str]:

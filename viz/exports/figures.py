@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from hueandcry.model import Floats, Json
 
 from ..drawing import CONSTANTS, PALETTE, SHAPES
+from .colouring import Colouring
 from .painter import layers
 from .playhead import Moment
 from .sheet import Layer, Sheet, star, strokes, tone_colour
 
-_LEAST_TOKEN, _TOKENS = CONSTANTS["least_token"], CONSTANTS["tokens"]
+_LEAST_TOKEN, _TOKENS, _DYED = (CONSTANTS[name] for name in ("least_token", "tokens", "dyed"))
 
 
 class Look(NamedTuple):
@@ -28,6 +29,7 @@ class Look(NamedTuple):
     row: int = 0
     stretch: float = 0.0
     far: bool = False
+    tint: str | None = None
 
 
 def look_of(legend: Mapping[str, Json], kind: int, side: int, tone: str, size: float) -> Look:
@@ -47,7 +49,12 @@ def sizes_of(moment: Moment, scale: float) -> Floats:
 
 
 def draw_figures(
-    sheet: Sheet, moment: Moment, xy: Floats, scale: float, legend: Mapping[str, Json]
+    sheet: Sheet,
+    moment: Moment,
+    xy: Floats,
+    scale: float,
+    legend: Mapping[str, Json],
+    colouring: Colouring | None = None,
 ) -> None:
     """Every figure that is shown, at its place `xy` in the picture."""
     frame, states, sizes = moment.frame, legend["states"], sizes_of(moment, scale)
@@ -56,11 +63,16 @@ def draw_figures(
     if crowd.sum() <= CONSTANTS["most_glyphs"]:
         crowd &= sizes < 4
     dot = np.asarray(star(10, [1.0]).vertices)
-    for code in sorted(set(moment.state[crowd].tolist()), key=lambda c: bool(states[c]["tone"])):
-        rows, tone = crowd & (moment.state == code), states[code]["tone"]
-        usual = "#dfe4ec" if moment.scene.darkness > 0.5 else PALETTE["figures"]["crowd"]
+    usual = "#dfe4ec" if moment.scene.darkness > 0.5 else PALETTE["figures"]["crowd"]
+    colours = [tone_colour(it["tone"], legend["sides"]) if it["tone"] else usual for it in states]
+    codes = moment.state.astype(np.int64)
+    if colouring:
+        dyed = colouring.codes(frame)
+        codes, colours = np.where(dyed < 0, codes, len(states) + dyed), colours + colouring.colours
+    for code in sorted(np.unique(codes[crowd]), key=lambda code: colours[code] != usual):
+        rows = crowd & (codes == code)
         for path in strokes(xy[rows, None] + dot * sizes[rows, None, None]):
-            sheet.add(path, tone_colour(tone, legend["sides"]) if tone else usual)
+            sheet.add(path, colours[code])
     solid = np.array([state["solid"] for state in states])[moment.state]
     others = np.flatnonzero(moment.shown & ~crowd).tolist()
     for row in sorted(others, key=lambda row: (frame.side[row] >= 0, solid[row])):
@@ -70,6 +82,9 @@ def draw_figures(
             stretch=frame.half_length[row] / radius if radius else 0.0,
             far=frame.side[row] >= 0 and radius * scale < _LEAST_TOKEN / 2,
         )
+        if codes[row] >= len(states):
+            tint, takes_it = colours[codes[row]], frame.side[row] < 0 and look.name in _DYED
+            look = look._replace(colour=tint) if takes_it else look._replace(tint=tint)
         sheet.opacity = 1.0 if solid[row] else 0.7
         draw_glyph(sheet, xy[row], moment.heading[row], look)
     sheet.opacity = 1.0

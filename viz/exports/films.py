@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from imageio_ffmpeg import get_ffmpeg_exe
 
-from .pictures import Picture
+from .pictures import Picture, Style
 from .playhead import Playhead
 
 
@@ -39,11 +39,11 @@ def write_film(
     start: float,
     seconds: float | None,
     speed: float | None,
-    width: int | None,
+    style: Style,
 ) -> None:
     """`seconds` of the run from `start`, or all the rest. `out` is in a scratch folder."""
     rate, usual_width, longest = _FORMATS[out.suffix]
-    picture = Picture(playhead, width or usual_width)
+    picture = Picture(playhead, style, usual_width)
     end = min(start + (seconds or np.inf), playhead.end)
     speed = speed or max((end - start) / longest, 1.0)
     times = [*np.arange(start, end, speed / rate).tolist(), *[end] * round(_HOLD * rate)]

@@ -1,6 +1,8 @@
 """Chooses an export by the suffix of its file."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from hueandcry.model import EVERYONE, InputError, Recording, atomic_write, match_name
 
@@ -15,6 +17,8 @@ _TAKEN_BY = {
     "seconds": _FILMS,
     "speed": _FILMS,
     "width": (".png", *_FILMS),
+    "colour-by": (".png", *_FILMS, ".html"),
+    "hide": (".png", *_FILMS),
 }
 
 
@@ -29,15 +33,25 @@ def export(
     seconds: float | None = None,
     speed: float | None = None,
     width: int | None = None,
+    colour_by: str | None = None,
+    hide: Sequence[str] = (),
 ) -> None:
     """Write what `viewer`, a side or everyone, knows of a recording in the format of the suffix.
 
     The end of `turn`, or `time` in seconds, is the moment of a picture (by default the last) or
     of the terrain, and the start of a film. A film covers `seconds` of the run at `speed` times
-    real time. `width` is in pixels.
+    real time. `width` is in pixels. `colour_by` names the variable that colours the figures, and
+    `hide` the layers to leave out.
     """
     suffix = match_name(Path(out_path).suffix, SUFFIXES, "file type")
-    given = {"turn": turn, "time": time, "seconds": seconds, "speed": speed, "width": width}
+    given: dict[str, Any] = {
+        "turn": turn,
+        "time": time,
+        "seconds": seconds,
+        "speed": speed,
+        "width": width,
+    }
+    given |= {"colour-by": colour_by, "hide": hide or None}
     _check_options({key: value for key, value in given.items() if value is not None}, suffix)
     with Recording(recording_path) as recording, atomic_write(out_path, overwrite) as out:
         if Path(out_path).exists() and Path(out_path).samefile(recording_path):
@@ -48,16 +62,21 @@ def export(
         when = _moment(playhead, turn, time)
         if suffix == ".html":
             from ..player import write_html
+            from .colouring import Colouring
 
-            write_html(recording, out, viewer)
+            name = Colouring(playhead.legend["variables"], colour_by).name if colour_by else ""
+            write_html(recording, out, viewer, name)
         elif suffix == ".png":
-            from .pictures import write_png
+            from .pictures import Style, write_png
 
-            write_png(playhead, out, playhead.end if when is None else when, width)
+            write_png(
+                playhead, out, playhead.end if when is None else when, Style(width, colour_by, hide)
+            )
         elif suffix in _FILMS:
             from .films import write_film
+            from .pictures import Style
 
-            write_film(playhead, out, when or 0.0, seconds, speed, width)
+            write_film(playhead, out, when or 0.0, seconds, speed, Style(width, colour_by, hide))
         else:
             _write_table(playhead, out, suffix, when)
 
@@ -74,7 +93,7 @@ def _write_table(playhead: Playhead, out: Path, suffix: str, when: float | None)
     writers[suffix](playhead, out)
 
 
-def _check_options(given: dict[str, float], suffix: str) -> None:
+def _check_options(given: dict[str, Any], suffix: str) -> None:
     for key in given:
         if suffix not in _TAKEN_BY[key]:
             raise InputError(f"--{key} is for {' '.join(_TAKEN_BY[key])} files, not {suffix}.")

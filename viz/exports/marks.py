@@ -9,6 +9,7 @@ from hueandcry.model import Floats, Mark
 
 from ..drawing import CONSTANTS, SHAPES, suspects
 from .figures import sizes_of
+from .overlays import field_of_view
 from .painter import layers, work_out
 from .playhead import Moment
 from .sheet import Sheet, mix, slab, text_width, tone_colour, wrapped
@@ -59,6 +60,10 @@ class Marks:
         points, reach, heading = self._place(np.reshape(mark.points, (-1, 2))), 0.0, 0.0
         if name == "zone":
             at = points.mean(axis=0) if len(points) else None
+        elif name == "path":
+            at = points[-1] if len(points) else None
+        elif name == "cone" and at is not None:
+            points = self._place(self._rays(mark, at, to))
         if at is None or (to is None and "joins" in drawing):
             return
         if to is not None and "joins" in drawing:
@@ -77,6 +82,14 @@ class Marks:
         sheet.stamp(layers(drawing["parts"], given | {"points": points - at}), at, 1, heading)
         if mark.text and "label" in drawing:
             self._label(at[0], at[1] + work_out(drawing, "label", given), mark.text, colour)
+
+    def _rays(self, mark: Mark, at: Floats, to: Floats | None) -> Floats:
+        """Where a cone's rays end. It faces as its figure does, or from a point towards `to`."""
+        eye, moment = (at - self._place((0, 0))) / self._scale, self._moment
+        facing = moment.heading[mark.at] if isinstance(mark.at, int | np.integer) else 0.0
+        if to is not None:
+            facing = np.arctan2(*(to - at)[::-1])
+        return field_of_view(moment.frame.terrain, eye, facing, mark.value, mark.radius)
 
     def _room_for(self, x: float, y: float, width: float, height: float) -> tuple[float, float]:
         """The lower left corner of a box above x, y that covers no earlier one."""

@@ -9,12 +9,12 @@ import numpy as np
 from matplotlib.path import Path
 
 from ..drawing import CONSTANTS, PALETTE, SHAPES, is_formula
-from .sheet import Layer, faded, mix, one_of, oval, polygon, scatter, slab, star
+from .sheet import Layer, faded, fan, mix, one_of, oval, polygon, scatter, slab, star
 
 _SCOPE: dict[str, Any] = {
     "__builtins__": {"min": min, "max": max, "abs": abs},
     **{name: getattr(math, name) for name in ("sin", "cos", "floor")},
-    **{it.__name__: it for it in (faded, mix, scatter, oval, slab, star, polygon)},
+    **{it.__name__: it for it in (faded, mix, scatter, oval, slab, star, polygon, fan)},
     "line": Path,
     "arc": lambda x, y, radius, start, stop: Path(
         radius * np.array([(math.cos(a), math.sin(a)) for a in np.linspace(start, stop)]) + (x, y)

@@ -1,7 +1,8 @@
 """A moment of a recording as a picture."""
 
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
@@ -10,30 +11,44 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedPath
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from hueandcry.model import EVERYONE, Floats, Terrain
+from hueandcry.model import EVERYONE, Floats, Terrain, match_name
 
 from ..drawing import PALETTE
+from ..drawing.heat import heat_grid
 from . import sidebar
+from .colouring import Colouring
 from .figures import draw_figures
 from .marks import Marks
+from .overlays import Trails, heat_pixels
 from .playhead import Moment, Playhead
 from .scenery import terrain_sheet
-from .sheet import Sheet, faded, mix, outlines, polygon, text_width, wrapped
+from .sheet import Sheet, faded, mix, outlines, polygon, text_width, tone_colour, wrapped
 
 _MARGIN, _STRIP = 18, 30
 """In points: round the table, and above and below it for the turn and the credit."""
 
 
-def write_png(playhead: Playhead, out: Path, time: float, width: int | None) -> None:
+class Style(NamedTuple):
+    """A picture's `width` in pixels, the variable that colours its figures, and hidden layers."""
+
+    width: int | None
+    colour_by: str | None
+    hide: Collection[str]
+
+
+def write_png(playhead: Playhead, out: Path, time: float, style: Style) -> None:
     """The table at `time`."""
-    Image.fromarray(Picture(playhead, width or 1600).at(time)).convert("RGB").save(out, "PNG")
+    Image.fromarray(Picture(playhead, style, 1600).at(time)).convert("RGB").save(out, "PNG")
 
 
 class Picture:
     """Paints moments of one recording. The terrain and sidebar are kept until they change."""
 
-    def __init__(self, playhead: Playhead, width: int) -> None:
+    def __init__(self, playhead: Playhead, style: Style, usual_width: int) -> None:
         self._playhead, self._legend = playhead, playhead.legend
+        width, variables = style.width or usual_width, self._legend["variables"]
+        self._colouring = Colouring(variables, style.colour_by) if style.colour_by else None
+        self._hidden, self._trails = _layers_named(style.hide, playhead), Trails(playhead)
         x0, y0, x1, y1 = playhead.frame(0).terrain.bounds
         self._scale = min(940 / (x1 - x0), 660 / (y1 - y0))
         table = np.array([x1 - x0, y1 - y0]) * self._scale
@@ -47,10 +62,11 @@ class Picture:
         self._table = Bbox.from_extents(0, 0, edge, self.size[1])
         self._beside = Bbox.from_extents(edge, 0, *self.size)
         self._kept: dict[Bbox, tuple[Any, Any]] = {}
+        self._open: tuple[Terrain | None, Any] = (None, None)
         self._fielded: set[tuple[int, int]] = set()
         self._rings: dict[str, str] = {}
-        for index in (0, playhead.count // 2, playhead.count - 1):
-            self._notice(playhead.still(index))
+        for moment in playhead.sample():
+            self._notice(moment)
 
     def at(self, time: float) -> NDArray[np.uint8]:
         """The picture as RGBA rows, valid until the next call."""
@@ -60,21 +76,27 @@ class Picture:
             self._paint_terrain(*setting)
             self._keep(self._table, setting)
         self._notice(moment)
-        contents = (len(self._fielded) + len(self._rings), scene.panels, events[-12:])
+        key = self._colouring.key() if self._colouring else {}
+        contents = (len(self._fielded) + len(self._rings), key, scene.panels, events[-12:])
         if not self._restore(self._beside, contents):
             self._paint_sidebar(*contents[1:])
             self._keep(self._beside, contents)
         figures = Sheet()
-        draw_figures(figures, moment, self._place(moment.xy), self._scale, self._legend)
+        draw_figures(
+            figures, moment, self._place(moment.xy), self._scale, self._legend, self._colouring
+        )
         room = (self._room[0], self._room[1] - _STRIP + 4)
         marks = Marks(moment, self._legend["sides"], self._place, self._scale, room)
         if self._playhead.viewer != EVERYONE:
             marks.draw_suspects()
-        marks.draw(scene.marks)
-        for event in events:
-            if event.marks:
-                marks.draw(event.marks, moment.time - event.time)
-        ground = self._outline(frame.terrain).get_extents(self._to_pixels).padded(2)
+        if "belief" not in self._hidden:
+            self._paint_heat(moment)
+        if self._playhead.recording.live and "trails" not in self._hidden:
+            self._draw_trails(marks.under, moment)
+        flashes = [(event.marks, moment.time - event.time) for event in events]
+        for some, age in [(scene.marks, None), *flashes]:
+            marks.draw([mark for mark in some if mark.layer not in self._hidden], age)
+        ground = self._placed(frame.terrain.outline).get_extents(self._to_pixels).padded(2)
         self._paint(marks.under, Bbox.intersection(ground, self._table) or self._table)
         for sheet in (figures, marks.over, self._turn_strip(moment)):
             self._paint(sheet, self._table)
@@ -89,6 +111,8 @@ class Picture:
         frame = moment.frame
         codes = frame.kind[moment.shown].astype(int) * 256 + frame.side[moment.shown] + 1
         self._fielded |= {(code // 256, code % 256 - 1) for code in np.unique(codes).tolist()}
+        if self._colouring:
+            self._colouring.notice(frame)
         self._rings |= {mark.meaning: mark.tone for mark in moment.scene.marks if mark.meaning}
 
     def _restore(self, box: Bbox, contents: object) -> bool:
@@ -109,8 +133,8 @@ class Picture:
         sheet.set_clip_box(box)
         sheet.draw(self._canvas)
 
-    def _outline(self, terrain: Terrain) -> Outline:
-        path = Outline.make_compound_path(*outlines(terrain.outline))
+    def _placed(self, polygons: Any) -> Outline:
+        path = Outline.make_compound_path(*outlines(polygons))
         return Outline(self._place(path.vertices), path.codes)
 
     def _paint_terrain(self, terrain: Terrain, darkness: float) -> None:
@@ -118,11 +142,11 @@ class Picture:
         sheet.set_transform(
             Affine2D().scale(self._scale).translate(*self._offset) + self._to_pixels
         )
-        sheet.set_clip_path(TransformedPath(self._outline(terrain), self._to_pixels))
+        sheet.set_clip_path(TransformedPath(self._placed(terrain.outline), self._to_pixels))
         sheet.draw(self._canvas)
         night, depth = Sheet(), min(max(2.6 * darkness - 0.8, 0), 1)
         sky = faded(mix(PALETTE["dawn"], PALETTE["night"], depth), min(1.1 * darkness, 0.75))
-        night.add(self._outline(terrain), sky)
+        night.add(self._placed(terrain.outline), sky)
         for sheet in (night, self._names(terrain, "#dfe4ecb0" if darkness > 0.5 else "#3c362cc0")):
             self._paint(sheet, self._table)
         strip, y = Sheet(), _STRIP / 2 - 4
@@ -136,6 +160,32 @@ class Picture:
         (credit,) = wrapped(terrain.credit, self._room[0] - right - 90, 11)
         strip.text(self._room[0] - _MARGIN - text_width(credit, 11), y, credit, sidebar.BRIGHT, 11)
         self._paint(strip, self._table)
+
+    def _paint_heat(self, moment: Moment) -> None:
+        if not (grid := heat_grid(moment.scene.heat)):
+            return
+        box = Bbox(self._to_pixels.transform(self._place(grid.box.reshape(2, 2))))
+        if not (seen := Bbox.intersection(box, self._table)) or min(seen.size) < 1:
+            return
+        cell = box.width / grid.levels.shape[1]
+        part = np.array([seen.x0 - box.x0, box.y1 - seen.y1] * 2) + np.r_[0, 0, seen.size]
+        levels = Image.fromarray(grid.levels.astype(np.uint8)).transform(
+            (round(seen.width), round(seen.height)),
+            Image.Transform.EXTENT,
+            (part / cell).tolist(),
+            Image.Resampling.BILINEAR,
+        )
+        terrain, pen = moment.frame.terrain, self._canvas.new_gc()
+        if self._open[0] is not terrain:
+            self._open = (terrain, TransformedPath(self._placed(terrain.walkable), self._to_pixels))
+        pen.set_clip_path(self._open[1])
+        self._canvas.draw_image(pen, seen.x0, seen.y0, heat_pixels(np.asarray(levels))[::-1])
+
+    def _draw_trails(self, sheet: Sheet, moment: Moment) -> None:
+        sides = self._legend["sides"]
+        for side, fresh, ends in self._trails.at(moment):
+            colour = faded(tone_colour(sides[side], sides), 0.85 * fresh)
+            sheet.add(Outline(self._place(ends)), None, colour, 1 + 2 * fresh)
 
     def _names(self, terrain: Terrain, ink: str) -> Sheet:
         """Each name once, on a feature that has room for it."""
@@ -152,13 +202,15 @@ class Picture:
                 sheet.text(label.x0, y - 3.5, feature.name, ink, 9.5, True)
         return sheet
 
-    def _paint_sidebar(self, panels: Any, events: Any) -> None:
+    def _paint_sidebar(self, key: dict[str, str], panels: Any, events: Any) -> None:
         header, viewer = self._playhead.header, self._playhead.viewer
         scenario = header["scenario"]
         view = f"seed {header['seed']}" if viewer == EVERYONE else f"{viewer}’s view"
         column = sidebar.Sidebar(self._room[0] + 4, self._room[1] - 2, self._legend)
         column.title(scenario["title"], f"{scenario['name']} · {view}")
         column.legend(self._fielded, self._rings)
+        if self._colouring:
+            column.colours(self._colouring.name, key)
         column.panels(panels)
         column.events(events)
         self._paint(column.sheet, self._beside)
@@ -176,3 +228,14 @@ class Picture:
         sheet.text(left, y, sidebar.capital(phase), sidebar.DIM, 12)
         sheet.text(self._room[0] - _MARGIN - 7.2 * len(clock), y, clock, sidebar.DIM, 12)
         return sheet
+
+
+def _layers_named(names: Collection[str], playhead: Playhead) -> set[str]:
+    """The layers that `names` stand for: heat, trails, or those that some marks are in."""
+    layers = {"belief", "trails"}
+    for index in range(playhead.count) if names else ():
+        layers |= {mark.layer for mark in playhead.still(index).scene.marks}
+    layers |= (
+        {mark.layer for event in playhead.events() for mark in event.marks} if names else set()
+    )
+    return {match_name(name, sorted(layers - {""}), "layer") for name in names}

@@ -56,6 +56,10 @@ class Playhead:
         shown, scene = ~np.isnan(frame.xy[:, 0]), frame.scenes[self.viewer]
         return Moment(frame.time, frame, scene, shown, frame.xy, frame.heading, frame.state)
 
+    def sample(self) -> Iterator[Moment]:
+        """Some stored frames, from the first to the last."""
+        return map(self.still, np.unique(np.linspace(0, self.count - 1, 9, dtype=int)).tolist())
+
     def at(self, time: float) -> Moment:
         """The figures on their way to the next frame, or in the frame that was taken at `time`."""
         index = self.recording.index_at(time + _INSTANT)

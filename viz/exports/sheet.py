@@ -87,6 +87,12 @@ def mix(first: str, second: str, share: float) -> str:
     return to_hex(tuple(a + (b - a) * share))
 
 
+def shade(colours: Sequence[str], share: float) -> str:
+    """The colour `share` of the way along a list of them."""
+    first, rest = divmod(min(share, 0.9999) * (len(colours) - 1), 1)
+    return mix(colours[int(first)], colours[int(first) + 1], rest)
+
+
 def faded(colour: str, opacity: float) -> str:
     """The colour with that opacity."""
     return f"{colour[:7]}{round(255 * min(max(opacity, 0), 1)):02x}"
@@ -127,6 +133,12 @@ def polygon(corners: ArrayLike) -> Path:
     """A closed path."""
     points = np.asarray(corners, float)
     return Path(np.vstack([points, points[:1]]), closed=True)
+
+
+def fan(points: Floats, reach: float) -> Path:
+    """From the origin out to each of `points`, but no further than `reach`."""
+    share = reach / np.maximum(np.hypot(*points.T), reach)
+    return polygon(np.vstack([(0, 0), points * share[:, None]]))
 
 
 def star(corners: int, radii: Sequence[float], turn: float = 0.0, size: float = 1.0) -> Path:

@@ -52,6 +52,15 @@ class Sidebar:
         states = {", ".join(names): tone for tone, names in by_tone.items()}
         for label, tone in {**rings, **states}.items():
             entries[label] = Look("none", 5, ring=self._ink(tone))
+        self._entries(entries)
+
+    def colours(self, name: str, key: Mapping[str, str]) -> None:
+        """What the colours of a variable stand for."""
+        self._heading(name.replace("_", " "))
+        self._y += 8
+        self._entries({label: Look("disc", 5, colour) for label, colour in key.items()})
+
+    def _entries(self, entries: Mapping[str, Look]) -> None:
         self._y -= 8
         x = np.inf
         for label, look in entries.items():

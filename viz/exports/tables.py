@@ -1,7 +1,9 @@
 """Tracks, events and terrain as files for other programs."""
 
+import csv
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +18,9 @@ from hueandcry.model import Feature, Terrain
 
 from .playhead import Playhead
 
-_TRACKS = pa.schema(
-    {"frame": "int64", "time": "float64", "turn": "int64", "id": "int64", "kind": "string"}
-    | {"x": "float64", "y": "float64", "state": "string"}
-)
+_TRACKS = {"frame": "int64", "time": "float64", "turn": "int64", "id": "int64", "kind": "string"}
+_TRACKS |= {"x": "float64", "y": "float64", "state": "string"}
+_TYPES = {"flag": "bool", "number": "float64", "choice": "string"}
 _EVENT_FIELDS = ("turn", "time", "rule", "actor", "target", "dice", "text", "data")
 _ROWS_AT_ONCE = 200_000
 _RESAMPLED_RATE = 10.0
@@ -28,21 +29,24 @@ _RESAMPLED_RATE = 10.0
 
 def write_csv(playhead: Playhead, out: Path) -> None:
     """A row for each figure present in each frame."""
-    kinds, states = ([_as_text(name) for name in names] for names in _names(playhead))
-    plain = not any(sign in name for name in kinds + states for sign in '",\r\n')
-    style = pa.csv.WriteOptions(include_header=False, quoting_style="none" if plain else "needed")
-    with out.open("wb") as file:
-        file.write(",".join(_TRACKS.names).encode() + b"\n")
-        for table in _tracks(playhead, kinds, states):
-            pa.csv.write_csv(table, file, style)
+    with out.open("w", encoding="utf-8", newline="") as heading:
+        csv.writer(heading, lineterminator="\n").writerow(map(_as_text, _schema(playhead).names))
+    with out.open("ab") as file:
+        for table in _tracks(playhead, _as_text):
+            for quoting in ("none", "needed"):  # the first refuses a word that needs quotes
+                with suppress(pa.ArrowInvalid), pa.BufferOutputStream() as rows:
+                    style = pa.csv.WriteOptions(include_header=False, quoting_style=quoting)
+                    pa.csv.write_csv(table, rows, style)
+                    file.write(rows.getvalue())
+                    break
 
 
 def write_parquet(playhead: Playhead, out: Path) -> None:
     """The same rows as in the CSV, with the unit and the terrain's credit as metadata."""
     terrain = playhead.frame(0).terrain
-    schema = _TRACKS.with_metadata({"unit": terrain.unit, "credit": terrain.credit})
+    schema = _schema(playhead).with_metadata({"unit": terrain.unit, "credit": terrain.credit})
     with out.open("wb") as file, pa.parquet.ParquetWriter(file, schema) as writer:
-        for table in _tracks(playhead, *_names(playhead)):
+        for table in _tracks(playhead, str):
             writer.write_table(table)
 
 
@@ -95,8 +99,9 @@ def write_geojson(terrain: Terrain, out: Path) -> None:
     out.write_text(json.dumps(members | {"features": features}) + "\n", "utf-8")
 
 
-def _names(playhead: Playhead) -> list[list[str]]:
-    return [[entry["name"] for entry in playhead.legend[key]] for key in ("kinds", "states")]
+def _schema(playhead: Playhead) -> Any:
+    """The columns of the tracks, with a further one for each of the agents' variables."""
+    return pa.schema(_TRACKS | {v["name"]: _TYPES[v["type"]] for v in playhead.legend["variables"]})
 
 
 def _as_text(name: str) -> str:
@@ -104,7 +109,9 @@ def _as_text(name: str) -> str:
     return f"'{name}" if name.lstrip().startswith(tuple("=+-@")) else name
 
 
-def _tracks(playhead: Playhead, kinds: Sequence[str], states: Sequence[str]) -> Iterator[Any]:
+def _tracks(playhead: Playhead, spelt: Callable[[str], str]) -> Iterator[Any]:
+    words = {key: [it["name"] for it in playhead.legend[f"{key}s"]] for key in ("kind", "state")}
+    schema = _schema(playhead)
     decimals = 4 if playhead.header["motion"] == "flowing" else 9
 
     def frames() -> Iterator[dict[str, Any]]:
@@ -114,12 +121,16 @@ def _tracks(playhead: Playhead, kinds: Sequence[str], states: Sequence[str]) -> 
             x, y = frame.xy[rows].round(decimals).T
             when = (np.full(len(rows), value) for value in (index, frame.time, frame.turn))
             values = (*when, rows, frame.kind[rows], x, y, frame.state[rows])
-            yield dict(zip(_TRACKS.names, values, strict=True))
+            words.update({name: list(choices) for name, choices in frame.choices.items()})
+            variables = {name: column[rows] for name, column in frame.variables.items()}
+            yield dict(zip(_TRACKS, values, strict=True)) | variables
 
     for columns in _batched(frames()):
-        for key, names in (("kind", kinds), ("state", states)):
-            columns[key] = pa.array(names).take(columns[key])
-        yield pa.table(columns, _TRACKS)
+        arrays = {name: pa.array(column, from_pandas=True) for name, column in columns.items()}
+        for name, listed in words.items():
+            names = pa.array(list(map(spelt, listed)), "string")
+            arrays[name] = names.take(arrays[name].cast("int64"))
+        yield pa.table(arrays).cast(schema)
 
 
 def _batched(frames: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:

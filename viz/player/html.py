@@ -20,10 +20,13 @@ _POSITIONS_A_PART = 100_000
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'"
 
 
-def write_html(recording: Recording, out: Path, viewer: str = EVERYONE) -> None:
+def write_html(
+    recording: Recording, out: Path, viewer: str = EVERYONE, colour_by: str = ""
+) -> None:
     """Write the replay to `out`. A side's replay holds nothing that the side did not know.
 
-    EVERYONE's also holds each side's view, where there is room for that.
+    EVERYONE's also holds each side's view, where there is room for that. It opens with the figures
+    coloured by the variable `colour_by`.
     """
     header, count = recording.header, len(recording)
     figures = max(len(recording.frame(count - 1).xy), 1)
@@ -47,7 +50,14 @@ def write_html(recording: Recording, out: Path, viewer: str = EVERYONE) -> None:
             f"<title>{escape(header['scenario']['name'])} · Hue and Cry</title>\n"
             f'<style>{style()}</style>\n<body class="hue-replay">\n'
         )
-        write("contents", {"viewers": [reel.viewer for reel in reels], "framesAPart": size})
+        write(
+            "contents",
+            {
+                "viewers": [reel.viewer for reel in reels],
+                "framesAPart": size,
+                "colourBy": colour_by,
+            },
+        )
         for number, reel in enumerate(reels):
             write(f"opening-{number}", reel.opening())
             write(f"news-{number}", reel.news({}))

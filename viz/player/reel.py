@@ -9,6 +9,7 @@ import numpy as np
 from hueandcry.model import Answered, Event, Floats, Json, Mark, Recording, Scene, Terrain
 
 from ..drawing import suspects
+from ..drawing.heat import heat_grid
 from ..viewer_filter import FilteredRecording
 from .clocks import Clock
 from .scenery import scenery
@@ -46,6 +47,7 @@ class Reel:
             "name": header["scenario"]["name"],
             "title": header["scenario"]["title"],
             "seed": None if header["seed"] is None else str(header["seed"]),
+            "live": self.seen.live,
             **{key: header[key] for key in ("motion", "legend", "policies")},
         }
 
@@ -67,10 +69,11 @@ class Reel:
         }
 
     def frames(self, indices: Iterable[int]) -> dict[str, Json]:
-        """Some frames, with the scenes and casts that they share listed once."""
+        """Some frames, with the scenes, casts and variables that they share listed once."""
         frames: list[Json] = []
         scenes: list[Json] = []
         casts: list[dict[str, Json]] = []
+        variables: list[dict[str, Json]] = []
         last_scene = None
         self._catch_up()
         for index in indices:
@@ -84,8 +87,11 @@ class Reel:
                 "radius": frame.radius.astype(np.float32),
                 "half": frame.half_length.astype(np.float32),
             }
-            if not (casts and all(np.array_equal(cast[k], casts[-1][k]) for k in cast)):
+            if not (casts and _same(cast, casts[-1])):
                 casts.append(cast)
+            columns = {name: it.astype(np.float32) for name, it in frame.variables.items()}
+            if not (variables and _same(columns, variables[-1]["columns"])):
+                variables.append({"columns": columns, "choices": frame.choices})
             if frame.terrain not in self._terrains:
                 self._terrains.append(frame.terrain)
             heading = np.rint(frame.heading * (128 / np.pi)).astype(np.int64)
@@ -97,6 +103,7 @@ class Reel:
                     "terrain": self._terrains.index(frame.terrain),
                     "scene": len(scenes) - 1,
                     "cast": len(casts) - 1,
+                    "variables": len(variables) - 1,
                     "xy": (frame.xy - self.origin).astype("f4"),
                     "state": frame.state.astype(np.int8),
                     "heading": heading.astype(np.int8),
@@ -106,7 +113,7 @@ class Reel:
                     ],
                 }
             )
-        return {"frames": frames, "scenes": scenes, "casts": casts}
+        return {"frames": frames, "scenes": scenes, "casts": casts, "variables": variables}
 
     def terrain(self, number: int) -> dict[str, Json]:
         """The terrain that a frame refers to by that number."""
@@ -117,7 +124,12 @@ class Reel:
         return where if np.ndim(where) == 0 else (np.asarray(where) - self.origin).tolist()
 
     def _scene(self, scene: Scene) -> dict[str, Json]:
+        heat = None
+        if grid := heat_grid(scene.heat):
+            box = (grid.box - np.tile(self.origin, 2)).tolist()
+            heat = {"box": box, "across": grid.levels.shape[1], "levels": grid.levels}
         return {
+            "heat": heat,
             "phase": scene.phase,
             "marks": [self._mark(mark) for mark in scene.marks],
             "panels": [[p.title, [line._asdict() for line in p.lines]] for p in scene.panels],
@@ -182,3 +194,7 @@ class Reel:
             "reasons": answer.reasons or {},
             "goals": goals,
         }
+
+
+def _same(columns: Mapping[str, Json], others: Mapping[str, Json]) -> bool:
+    return all(np.array_equal(columns[name], others[name], equal_nan=True) for name in columns)

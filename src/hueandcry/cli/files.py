@@ -79,6 +79,12 @@ def export(
         float | None, typer.Option(help="Times real time. By default, a long run is sped up.")
     ] = None,
     width: Annotated[int | None, typer.Option(help="Of a picture or film, in pixels.")] = None,
+    colour_by: Annotated[
+        str | None, typer.Option(metavar="VARIABLE", help="Colour the figures by this.")
+    ] = None,
+    hide: Annotated[
+        list[str] | None, typer.Option(metavar="LAYER", help="Leave this layer out of a picture.")
+    ] = None,
     force: options.Force = False,
 ) -> None:
     """Write a recording's tracks, events, terrain, picture, film or replay page."""
@@ -93,5 +99,7 @@ def export(
             seconds=seconds,
             speed=speed,
             width=width,
+            colour_by=colour_by,
+            hide=hide or (),
         )
     print(f"Wrote {out}.", file=sys.stderr)

@@ -13,6 +13,8 @@ export class Camera {
   height = 1;
   /** Counts every change. */
   version = 0;
+  /** How much nearer than it would be the user has zoomed a gliding camera. */
+  nearer = 1;
   #table = null;
   #fitted = true;
   #goal = null;
@@ -64,6 +66,7 @@ export class Camera {
     const [x, y] = this.toTable(px, py);
     const scale = clamp(this.scale * factor, this.#whole().scale / 2, 120 * this.#table.metres);
     const keep = this.scale / scale;
+    this.nearer /= keep;
     this.#take({ scale, x: x + (this.x - x) * keep, y: y + (this.y - y) * keep });
   }
 
@@ -78,6 +81,22 @@ export class Camera {
     const inView = x > left && x < right && y > bottom && y < top;
     if (scale === this.scale && inView && !centred) return;
     [this.#goal, this.#fitted] = [{ x, y, scale }, false];
+  }
+
+  /** Drifts for some seconds towards a place and scale, keeping to the table as far as it can. */
+  glide({ x, y, scale }, seconds) {
+    const [left, bottom, right, top] = this.#table.box;
+    const eased = (from, to, lag) => from + (to - from) * (1 - Math.exp(-seconds / lag));
+    const wanted = Math.max(scale * this.nearer, this.#whole().scale);
+    const next = 1 / eased(1 / this.scale, 1 / wanted, wanted < this.scale ? 0.6 : 1.6);
+    const within = (value, low, high, pixels) => {
+      const half = Math.min((pixels / 2 - MARGIN) / next, (high - low) / 2);
+      return clamp(value, low + half, high - half);
+    };
+    const place = { x: eased(this.x, within(x, left, right, this.width), 0.45), y: eased(this.y, within(y, bottom, top, this.height), 0.45) };
+    const moved = Math.hypot(place.x - this.x, place.y - this.y) * next + 300 * Math.abs(next / this.scale - 1);
+    [this.#goal, this.#fitted] = [null, false];
+    if (moved > 0.05) this.#move({ ...place, scale: next });
   }
 
   /** Flies on for some seconds. */

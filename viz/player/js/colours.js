@@ -22,6 +22,12 @@ export function mix(from, to, share) {
   return `#${channels.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
 }
 
+/** The colour `share` of the way along a list of them. */
+export function shade(colours, share) {
+  const place = Math.min(share, 0.9999) * (colours.length - 1);
+  return mix(colours[Math.floor(place)], colours[Math.floor(place) + 1], place % 1);
+}
+
 /** A number from 0 up to 1 that looks random and is always the same for the same arguments. */
 export function scatter(seed, salt = 0) {
   let bits = Math.imul(seed + 1, 0x9e3779b1) ^ Math.imul(salt + 1, 0x85ebca6b);

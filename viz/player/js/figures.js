@@ -6,7 +6,7 @@ import { drawGlyph, glyphOf } from "./glyphs.js";
 import palette from "./palette.js";
 import { constants } from "./shapes.js";
 
-export const { most_glyphs: MOST_GLYPHS, least_token: LEAST_TOKEN } = constants;
+export const { most_glyphs: MOST_GLYPHS, least_token: LEAST_TOKEN, dyed: DYED } = constants;
 
 /** The radius of a figure on screen. */
 export function pixelsOf(pose, row, camera) {
@@ -41,7 +41,7 @@ class Dots {
   #image = new ImageData(1, 1);
   #stamps = new Map();
 
-  draw(context, { pose, camera }, rows, colours) {
+  draw(context, { pose, camera }, rows, colours, codeOf) {
     const ratio = camera.width * camera.height > 1.2e6 ? 1 : Math.min(devicePixelRatio, 2);
     const [width, height] = [camera.width, camera.height].map((side) => Math.ceil(side * ratio));
     if (width !== this.#image.width || height !== this.#image.height) {
@@ -55,14 +55,14 @@ class Dots {
     const [left, top] = camera.toScreen(0, 0).map((value) => value * ratio);
     const radius = Math.min(pixelsOf(pose, rows[0], camera), 12) * ratio;
     const { reach, phases } = this.#stamp(Math.round(radius * 8) / 8, width);
-    const { xy, state } = pose;
+    const { xy } = pose;
     for (const row of rows) {
       const x = left + xy[2 * row] * scale;
       const y = top - xy[2 * row + 1] * scale;
       if (x < reach || y < reach || x >= width - reach || y >= height - reach) continue;
       const stamp = phases[((y * 4) & 3) * 4 + ((x * 4) & 3)];
       const centre = (y | 0) * width + (x | 0);
-      const word = words[state[row]];
+      const word = words[codeOf(row)];
       for (let k = 0; k < stamp.length; k += 2) {
         const at = centre + stamp[k];
         pixels[at] = word | (Math.min((pixels[at] >>> 24) + stamp[k + 1], 255) << 24);
@@ -125,16 +125,17 @@ function drawTraffic(context, { pose, camera }, rows) {
 }
 
 export function drawFigures(context, view) {
-  const { pose, camera, legend, crowd, others } = view;
+  const { pose, camera, legend, crowd, others, colouring } = view;
   const { side, half, radius } = pose.cast;
-  const distant = (row) => side[row] < 0 && half[row] > 0 && radius[row] * camera.scale < 2;
+  const distant = (row) => side[row] < 0 && half[row] > 0 && !(colouring?.codeOf(row) >= 0) && radius[row] * camera.scale < 2;
   const traffic = others.filter(distant);
   if (traffic.length) drawTraffic(context, view, traffic);
   let rows = others.filter((row) => !distant(row));
   if (crowd.length > MOST_GLYPHS) {
     const plain = view.darkness > 0.5 ? "#dfe4ec" : palette.figures.crowd;
     const colours = legend.states.map(({ tone }) => (tone ? toneColour(tone, legend.sides) : plain));
-    dots.draw(context, view, crowd, colours);
+    const codeOf = (row) => (colouring?.codeOf(row) >= 0 ? colours.length + colouring.codeOf(row) : pose.state[row]);
+    dots.draw(context, view, crowd, [...colours, ...(colouring?.colours ?? [])], codeOf);
   } else rows = crowd.concat(rows);
   const solid = (row) => legend.states[pose.state[row]].solid;
   const height = (row) => (side[row] >= 0 ? 2 : 0) + solid(row);
@@ -142,6 +143,8 @@ export function drawFigures(context, view) {
     const [x, y] = camera.toScreen(pose.xy[2 * row], pose.xy[2 * row + 1]);
     const look = Object.assign(lookOf(pose, row, legend), { pixels: pixelsOf(pose, row, camera) });
     if (look.shape === "person") look.ring = look.pixels < 4.5 ? null : look.ring;
+    const tint = colouring?.colours[colouring.codeOf(row)];
+    if (tint) look[side[row] < 0 && DYED.includes(look.shape) ? "colour" : "tint"] = tint;
     look.far = side[row] >= 0 && radius[row] * camera.scale < LEAST_TOKEN / 2;
     context.globalAlpha = solid(row) ? 1 : 0.7;
     drawGlyph(context, x, y, look);

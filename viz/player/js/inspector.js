@@ -1,5 +1,6 @@
 // One figure: its state, and why it last did what it did.
 
+import { valueOf } from "./colouring.js";
 import { toneInk } from "./colours.js";
 import { button, capital, changes, h, number, percent, put, say, tool, turnName } from "./dom.js";
 import { lookOf } from "./figures.js";
@@ -30,6 +31,12 @@ export function ordersFor(row, { reel, pose }, count) {
   return latest(reel.reasons, given, count, involves);
 }
 
+/** The label, value and meaning of each variable that the viewer knows of a figure. */
+function variablesOf(row, { reel, pose }) {
+  const facts = reel.legend.variables.map((it) => [it.name.replaceAll("_", " "), valueOf(it, pose, row), it.meaning]);
+  return facts.filter(([, value]) => value != null);
+}
+
 function orderRow(answer, row, reel) {
   const who = `${capital(answer.side)}${answer.by_policy ? "’s policy" : ""}: ${answer.action}. `;
   const why = answer.reasons[row] ?? answer.reason;
@@ -52,7 +59,7 @@ export class Inspector {
     const { pose, view, reel } = stage;
     const place = selected == null ? null : pose.place(selected);
     say(this.#place, place ? `${place.map(number).join(", ")} ${view.terrain.unitName}` : "not in view");
-    const facts = selected == null ? [pose.cast.side.length] : [pose.frame.events, pose.state[selected]];
+    const facts = selected == null ? [pose.cast.side.length] : [pose.frame.events, pose.state[selected], String(variablesOf(selected, stage))];
     if (!this.#changed(reel, selected, following, pose.scene, ...facts)) return;
     put(this.element, selected == null ? this.#roll(stage) : this.#figure(stage, selected));
   }
@@ -84,6 +91,7 @@ export class Inspector {
       ...(side ? [["Side", side]] : []),
       ...(belief && !side ? [["Suspicion", percent(belief)]] : []),
       ...Object.entries(pose.scene.details[row] ?? {}).filter(([label]) => label !== "Name"),
+      ...variablesOf(row, stage),
     ];
     const follow = () => (player.following = !player.following);
     return [
@@ -94,7 +102,7 @@ export class Inspector {
         tool("close", "Let go", () => player.select(null), "Esc"),
       ]),
       h("dl", {}, [
-        facts.map(([label, text]) => [h("dt", {}, capital(label)), h("dd", {}, String(text))]),
+        facts.map(([label, text, title]) => [h("dt", { title }, capital(label)), h("dd", {}, String(text))]),
         [h("dt", {}, "Place"), this.#place],
       ]),
       this.#causes(stage, row),

@@ -18,8 +18,9 @@ const SHORTCUTS = [
     "+": (p) => p.camera.zoom(1.4),
     "=": (p) => p.camera.zoom(1.4),
     "-": (p) => p.camera.zoom(1 / 1.4),
-    z: (p) => p.camera.fit(),
+    z: (p) => p.showWholeTable(),
   }],
+  ["C", "Follow the action of a live game, or stop", { c: (p) => p.toggleAction() }],
   ["V", "The next viewer", { v: (p) => p.nextViewer() }],
   ["F", "Full screen", { f: (p) => (document.fullscreenElement ? document.exitFullscreen() : p.element.requestFullscreen()) }],
   ["P", "Leave your decision to the policy", { p: (p) => p.seat.leaveToPolicy() }],
@@ -37,11 +38,13 @@ export function keyHelp() {
 export function onKey(player, event) {
   const { target, key } = event;
   const action = ACTIONS.get(key.toLowerCase());
-  if (!action || event.ctrlKey || event.metaKey || event.altKey || target.closest(TYPING)) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || target.closest(TYPING)) return;
   // Someone who has tabbed to a control means Space or an arrow for that control.
   const control = player.tabbing && target.matches("button, input, summary");
   if (!player.element.clientWidth || !player.focus || (control && /^( |Arrow|Home|End)/.test(key))) return;
+  const steered = player.steering.key(key.toLowerCase());
+  if (!steered && !action) return;
   event.preventDefault();
   event.stopPropagation();
-  action(player);
+  if (!steered) action(player);
 }

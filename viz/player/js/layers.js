@@ -1,16 +1,19 @@
 // What can be laid over the map. Each layer takes a context in pixels and a view (see stage.js).
 
-import { faded, mix, rgb, sideColour } from "./colours.js";
+import { faded, mix, rgb, shade, sideColour } from "./colours.js";
 import { number, percent } from "./dom.js";
 import { pixelsOf } from "./figures.js";
 import { TAU, along, circle, clamp, trace } from "./geometry.js";
+import { heat } from "./heat.js";
 import { segmentsWithin } from "./map.js";
 import { drawMarks } from "./marks.js";
 import palette from "./palette.js";
 import { eased, pathsOf } from "./pose.js";
+import { fanFrom } from "./rays.js";
+import { constants } from "./shapes.js";
 
 /** How many seconds a trail reaches back, and a route ahead. */
-export const TRAIL = 20;
+export const TRAIL = constants.trail;
 const ROUTE = 10;
 const MOST_TRAILS = 2500;
 const MOST_EYES = 24;
@@ -69,6 +72,23 @@ export function trails(context, view, rows = [...view.others, ...view.crowd], wi
   });
 }
 
+/** The trails of the sides' figures, over the steps in which the viewer saw and knew them. */
+function sideTrails(context, { pose, reel, camera }) {
+  const stops = [...reel.between(pose.time - TRAIL, pose.time).filter((f) => f.time < pose.time), pose];
+  inTable(context, camera, (pixel) => {
+    stops.slice(1).forEach((stop, i) => {
+      const [before, fresh] = [stops[i], clamp(1 - (pose.time - stop.time) / TRAIL, 0, 1)];
+      stop.cast.sided ??= [...stop.cast.side.keys()].filter((row) => stop.cast.side[row] >= 0);
+      for (const row of stop.cast.sided.filter((each) => before.cast.side[each] >= 0)) {
+        const strokeStyle = faded(sideColour(stop.cast.side[row]), 0.85 * fresh);
+        Object.assign(context, { strokeStyle, lineWidth: (1 + 2 * fresh) * pixel, lineCap: "butt" }).beginPath();
+        trace(context, [before.xy[2 * row], before.xy[2 * row + 1], stop.xy[2 * row], stop.xy[2 * row + 1]]);
+        context.stroke();
+      }
+    });
+  });
+}
+
 /** Where one figure goes next, as far as that is recorded. */
 export function route(context, view, row) {
   const { pose, reel, camera } = view;
@@ -94,32 +114,6 @@ export function route(context, view, row) {
   });
 }
 
-/** The outline of what can be seen from a point, by the nearest wall in each of many directions. */
-function seenFrom([x, y], terrain) {
-  const [rays, range] = [720, SIGHT_METRES / terrain.metres];
-  const depth = new Float32Array(rays).fill(range);
-  for (const piece of terrain.within([x - range, y - range, x + range, y + range])) {
-    for (const ring of piece.opaque ? piece.rings : []) {
-      for (let i = 0; i < ring.length - 2; i += 2) {
-        const [ax, ay, bx, by] = [ring[i + 2] - x, ring[i + 3] - y, ring[i] - x, ring[i + 1] - y];
-        const cross = ax * by - ay * bx;
-        if (cross <= 0) continue;
-        const from = Math.atan2(ay, ax);
-        const to = from + Math.atan2(cross, ax * bx + ay * by);
-        for (let ray = Math.ceil((from / TAU) * rays); (ray * TAU) / rays <= to; ray++) {
-          const angle = (ray * TAU) / rays;
-          const far = cross / (Math.cos(angle) * (by - ay) - Math.sin(angle) * (bx - ax));
-          depth[(ray + rays) % rays] = Math.min(depth[(ray + rays) % rays], far);
-        }
-      }
-    }
-  }
-  return Array.from(depth).flatMap((far, ray) => [
-    x + far * Math.cos((ray * TAU) / rays),
-    y + far * Math.sin((ray * TAU) / rays),
-  ]);
-}
-
 export function sight(context, view, rows) {
   const { pose, camera, terrain, legend } = view;
   const own = legend.sides.indexOf(view.viewer);
@@ -130,7 +124,10 @@ export function sight(context, view, rows) {
     for (const [side, group] of Map.groupBy(eyes, (row) => pose.cast.side[row])) {
       const colour = side < 0 ? palette.tones.warning : sideColour(side);
       context.beginPath();
-      for (const row of group) trace(context, seenFrom(pose.place(row), terrain));
+      for (const row of group) {
+        const rays = fanFrom(pose.place(row), terrain, SIGHT_METRES / terrain.metres, 0, Math.PI);
+        trace(context, rays.flatMap(({ end }) => end));
+      }
       context.fillStyle = faded(mix(colour, "#ffffff", 0.2), 0.22);
       context.fill();
       Object.assign(context, { strokeStyle: faded(colour, 0.45), lineWidth: pixel });
@@ -161,11 +158,7 @@ function blur(cells, count, step) {
   for (let i = step; i < count - step; i++) cells[i] = (copy[i - step] + 2 * copy[i] + copy[i + step]) / 4;
 }
 
-const RAMP = Array.from({ length: 256 }, (_, level) => {
-  const place = (level / 256) * (HEAT.length - 1);
-  const colour = mix(HEAT[Math.floor(place)], HEAT[Math.floor(place) + 1], place % 1);
-  return [...rgb(colour), Math.min(level * 2.4, 205)];
-});
+const RAMP = Array.from({ length: 256 }, (_, level) => [...rgb(shade(HEAT, level / 256)), Math.min(level * 2.4, 205)]);
 
 function density(context, view) {
   const { pose, camera, terrain } = view;
@@ -230,7 +223,9 @@ function suspicion(context, view) {
 export const LAYERS = {
   streets: { label: "Street graph", draw: streets, applies: ({ terrain }) => terrain.walks.length > 0 },
   density: { label: "Density", draw: density },
-  sight: { label: "Sight", draw: sight, applies: ({ legend }) => legend.sides.length > 0 },
-  trails: { label: "Trails", draw: trails },
+  heat: { label: "Belief", draw: heat, applies: ({ reel }) => reel.heated },
+  sight: { label: "Sight", draw: sight, applies: ({ legend, reel }) => legend.sides.length > 0 && !reel.live },
+  trails: { label: "Trails", draw: trails, applies: ({ reel }) => !reel.live },
+  sideTrails: { label: "Trails", draw: sideTrails, applies: ({ reel }) => reel.live },
   suspicion: { label: "Suspicion", draw: suspicion, applies: ({ pose }) => Boolean(pose.scene.beliefs) },
 };

@@ -1,5 +1,6 @@
 // The terrain, painted on a canvas of its own that is kept until the camera moves.
 
+import { Camera } from "./camera.js";
 import { faded, mix } from "./colours.js";
 import { h } from "./dom.js";
 import { paintPieces } from "./features.js";
@@ -11,6 +12,7 @@ const GROUND = { town: "grass", rome: "cobbles", savannah: "grass", floor: "floo
 const INKS = { day: ["#40372ad0", "#ffffff48"], road: ["#fff", "#8f959e"], night: ["#dfe4ecb0", "#0b143640"] };
 /** Milliseconds. A map that takes longer to paint is only shifted while the camera moves. */
 const QUICK = 9;
+const MARGIN = 130;
 
 /** Paints in table units, with widths in metres. */
 class Brush {
@@ -159,30 +161,37 @@ export class MapCanvas {
   #painted = null;
   #cost = 0;
   #timer = 0;
+  #shown = null;
 
-  show(terrain, camera, darkness) {
+  /** For a `gliding` camera the map is painted with a margin, and shifted until that runs out. */
+  show(terrain, camera, darkness, gliding) {
     const was = this.#painted;
     const same = was?.terrain === terrain && was.darkness === darkness;
     if (same && was.version === camera.version) return;
     clearTimeout(this.#timer);
+    this.#shown = [terrain, camera, darkness];
     const resized = was?.width !== camera.width || was.height !== camera.height;
-    if (!same || resized || this.#cost < QUICK) return this.#paint(terrain, camera, darkness);
+    if (!same || resized || (this.#cost < QUICK && !gliding)) return this.settle();
     const [left, top] = camera.toScreen(...was.corner);
     const zoom = camera.scale / was.scale;
     was.version = camera.version;
+    const bare = (start, side) => start > 0 || start + (side + 2 * was.margin) * zoom < side;
+    if (gliding && (zoom > 1.2 || bare(left, camera.width) || bare(top, camera.height))) return this.settle(MARGIN);
     this.element.style.transform = `translate(${left}px, ${top}px) scale(${zoom})`;
-    const adrift = Math.hypot(left, top) > camera.width / 8 && zoom === 1;
-    this.#timer = setTimeout(() => this.#paint(terrain, camera, darkness), adrift ? 0 : 120);
+    const adrift = Math.hypot(left, top) > camera.width / 8 && zoom === 1 && !gliding;
+    this.#timer = setTimeout(() => this.settle(), adrift ? 0 : gliding ? 600 : 120);
   }
 
-  #paint(terrain, camera, darkness) {
-    const start = performance.now();
-    const context = fresh(this.element, camera);
-    paintMap(context, terrain, camera, darkness);
+  /** Paints the map for the camera as it now stands, with a `margin` of pixels all round. */
+  settle(margin = 0) {
+    const [start, [terrain, camera, darkness]] = [performance.now(), this.#shown];
+    const { version, x, y, width, height, scale } = camera;
+    const wider = Object.assign(new Camera(), { x, y, scale, width: width + 2 * margin, height: height + 2 * margin });
+    paintMap(fresh(this.element, wider), terrain, wider, darkness);
     // A canvas puts off its work, so that the clock alone would understate a large map's.
     this.#cost = performance.now() - start + terrain.points.length / 2000;
-    this.element.style.transform = "";
-    const { version, width, height, scale } = camera;
-    this.#painted = { terrain, darkness, version, width, height, scale, corner: camera.toTable(0, 0) };
+    const transform = `translate(${-margin}px, ${-margin}px)`;
+    Object.assign(this.element.style, { transform, width: `${wider.width}px`, height: `${wider.height}px` });
+    this.#painted = { terrain, darkness, version, width, height, scale, margin, corner: wider.toTable(0, 0) };
   }
 }

@@ -4,6 +4,7 @@ import { mix, toneColour } from "./colours.js";
 import { pixelsOf } from "./figures.js";
 import { clamp } from "./geometry.js";
 import { paint, shapes } from "./painter.js";
+import { fanFrom } from "./rays.js";
 
 const FONT = "600 11px Inter, system-ui, sans-serif";
 
@@ -57,13 +58,23 @@ function dice(context, mark, view) {
 /** A badge on a place would hide whoever stands there, so it becomes a sign that they walk over. */
 export const asSign = (mark) => (mark.shape === "badge" && Array.isArray(mark.at) ? { ...mark, level: "signs" } : mark);
 
+/** Where the rays of a cone end. It faces as its figure does, or from a point towards `to`. */
+function raysOf({ at, to, radius, value }, { pose, terrain }) {
+  const [eye, aim] = [pose.place(at), pose.place(to)];
+  if (!eye) return [];
+  const facing = aim ? Math.atan2(aim[1] - eye[1], aim[0] - eye[0]) : (pose.heading[at] ?? 0);
+  return fanFrom(eye, terrain, radius, facing, value).map(({ end }) => end);
+}
+
 /** A mark in pixels, or null if it is pinned to a figure that is not to be seen. */
-function onScreen(mark, drawing, { pose, camera, legend, darkness }) {
+function onScreen(mark, drawing, view) {
+  const { pose, camera, legend, darkness } = view;
   const pixel = (where) => (pose.place(where) ? camera.toScreen(...pose.place(where)) : null);
   const baseOf = (where) => (typeof where === "number" ? pixelsOf(pose, where, camera) : 0);
-  const corners = mark.points?.map(pixel) ?? [];
+  const corners = (mark.shape === "cone" ? raysOf(mark, view) : mark.points)?.map(pixel) ?? [];
   const mean = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-  const [from, to] = [mark.shape === "zone" && corners.length ? mean(corners) : pixel(mark.at), pixel(mark.to)];
+  const own = corners.length > 0 && { zone: mean, path: (points) => points.at(-1) }[mark.shape];
+  const [from, to] = [own ? own(corners) : pixel(mark.at), pixel(mark.to)];
   if (!from || (!to && drawing.joins)) return null;
   const at = drawing.joins ? mean([from, to]) : from;
   const [base, night, dx, dy] = [baseOf(mark.at), darkness > 0.4, at[0] - from[0], from[1] - at[1]];

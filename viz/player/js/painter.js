@@ -15,6 +15,15 @@ function polygon(points) {
   pen.closePath();
 }
 
+/** From the origin out to each of `points`, but no further than `reach`. */
+function fan(points, reach) {
+  pen.moveTo(0, 0);
+  for (const [x, y] of points) {
+    const share = Math.min(reach / Math.hypot(x, y), 1);
+    pen.lineTo(x * share, y * share);
+  }
+}
+
 function oval(x, y, along, across = along) {
   pen.moveTo(x + along, y);
   pen.ellipse(x, y, along, across, 0, 0, TAU);
@@ -30,7 +39,7 @@ function star(corners, radii, turn = 0, size = 1) {
 /** The description, in which each value of a drawing is a function of that drawing's values. */
 export const shapes = describe({
   ...{ min: Math.min, max: Math.max, abs: Math.abs, sin: Math.sin, cos: Math.cos, floor: Math.floor },
-  ...{ faded, mix, scatter, oval, star, polygon, line, pick: oneOf, tones: palette.tones, ...palette.figures },
+  ...{ faded, mix, scatter, oval, star, polygon, line, fan, pick: oneOf, tones: palette.tones, ...palette.figures },
   slab: (x, y, length, width, corner) => pen.roundRect(x - length / 2, y - width / 2, length, width, corner),
   arc: (...numbers) => pen.arc(...numbers),
   either: (first, second) => first || second,

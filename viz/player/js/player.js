@@ -1,7 +1,9 @@
 // The player: one playhead, camera and viewer over one run, or over a run and its fork.
 // Playing and pausing are its own affair. All that it knows comes through `ask(what, more)`.
 
+import { actionOf } from "./action.js";
 import { Camera } from "./camera.js";
+import { ColourBy } from "./colouring.js";
 import { changes, download, h, put } from "./dom.js";
 import { clamp } from "./geometry.js";
 import { Inspector, ordersFor } from "./inspector.js";
@@ -12,6 +14,7 @@ import { Reel } from "./reel.js";
 import { Seat } from "./seat.js";
 import { Stage } from "./stage.js";
 import { Status } from "./status.js";
+import { Steering } from "./steering.js";
 import { Rules, Story } from "./story.js";
 import { FASTEST, SLOWEST, Timeline } from "./timeline.js";
 import { Pages, Toolbar } from "./toolbar.js";
@@ -30,7 +33,14 @@ export class Player {
   reels = [];
   stages = [];
   selected = null;
-  layers = new Set();
+  layers = new Set(["heat", "sideTrails"]);
+  /** The layers of marks that are switched off. */
+  hiddenMarks = new Set();
+  /** The variable that colours the figures, and each number's range so far. */
+  colourBy = "";
+  ranges = new Map();
+  /** Whether the camera follows the action of a live game. */
+  onAction = true;
   camera = new Camera();
   /** Counts the changes that call for the table to be drawn again. */
   version = 0;
@@ -47,9 +57,11 @@ export class Player {
   /** An `embedded` player is one thing among others on its page, and takes keys only in focus. */
   constructor(ask, embedded) {
     Object.assign(this, { ask, embedded, help: keyHelp(), notice: new Notice(), status: new Status() });
-    for (const [name, Part] of Object.entries({ seat: Seat, outcome: Outcome, timeline: Timeline, toolbar: Toolbar })) {
+    for (const [name, Part] of Object.entries({ seat: Seat, outcome: Outcome, timeline: Timeline, toolbar: Toolbar, colours: ColourBy })) {
       this[name] = new Part(this);
     }
+    this.steering = new Steering(this, this.#stages, this.#stopped.signal);
+    this.status.element.lastChild.before(this.colours.element);
     this.pages = new Pages({ Log: new Story(this), Inspector: new Inspector(this), Rules: new Rules() });
     const overlays = [this.#waiting, this.outcome.element, this.notice.element, this.help];
     this.seat.element.hidden = true;
@@ -57,7 +69,7 @@ export class Player {
       h("div.grid", {}, [
         this.status.element,
         h("div.centre", {}, this.toolbar.element, h("div.screen", {}, this.#stages, overlays)),
-        h("div.side", {}, this.seat.element, this.pages.element),
+        h("div.side", {}, this.seat.element, this.steering.element, this.pages.element),
         this.timeline.element,
       ]),
     ]);
@@ -76,7 +88,12 @@ export class Player {
   }
 
   get looksBack() {
-    return this.selected != null || this.layers.has("trails");
+    return this.selected != null || this.layers.has(this.reels[0]?.live ? "sideTrails" : "trails");
+  }
+
+  /** Whether the camera is following the action now. */
+  get directed() {
+    return Boolean(this.onAction && this.reels[0]?.live && !this.following);
   }
 
   /** Shows what the other end has on show: from its start, or from here for another `viewer`. */
@@ -89,7 +106,9 @@ export class Player {
     if (show.error) return void (this.#waiting.hidden = true);
     this.time = show.at;
     if (!viewer) {
-      Object.assign(this, { playing: show.play, visited: null });
+      Object.assign(this, { playing: show.play, visited: null, ranges: new Map() });
+      this.camera.nearer = 1;
+      if (show.seat && show.runs[0].live) this.#chosenSpeed = null;
       this.speed = this.#chosenSpeed ?? (show.runs[0].motion === "measured" ? TABLETOP_SPEED : 1);
       Object.assign(this, { touched: Boolean(show.seat) || show.runs.length > 1, selected: null });
     }
@@ -173,6 +192,21 @@ export class Player {
     this.version++;
   }
 
+  toggleMarks(layer) {
+    if (!this.hiddenMarks.delete(layer)) this.hiddenMarks.add(layer);
+    this.version++;
+  }
+
+  toggleAction() {
+    Object.assign(this, { onAction: !this.directed, following: false });
+    this.camera.nearer = 1;
+  }
+
+  showWholeTable() {
+    Object.assign(this, { onAction: false, following: false });
+    this.camera.fit();
+  }
+
   nextViewer() {
     const { viewers } = this.show;
     if (!this.reels[0].seat) this.open(viewers[(viewers.indexOf(this.viewer) + 1) % viewers.length]);
@@ -185,7 +219,7 @@ export class Player {
 
   /** The marks that come from the user rather than from the run. */
   marksFor(stage) {
-    const marks = this.seat.marks(stage);
+    const marks = [...this.seat.marks(stage), ...this.steering.marks()];
     if (this.visited && stage === this.focus && !this.playing) {
       marks.push({ shape: "ring", at: this.visited.at, radius: 24 / this.camera.scale, tone: "warning" });
     }
@@ -235,6 +269,8 @@ export class Player {
     for (const reel of reels) reel.pump(this.time, this.playing ? this.speed : 1, this.looksBack ? TRAIL : 0);
     const followed = this.following && focus.pose.place(this.selected);
     if (followed) this.camera.visit(followed, true);
+    const action = this.directed && focus.view && actionOf(focus.view, this.steering.row ?? this.selected);
+    if (action) this.camera.glide(action, seconds * (this.playing ? Math.max(this.speed, 1) : 3));
     this.camera.fly(seconds);
     this.ready = stages.map((stage) => stage.draw()).every(Boolean);
     this.timeline.draw();
@@ -243,17 +279,18 @@ export class Player {
     const starved = this.playing && reels.some((reel) => reel.going && !reel.question && this.time >= reel.end);
     this.#waiting.hidden = !(starved || (!focus.view && !trouble));
     if (!focus.view) return;
-    for (const part of [this.toolbar, this.seat, this.status, this.pages.page]) part.draw(focus, stages);
+    for (const part of [this.toolbar, this.seat, this.steering, this.status, this.colours, this.pages.page]) part.draw(focus, stages);
     this.outcome.draw(seconds);
     const turn = stages[0].pose.frame?.turn ?? 0;
-    if (this.#newTurn(turn, reels)) this.ask("turn", { turn });
+    const colourBy = focus.view.colouring?.name;
+    if (this.#newTurn(turn, reels, colourBy)) this.ask("turn", { turn, colourBy });
   }
 
   /** Moves the playhead as far as frames have arrived, easing off behind a game that cannot keep up. */
   #playOn(seconds) {
     const growing = this.reels.filter((reel) => reel.going);
     const limit = Math.min(this.end, ...growing.map((reel) => reel.end));
-    const behind = growing.some((reel) => !reel.question);
+    const behind = growing.some((reel) => !reel.question && !reel.steering);
     const ease = behind ? clamp((limit - this.time) / (1.5 * this.speed), 0.2, 1) : 1;
     const next = Math.max(Math.min(this.time + seconds * this.speed * ease, limit), this.time);
     const here = (time) => this.reels.every((reel) => reel.shot(Math.min(time, reel.end)));

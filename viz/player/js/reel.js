@@ -8,6 +8,8 @@ const TINY = 1e-6;
 const CROWD = 2000;
 const MOST_POSITIONS = 12e6;
 const POSITIONS_A_REQUEST = 150e3;
+/** The seconds by which a game that is being steered is played ahead. */
+const STEERED_LEAD = 0.3;
 
 export class Reel {
   times = [];
@@ -15,6 +17,9 @@ export class Reel {
   reasons = [];
   turns = [];
   terrains = new Map();
+  /** The layers that marks have named so far. */
+  markLayers = new Set();
+  heated = false;
   going = true;
   busy = true;
   /** Counts the replies taken in. */
@@ -66,7 +71,7 @@ export class Reel {
   /** Asks for whatever is most needed to play on from `time`, looking `back` some seconds. */
   async pump(time, speed, back) {
     if (this.#asking || this.broken) return;
-    const lead = Math.max(10, 5 * speed);
+    const lead = this.steering ? STEERED_LEAD * speed : Math.max(10, 5 * speed);
     const index = this.indexAt(time);
     const wanted = this.times.length ? this.#wanted(index, time, speed, lead, back) : [];
     const missing = wanted.filter((each) => !this.#frames.has(each) || this.#frames.get(each).stale);
@@ -110,10 +115,14 @@ export class Reel {
     Object.assign(this, rest);
   }
 
-  #takeFrames({ frames, scenes, casts }, wanted) {
+  #takeFrames({ frames, scenes, casts, variables }, wanted) {
+    for (const { marks, heat } of scenes) {
+      for (const { layer } of marks) if (layer) this.markLayers.add(layer);
+      this.heated ||= Boolean(heat);
+    }
     for (const frame of frames) {
       const [scene, cast] = [scenes[frame.scene], casts[frame.cast]];
-      this.#frames.set(frame.index, { ...frame, time: this.times[frame.index], scene, cast });
+      this.#frames.set(frame.index, { ...frame, time: this.times[frame.index], scene, cast, variables: variables[frame.variables] });
       this.#figures = Math.max(frame.state.length, 1);
     }
     const [room, keep] = [Math.min(MOST_POSITIONS / this.#figures, 3000), new Set(wanted)];
@@ -130,7 +139,7 @@ export class Reel {
     const stride = (this.#stride = this.#figures > CROWD ? Math.ceil(passing / 12) || 1 : 1);
     const first = Math.floor(Math.max(index - 1, 0) / stride) * stride;
     const most = Math.max(Math.min(MOST_POSITIONS / this.#figures / 2, 600), 4);
-    const [wanted, stop] = [[], this.indexAt(time + lead) + stride];
+    const [wanted, stop] = [[], this.indexAt(time + Math.max(lead, 2)) + stride];
     for (let each = first; each <= stop && wanted.length < most; each += stride) {
       wanted.push(Math.min(each, last));
     }

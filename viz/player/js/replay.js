@@ -9,7 +9,7 @@ async function part(name) {
   return unpack(await new Response(stream).arrayBuffer());
 }
 
-const { viewers, framesAPart } = await part("contents");
+const { viewers, framesAPart, colourBy } = await part("contents");
 
 async function ask(what, { viewer, time, indices, number }) {
   const reel = Math.max(viewers.indexOf(viewer), 0);
@@ -22,4 +22,4 @@ async function ask(what, { viewer, time, indices, number }) {
   return what === "terrain" ? part(`terrain-${reel}-${number}`) : {};
 }
 
-document.body.append(new Player(ask, false).element);
+document.body.append(Object.assign(new Player(ask, false), { colourBy }).element);

@@ -27,7 +27,7 @@ export class Seat {
 
   draw(stage) {
     const { question } = this;
-    const { seat } = stage.reel;
+    const seat = !stage.reel.steering && stage.reel.seat;
     if (this.#started(stage.reel, question?.number)) {
       // `aim` is the option that awaits a point, `mover` the figure that awaits its goal.
       Object.assign(this, { aim: null, mover: null, only: null, shown: null, refusal: "", goals: new Map() });

@@ -1,5 +1,6 @@
 // One run on screen: its map, its figures, and what the pointer does to them.
 
+import { colouringOf } from "./colouring.js";
 import { button, capital, changes, h, number, put, say, turnName } from "./dom.js";
 import { MOST_GLYPHS, drawFigures, figureAt, onScreen, pixelsOf } from "./figures.js";
 import { circle, clamp } from "./geometry.js";
@@ -66,6 +67,7 @@ export class Stage {
 
   /** The picture as it is on screen, with its credit. */
   snapshot() {
+    this.#map.settle();
     const { width, height } = this.#canvas;
     const picture = new OffscreenCanvas(width, height);
     const context = picture.getContext("2d");
@@ -86,19 +88,21 @@ export class Stage {
     const view = (this.view = {
       ...{ pose, camera, terrain, reel, legend, viewer, ...onScreen(pose, camera, legend) },
       ...{ darkness: this.#memory.darkness, memory: this.#memory, labels: [], later: [] },
+      colouring: colouringOf(player, reel, pose),
     });
     const recent = this.#recent(CAPTION);
     const standing = view.crowd.length > MOST_GLYPHS ? pose.scene.marks : pose.scene.marks.map(asSign);
-    const marks = [...standing, ...this.#flashes(recent), ...player.marksFor(this)];
-    this.#map.show(terrain, camera, view.darkness);
+    const shown = [...standing, ...this.#flashes(recent)].filter(({ layer }) => !player.hiddenMarks.has(layer));
+    const marks = [...shown, ...player.marksFor(this)];
+    this.#map.show(terrain, camera, view.darkness, player.directed);
     const context = fresh(this.#canvas, camera);
     for (const [name, layer] of Object.entries(LAYERS)) {
-      if (player.layers.has(name)) layer.draw(context, view);
+      if (player.layers.has(name) && (layer.applies?.(view) ?? true)) layer.draw(context, view);
     }
     if (selected != null && pose.place(selected)) {
-      sight(context, view, [selected]);
+      if (!reel.live) sight(context, view, [selected]);
       trails(context, view, [selected], 3);
-      route(context, view, selected);
+      if (viewer === "everyone" || viewer === legend.sides[pose.cast.side[selected]]) route(context, view, selected);
     }
     context.save();
     const [left, top] = camera.toScreen(terrain.box[0], terrain.box[3]);
@@ -176,7 +180,7 @@ export class Stage {
       const [dx, dy, before] = [event.offsetX - was[0], event.offsetY - was[1], spread()];
       fingers.set(event.pointerId, [event.offsetX, event.offsetY]);
       if ((dragged += Math.hypot(dx, dy)) < 5) return;
-      player.following = false;
+      Object.assign(player, { following: false, onAction: false });
       player.camera.pan(dx / fingers.size, dy / fingers.size);
       if (fingers.size > 1) player.camera.zoom(spread() / before, event.offsetX, event.offsetY);
     });

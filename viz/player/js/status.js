@@ -1,7 +1,7 @@
 // Beside the table: the scene's panels, a chart for each of its gauges, and the legend.
 
 import { sideColour, toneColour, toneInk } from "./colours.js";
-import { capital, changes, h, number, put, svg, turnName } from "./dom.js";
+import { capital, changes, clock, h, number, put, svg, turnName } from "./dom.js";
 import { lookOf } from "./figures.js";
 import { glyphOf, swatch } from "./glyphs.js";
 
@@ -49,7 +49,7 @@ function chart(name, focus, stages) {
   });
   const title = `${name}, turn by turn: ${number(low)} to ${number(high)}`;
   return h("div.chart", { title }, [
-    h("span", {}, capital(name)),
+    h("span", {}, capital(name.replaceAll("_", " "))),
     svg("svg", { viewBox: "0 0 100 28", preserveAspectRatio: "none", style: `color:${colour}` }, lines),
     h("b", {}, number(focus.pose.scene.gauges[name])),
   ]);
@@ -91,15 +91,16 @@ export class Status {
     const { reel, pose } = focus;
     const { scene } = pose;
     if (this.#newScene(scene, pose.frame.turn)) {
-      const [turn, phase] = [turnName(pose.frame.turn), capital(scene.phase)];
+      const [turn, phase] = [reel.live ? clock(pose.time) : turnName(pose.frame.turn), capital(scene.phase)];
       put(this.#when, h("h2", {}, turn), h("span", { title: phase }, phase !== turn && phase));
       put(this.#panels, scene.panels.map((each) => panel(each, reel.sides)));
       put(this.#legend, legendOf(focus));
     }
     if (this.#newGauges(scene, stages[0].pose.scene, stages[1]?.pose.scene, reel.turns.length)) {
       const ready = stages.filter((stage) => stage.view);
-      const charts = Object.keys(scene.gauges).map((name) => chart(name, focus, ready));
-      put(this.#charts, charts.length > 0 && h("h4", {}, "Turn by turn"), charts);
+      const own = (name) => reel.legend.variables.some((variable) => name.endsWith(`_${variable.name}`));
+      const charts = Object.keys(scene.gauges).sort((a, b) => own(b) - own(a)).map((name) => chart(name, focus, ready));
+      put(this.#charts, charts.length > 0 && h("h4", {}, reel.live ? "Over time" : "Turn by turn"), charts);
     }
   }
 }

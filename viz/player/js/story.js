@@ -1,7 +1,7 @@
 // The event log, in plain sentences, and the rules that it cites.
 
 import { toneInk } from "./colours.js";
-import { capital, changes, h, put, turnName } from "./dom.js";
+import { capital, changes, clock, h, put, turnName } from "./dom.js";
 import { constants } from "./shapes.js";
 
 /** A long log shows only about this many events on either side of the playhead. */
@@ -61,7 +61,8 @@ export class Story {
       const event = reel.events[this.next];
       if (this.#turning.checked && !event.moment) continue;
       if (!`${event.rule} ${event.text}`.toLowerCase().includes(sought)) continue;
-      if (event.turn !== this.turn) this.#list.append(h("h4", {}, turnName((this.turn = event.turn))));
+      const when = reel.live ? clock(event.time) : turnName(event.turn);
+      if (when !== this.turn) this.#list.append(h("h4", {}, (this.turn = when)));
       this.rows.push([this.next, this.#list.appendChild(eventRow(event, reel, this.player))]);
     }
     if (this.#moved(this.rows, now)) this.#follow(now);

@@ -11,6 +11,7 @@ function toggle(label, pressed, onclick, more = {}) {
 export class Toolbar {
   #viewers = h("div.switch", { role: "group", "aria-label": "Seen by" });
   #layers = h("div.layers", { role: "group", "aria-label": "Layers" });
+  #action = h("span");
   #changed = changes();
 
   constructor(player) {
@@ -20,9 +21,10 @@ export class Toolbar {
       this.#viewers,
       this.#layers,
       h("div.buttons", {}, [
+        this.#action,
         tool("minus", "Zoom out", () => camera.zoom(1 / 1.4), "−"),
         tool("plus", "Zoom in", () => camera.zoom(1.4), "+"),
-        tool("fit", "The whole table", () => camera.fit(), "Z"),
+        tool("fit", "The whole table", () => player.showWholeTable(), "Z"),
         tool("camera", "Save this picture", () => player.savePicture()),
         tool("keys", "Keyboard shortcuts", () => player.help.toggleAttribute("hidden"), "?"),
       ]),
@@ -32,7 +34,8 @@ export class Toolbar {
   draw({ view, reel }) {
     const { player } = this;
     const layers = Object.keys(LAYERS).filter((name) => LAYERS[name].applies?.(view) ?? true);
-    if (!this.#changed(reel, reel.seat, String(layers), String([...player.layers]))) return;
+    const marked = [reel.markLayers.size, player.hiddenMarks.size];
+    if (!this.#changed(reel, reel.seat, String(layers), String([...player.layers]), ...marked, player.directed)) return;
     const { viewers } = player.show;
     const locked = reel.seat && { disabled: true, title: "While you play, you see only your own side’s view." };
     const viewer = (name) => {
@@ -41,7 +44,10 @@ export class Toolbar {
     };
     const layer = (name) => toggle(LAYERS[name].label, player.layers.has(name), () => player.toggleLayer(name));
     put(this.#viewers, reel.sides.length > 0 && viewers.map(viewer));
-    put(this.#layers, layers.reverse().map(layer));
+    const marks = (name) => toggle(capital(name), !player.hiddenMarks.has(name), () => player.toggleMarks(name));
+    const title = "Keep the camera on the action (C)";
+    put(this.#layers, [...reel.markLayers].sort().map(marks), layers.reverse().map(layer));
+    put(this.#action, reel.live && toggle("Follow", player.directed, () => player.toggleAction(), { title }));
   }
 }
 

@@ -1,0 +1,42 @@
+// Where a camera that follows the action should be. It knows only what the viewer is shown.
+
+import { boxOf, clamp } from "./geometry.js";
+
+/** Metres: the least and the most ground in view, the margin round the figures, and how near is near. */
+const [CLOSEST, WIDEST, MARGIN, NEAR] = [48, 150, 13, 30];
+
+const apart = (a, b) => Math.hypot(a.at[0] - b.at[0], a.at[1] - b.at[1]);
+
+/** The closest two opponents and whoever is near them; with one side in view, all of it. */
+function involved(figures, near) {
+  let [pair, least] = [null, Infinity];
+  for (const one of figures) {
+    for (const other of figures) {
+      if (one.side < other.side && apart(one, other) < least) [pair, least] = [[one, other], apart(one, other)];
+    }
+  }
+  if (!pair) return figures;
+  return figures.filter((each) => pair.some((one) => apart(each, one) < near));
+}
+
+/** The camera's place and scale, or null if no side's figure is to be seen. It stays on a `lead` figure. */
+export function actionOf({ pose, terrain, camera }, lead) {
+  const figures = [];
+  for (let row = 0; row < pose.count && figures.length < 200; row++) {
+    const side = pose.cast.side[row];
+    if (side >= 0 && pose.place(row)) figures.push({ side, at: pose.place(row) });
+  }
+  const [metre, shorter] = [1 / terrain.metres, Math.min(camera.width, camera.height)];
+  const [closest, widest] = [CLOSEST, WIDEST].map((metres) => shorter / (metres * metre));
+  const own = pose.place(lead);
+  if (own) return { x: own[0], y: own[1], scale: 0.7 * closest };
+  if (!figures.length) return null;
+  const chosen = involved(figures, NEAR * metre);
+  const [left, bottom, right, top] = boxOf(chosen.flatMap(({ at }) => at));
+  const room = 2 * MARGIN * metre;
+  const fit = Math.min(camera.width / (right - left + room), camera.height / (top - bottom + room));
+  // Two opponents too far apart for one picture: stay with the first side's.
+  const first = fit < widest && chosen.find(({ side }) => chosen.some((other) => other.side > side));
+  if (first) return { x: first.at[0], y: first.at[1], scale: widest };
+  return { x: (left + right) / 2, y: (bottom + top) / 2, scale: clamp(fit, 0, closest) };
+}
