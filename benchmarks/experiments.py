@@ -15,6 +15,7 @@ from hueandcry.model import Frame, Watcher
 
 WALKS = Path(__file__).parents[2] / "shared" / "walks"
 SEEDS = (0, 1, 2)
+_DIAGONAL = (0, 0), (-50, -50)
 
 
 class Tracks(Watcher):
@@ -36,9 +37,13 @@ class Tracks(Watcher):
 
     def crossings(self, *line: tuple[float, float]) -> np.ndarray:
         """The seconds at which people first cross a line."""
+        return np.sort(self.crossed(*line).frame.to_numpy()) / self.data.frame_rate
+
+    def crossed(self, *line: tuple[float, float]) -> pd.DataFrame:
+        """Each person's `frame`, `x` and `y` on first crossing a line, by id."""
         at = pedpy.MeasurementLine(line)
-        frames = pedpy.compute_n_t(traj_data=self.data, measurement_line=at)[1].frame
-        return np.sort(frames.to_numpy()) / self.data.frame_rate
+        frames = pedpy.compute_n_t(traj_data=self.data, measurement_line=at)[1]
+        return frames.merge(self.data.data[["id", "frame", "x", "y"]]).set_index("id")
 
     def speeds_along_x(self, x: tuple[float, float], seconds: tuple[float, float]) -> pd.DataFrame:
         """Each person's `v_x` in each frame spent in that stretch at that time."""
@@ -56,11 +61,31 @@ def seconds_for_40_metres(tracks: Tracks) -> float:
     return tracks.metrics["last_arrival"]
 
 
-def gate_flow(tracks: Tracks) -> float:
-    """Persons a second over the line y = 0. It is zero unless everybody gets through."""
-    times = tracks.crossings((-50, 0), (50, 0))
+def _flow(tracks: Tracks, *line: tuple[float, float]) -> float:
+    """Persons a second over a line. It is zero unless everybody gets through."""
+    times = tracks.crossings(*line)
     through = tracks.metrics["arrived"] == tracks.metrics["people"]
     return (len(times) - 1) / float(np.ptp(times)) if through else 0.0
+
+
+def gate_flow(tracks: Tracks) -> float:
+    return _flow(tracks, (-50, 0), (50, 0))
+
+
+def corner_flow(tracks: Tracks) -> float:
+    return _flow(tracks, *_DIAGONAL)
+
+
+def corner_berth(tracks: Tracks) -> float:
+    """The median distance from the inner corner at which people cross the diagonal."""
+    crossed = tracks.crossed(*_DIAGONAL)
+    return float(np.hypot(crossed.x, crossed.y).median())
+
+
+def corner_seconds(tracks: Tracks) -> float:
+    """The median time from 3 m before the corner to 3 m after it."""
+    before, after = tracks.crossed((3, 0), (3, -50)), tracks.crossed((0, 3), (-50, 3))
+    return float((after.frame - before.frame).median()) / tracks.data.frame_rate
 
 
 def corridor_speed(tracks: Tracks) -> float:
@@ -95,6 +120,10 @@ EXPERIMENTS = (
     Experiment("gate-0.5", gate_flow, "persons/s", (1.15,), (0.92, 1.38)),
     Experiment("gate-1.0", gate_flow, "persons/s", (1.85, 1.90), (1.62, 2.19)),
     Experiment("gate-2.0", gate_flow, "persons/s", (3.55, 3.91), (3.02, 4.50)),
+    Experiment("gate-3.0", gate_flow, "persons/s", (6.69,), (5.69, 7.69)),
+    Experiment("corner-3.0", corner_flow, "persons/s", (3.03,), (2.6, 3.3)),
+    Experiment("corner-3.0", corner_berth, "m from the corner", (0.97,), (0.7, 1.3)),
+    Experiment("corner-3.0", corner_seconds, "s round it", (6.9,), (5.5, 8.5)),
     Experiment("corridor-0.5", corridor_speed, "m/s", (1.34,), (1.20, 1.44)),
     Experiment("corridor-1.68", corridor_speed, "m/s", (0.96,), (0.63, 1.06)),
     Experiment("corridor-3.06", corridor_speed, "m/s", (0.34,), (0.22, 0.44)),
@@ -114,6 +143,14 @@ def gate(width: float, **settings: Any) -> hc.Scenario:
     floor = shapely.union_all([hall, yard, shapely.box(-width / 2, -3, width / 2, 1)])
     goal = shapely.box(-half, -5.8, half, -4.8)
     crowd = {"count": round(2.2 * hall.area), "area": hall.wkt, "goal": goal.wkt}
+    return _walk(floor, 300, crowd, **settings)
+
+
+def corner(width: float, **settings: Any) -> hc.Scenario:
+    """A corridor with 2 people a square metre in its first 20 m, which turns right at (0, 0)."""
+    floor = shapely.box(-width, -width, 22, 0) | shapely.box(-width, -width, 0, 8)
+    area, goal = shapely.box(2, -width, 22, 0), shapely.box(-width, 7, 0, 8)
+    crowd = {"count": round(2 * area.area), "area": area.wkt, "goal": goal.wkt}
     return _walk(floor, 300, crowd, **settings)
 
 

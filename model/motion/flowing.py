@@ -132,7 +132,19 @@ class Flowing(Motion):
             self._points, self._nodes = [np.vstack(self._points)], [np.hstack(self._nodes)]
         xy, points = f.xy, self._points[0]
         rows, runners, widest = muster(walkers, self._columns(), walls, params.metre)
-        threads.share(aim, len(rows), rows, walkers, xy, points, self._hold, walls, cars, params)
+        threads.share(
+            aim,
+            len(rows),
+            rows,
+            walkers,
+            xy,
+            points,
+            self._nodes[0],
+            self._hold,
+            walls,
+            cars,
+            params,
+        )
         grid = grid_of(xy, rows, usual_reach(widest, params))
         bodies = line_up(walkers, grid, widest)
         if len(runners):
@@ -144,9 +156,8 @@ class Flowing(Motion):
 
     def _columns(self) -> Columns:
         f = self.game.figures
-        limits = [getattr(f, it, None) for it in ("acceleration", "turn_rate")]
-        most = [each(np.inf, len(f)) if it is None else it for it in limits]
-        return Columns(f.xy, f.radius, f.half_length, f.solid, f.speed, f.heading, most[0], most[1])
+        body = (f.xy, f.radius, f.half_length, f.solid)
+        return Columns(*body, f.speed, f.heading, f.acceleration, f.turn_rate)
 
     def _keep_up(self) -> None:
         """Take in the figures that have been added."""

@@ -12,7 +12,6 @@ from hueandcry.model import (
     Floats,
     Flowing,
     Game,
-    InputError,
     Ints,
     Json,
     Kind,
@@ -55,7 +54,7 @@ class Walk(Rulebook[WalkSettings]):
     """A turn is one second. `arrival` holds each person's time of arrival, or NaN."""
 
     name, title = "walk", "A crowd with no opponent"
-    settings_type = WalkSettings
+    settings_type, steps_agents = WalkSettings, True
     kinds = (Kind("civilian", Civilian, "Pedestrian"),)
     states = (State("waiting", present=False), State("walking"), State("arrived", present=False))
     rules = (
@@ -169,26 +168,20 @@ class Walk(Rulebook[WalkSettings]):
         return np.flatnonzero(self.game.figures.state == _WALKING)
 
     def _let_agents_step(self) -> None:
-        """Call the `step` of a user's subclass, and send off those who set a goal of their own."""
+        """Send off those who have a goal of their own."""
         game, figures = self.game, self.game.figures
-        if figures.classes["civilian"] is Civilian:
-            return
-        walking = self._walking().tolist()
-        for row in walking:
-            figures[row].step()
-        own = {row: figures[row].goal for row in walking if figures[row].goal is not None}
-        rows, goals = np.array(list(own), np.int64), as_points(list(own.values()))
-        if not (np.isfinite(goals).all() and np.isfinite(figures.speed).all()):
-            raise InputError("civilian agent: `goal` and `speed` must be finite numbers.")
+        rows, goals, followed = figures.goals(self._walking())
         self._own_way[:], self._own_way[rows] = False, True
         routes = game.terrain.ground(PERSON_RADIUS).routes(figures.xy[rows], goals)
-        game.motion.order(Orders(rows, routes, each(np.inf, len(rows))))
+        game.motion.order(Orders(rows, routes, each(np.inf, len(rows)), None, followed))
 
     def _find_bends(self, rows: Ints) -> tuple[Floats, Ints, Ints]:
         """Update the bend that each of `rows` heads for. Returns their places, goals and bends."""
         figures = self.game.figures
         xy, goal = figures.xy.take(rows, axis=0), self.goal[rows]
-        figures.node[rows] = bends = self.ways.bends(xy, goal, figures.node[rows])
+        figures.node[rows] = bends = self.ways.bends(
+            xy, goal, np.where(figures.node[rows] < -1, -2 - figures.node[rows], figures.node[rows])
+        )
         return xy, goal, bends
 
     def _send(self, rows: Ints) -> None:

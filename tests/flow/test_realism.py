@@ -23,11 +23,12 @@ def test_other_gates_pass_about_1_9_persons_a_metre_a_second(width):
     assert gate_flow(Tracks(experiments.gate(width), 0)) / width == pytest.approx(1.9, rel=0.2)
 
 
-def test_speed_falls_as_a_corridor_fills():
+def test_speed_falls_to_a_standstill_as_a_corridor_fills():
     speeds = [
-        corridor_speed(Tracks(experiments.corridor(it), 0)) for it in (0.7, 1.5, 2.5, 3.5, 4.5)
+        corridor_speed(Tracks(experiments.corridor(it), 0)) for it in (0.7, 1.5, 2.5, 3.5, 4.5, 6)
     ]
-    assert all(a > b > 0.1 for a, b in pairwise(speeds))
+    assert all(a > b for a, b in pairwise(speeds))
+    assert speeds[3] > 0.1 and speeds[-1] < 0.03
 
 
 @pytest.mark.parametrize("name", ["corridor-1.68", "corridor-3.06"])

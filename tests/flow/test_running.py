@@ -23,9 +23,6 @@ class Field:
     def __init__(self, starts, floor=PLANE, **limits):
         self.game = hc.Game(walk(floor, (starts, floor)))
         self.figures, self.motion = self.game.figures, self.game.motion
-        for name in ("acceleration", "turn_rate"):
-            if not hasattr(self.figures, name):
-                setattr(self.figures, name, each(np.inf, len(starts)))
         for name, value in limits.items():
             getattr(self.figures, name)[0] = value
         self._places = []

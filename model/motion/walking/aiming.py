@@ -7,11 +7,13 @@ from ...basics.kernels import inner, kernel
 from ...space.grid import cells_near, run
 from ...space.walls import Walls, clear
 from .barriers import Cars, towards
+from .corners import at_corner, notice_corner, round_corner
 from .gait import CONTACT, Record, Records, StepParameters
 from .inertia import bend_speed, has_inertia, speed_of
 
 _THERE = 1e-4
 _LOST_AFTER = 1.0  # seconds held up against a wall
+_FORGOTTEN = 2.0  # seconds for which the berth at one corner carries over to the next
 _CAR_NOTICED = 2.0  # metres ahead
 _CAR_BERTH = 0.1  # metres
 
@@ -24,6 +26,7 @@ def aim(
     walkers: Records,
     xy: Floats,
     points: Floats,
+    nodes: Ints,
     hold: Bools,
     walls: Walls,
     cars: Cars,
@@ -40,6 +43,12 @@ def aim(
             _pursue(me, xy[me.chase, 0], xy[me.chase, 1], walkers[me.chase], walls, params)
         if me.leg <= me.last:
             _follow(me, points, walls, cars, params)
+        if not me.side and me.crowded and me.leg < me.last and nodes[me.leg] < 0:
+            notice_corner(me, points, walls, params)
+        if me.side:
+            round_corner(me, params)
+        else:
+            me.berth *= 1.0 - params.dt / _FORGOTTEN
         if me.leg <= me.last and has_inertia(me):
             me.bend_speed = bend_speed(me, points, params)
         if me.urge > _LOST_AFTER and me.clearance < 1.5 * me.radius:
@@ -80,6 +89,7 @@ def _follow(me: Record, points: Floats, walls: Walls, cars: Cars, params: StepPa
         wanted = (
             distance < near * (1.0 + min(me.urge, 4.0))
             or (passed and distance < 6 * near)
+            or (distance < 1.5 * me.berth + near and at_corner(me, x, y))
             or (me.hand != 0.0 and _under_car(x, y, 2 * me.radius, cars))
         )
         if not wanted or not (

@@ -43,6 +43,7 @@ class Gait(Settings):
     wall_range: float = setting(
         0.12, "Body widths over which that fades by a factor e.", "W-3", ge=0.01, le=1
     )
+    spread: float = setting(0.3, "How readily a crowd fans out at a corner.", "W-2", ge=0, le=5)
     reaction: float = setting(0.25, "Seconds taken to change direction.", "W-3", ge=0, le=1)
     patience: float = setting(
         1.0, "Seconds held up before pressing others to give way.", "W-5", ge=0.1, le=60
@@ -65,6 +66,7 @@ class StepParameters(NamedTuple):
     elbow_room: float
     keep_right: float
     patience: float
+    spread: float
     dt: float
     metre: float
 
@@ -86,6 +88,7 @@ WALKER = np.dtype(
         ("left", "f8"),  # what is left of the allowance; zero without an order
         ("pace", "f8"),  # the free speed, in units a second
         *[("aim_x", "f8"), ("aim_y", "f8")],  # where it is heading in this step
+        *[("corner_x", "f8"), ("corner_y", "f8")],  # the corner that it last made for
         *[("vx", "f4"), ("vy", "f4")],  # the velocity in the last step
         *[("want_x", "f4"), ("want_y", "f4")],  # the way it is trying to go; zero if at rest
         *[("detour_x", "f4"), ("detour_y", "f4")],  # the way round, while `lost`
@@ -97,6 +100,9 @@ WALKER = np.dtype(
         *[("acceleration", "f4"), ("turn_rate", "f4")],
         ("bend_speed", "f4"),  # the most from which it can slow down for the bends ahead
         ("stride", "f4"),  # the length of this step, if it runs it
+        ("side", "f4"),  # while rounding that corner: 1 if it is on the left, -1 on the right
+        *[("berth", "f4"), ("room", "f4")],  # how wide of it to pass, and the most that there is
+        ("crowded", "f4"),  # how many more people it sees to its left than to its right
         ("row", "i4"),
         *[("leg", "i4"), ("last", "i4")],  # the waypoint being approached, and the final one
         ("chase", "i4"),  # the quarry's row, or -1

@@ -14,9 +14,12 @@ from .neighbours import PRESS, RADIUS, ROW, VX, VY, WANT_X, WANT_Y, Around, Bodi
 from .simd import Flags, Lanes, every, greater, least, lesser, load, root, total, where
 
 _SHOULDERS = 0.65  # the share of their width that two people need to edge past each other
-_GRAZING = 0.4  # the outer share of the width, in which another is only just in the way
-_THRONG = 4.0  # the widths within which people ahead make a throng
-_LEAST_ROOM = 0.5  # widths; so that a throng slows people but never stops them
+_GRAZING = 0.6  # the outer share of the width, in which another is only just in the way
+_THRONG = 4.3  # the widths within which people ahead make a throng
+_LEAST_ROOM = 0.5  # widths; only a throng that all goes one's own way brings one to a stand
+_SHUFFLE, _BRISK = 0.55, 0.75  # metres a second; one who walks on ahead so fast is making room
+_EXCUSED = 0.75  # the share by which he then counts for less in a throng
+_SIDES = 2.5  # the metres within which people make one side more crowded than the other
 _BERTH = 1.5  # the widths by which people like to miss each other
 
 
@@ -28,7 +31,7 @@ def steer(
     wx, wy, traits = me.want_x, me.want_y, bodies.traits
     pace = min(me.pace, RUNNING * params.metre)
     speed = (speed_of(me) + pace) / 2
-    push_x = push_y = dodge = opposed = every(0)
+    push_x = push_y = dodge = opposed = crowded = every(0)
     for b in range(len(around.blocks)):
         k, dx, dy, seen = block(me, bodies, around, b)
         width = load(traits, RADIUS, k) + me.radius
@@ -50,6 +53,9 @@ def steer(
         dodge = dodge + where(wx * miss_y - wy * miss_x > -0.1, 0 - urgency, urgency)
         # Those who cross or come the other way; five of them head on count in full.
         opposed = opposed + where(ahead, greater(against - 0.4, 0) / 3, 0)
+        near = greater(1 - distance * (1 / (_SIDES * params.metre)), 0)
+        crowded = crowded + where(seen, (wx * dy - wy * dx) / distance * near, 0)
+    me.crowded = total(crowded)
     slowed = max(1.0 - 2 * speed_of(me) / (pace + TINY), 0.0)
     turn += params.dodge * total(dodge) - params.keep_right * slowed * min(total(opposed), 1.0)
     heed = min(max(far / (2 * me.radius) - 1.0, 0.0), 1.0)
@@ -70,7 +76,8 @@ def step_length(
 
     It goes right up to the quarry, or to one who stands on the last spot, which ends the walk.
     """
-    traits, gap, to_sought, throng = bodies.traits, every(inf), every(inf), every(0)
+    traits, gap, to_sought = bodies.traits, every(inf), every(inf)
+    throng = crossing = every(0)
     for b in range(len(around.blocks)):
         k, dx, dy, seen = block(me, bodies, around, b)
         width, distance = load(traits, RADIUS, k) + me.radius, root(dx * dx + dy * dy)
@@ -87,10 +94,15 @@ def step_length(
         gap = lesser(gap, where(in_the_way, (distance - kept) / squarely, inf))
 
         far = distance * (1 / (2 * _THRONG * me.radius))
-        throng = throng + where(ahead, greater(1 - far * far, 0) * onward / distance, 0)
+        going = (load(traits, VX, k) * me.ex + load(traits, VY, k) * me.ey) * (1 / params.metre)
+        leaving = lesser(greater((going - _SHUFFLE) * (1 / (_BRISK - _SHUFFLE)), 0), 1)
+        weight = where(ahead, greater(1 - far * far, 0) * onward / distance, 0)
+        weight = weight * (1 - _EXCUSED * leaving)
+        throng, crossing = throng + weight, crossing + weight * (1 - alike)
     if me.chase < 0 and least(to_sought) < CONTACT * params.metre / 5:
         me.left = 0.0
-    room = 2 * me.radius * max(params.elbow_room / (total(throng) + TINY) - 1.0, _LEAST_ROOM)
+    least_room = _LEAST_ROOM * min(total(crossing), 1.0)
+    room = 2 * me.radius * max(params.elbow_room / (total(throng) + TINY) - 1.0, least_room)
     direct = max(me.ex * me.want_x + me.ey * me.want_y, 0.0)
     speed = min(min(least(gap), room) / params.time_gap, pace)
     speed *= params.sideways + (1.0 - params.sideways) * direct

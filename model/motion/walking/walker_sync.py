@@ -61,7 +61,7 @@ def muster(walkers: Records, f: Columns, walls: Walls, metre: float) -> tuple[In
             me = walkers[row]
             if me.x != xy[row, 0] or me.y != xy[row, 1]:
                 me.x, me.y = xy[row, 0], xy[row, 1] = nearest_inside(walls, xy[row, 0], xy[row, 1])
-                me.vx = me.vy = me.urge = me.press = me.clearance = me.hand = 0.0
+                me.vx = me.vy = me.urge = me.press = me.clearance = me.hand = me.side = 0.0
             me.row, me.radius, me.rooted = row, f.radius[row], f.speed[row] == 0.0
             rows[count], count, widest = row, count + 1, max(widest, f.radius[row])
             eager = me.left > 0.0 and (me.pace > RUNNING * metre or me.chase >= 0)

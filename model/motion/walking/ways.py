@@ -246,9 +246,9 @@ def _routes(
         if bend == _STRAIGHT:
             x, y, _ = _nearest(aims, g, x, y)
             stops.append((x, y, _STRAIGHT))
-        while bend != _STRAIGHT and gone < reach:
+        while bend != _STRAIGHT and (gone < reach or len(stops) < first[k] + 4):
             to_x, to_y = _place(vertices, posts, g, bend)
-            stops.append((to_x, to_y, bend))
+            stops.append((to_x, to_y, -2 - bend))
             x, y, gone = to_x, to_y, gone + sqrt((to_x - x) ** 2 + (to_y - y) ** 2)
             bend = _after(posts, g, bend) if bend < len(vertices) else _STRAIGHT
         first[k + 1] = len(stops)

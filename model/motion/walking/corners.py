@@ -1,0 +1,70 @@
+"""Using the width of the way round a corner, whatever made the route.
+
+A route is taut, so everybody's touches the same corner. A walker passes it at a `berth` of his own
+instead. That widens while he sees more people on the corner's side than on the other, and narrows
+again, so one alone cuts the corner and a crowd spreads until it is about as thick all across.
+"""
+
+from math import sqrt
+
+from ...basics.arrays import Floats
+from ...basics.kernels import inner
+from ...space.walls import Walls, hit
+from .gait import TINY, Record, StepParameters
+from .inertia import speed_of
+
+_NOTICED = 25.0  # metres ahead
+_WIDEST = 8.0  # metres
+_SAME = 3.0  # the radii within which two waypoints are one corner
+_INDIFFERENT = 0.35  # the difference between the two sides that is worth no detour
+_HEMMED = 1.5  # what a standstill against the wall counts for, or a file would stay there
+
+
+@inner
+def at_corner(me: Record, x: float, y: float) -> bool:
+    """Whether a waypoint belongs to the corner that `me` last made for."""
+    return bool((x - me.corner_x) ** 2 + (y - me.corner_y) ** 2 < (_SAME * me.radius) ** 2)
+
+
+@inner
+def notice_corner(me: Record, points: Floats, walls: Walls, params: StepParameters) -> None:
+    """Take the waypoint ahead as the corner: the side that it is on, and the room beside it."""
+    x, y, k = points[me.leg, 0], points[me.leg, 1], me.leg + 1
+    ax, ay = x - me.x, y - me.y
+    distance = sqrt(ax * ax + ay * ay) + TINY
+    if distance > _NOTICED * params.metre:
+        return
+    me.corner_x, me.corner_y = x, y
+    while k < me.last and at_corner(me, points[k, 0], points[k, 1]):
+        k += 1
+    bx, by = points[k, 0] - x, points[k, 1] - y
+    length = sqrt(bx * bx + by * by) + TINY
+    ax, ay, bx, by = ax / distance, ay / distance, bx / length, by / length
+    me.side, room = 1.0 if ax * by > ay * bx else -1.0, _WIDEST * params.metre
+    for share in (0.0, 0.5, 1.0):
+        dx, dy = ay + (by - ay) * share, -ax - (bx - ax) * share
+        scale = me.side * room / (sqrt(dx * dx + dy * dy) + TINY)
+        room *= min(hit(walls, x, y, x + dx * scale, y + dy * scale, -1.0), 1.0)
+    me.room = max(room - 2 * me.radius, 0.0)
+
+
+@inner
+def round_corner(me: Record, params: StepParameters) -> None:
+    """Adjust the berth, and aim along the tangent to it until the corner is passed."""
+    cx, cy, ax, ay = me.corner_x - me.x, me.corner_y - me.y, me.aim_x - me.x, me.aim_y - me.y
+    distance, far = sqrt(cx * cx + cy * cy) + TINY, sqrt(ax * ax + ay * ay) + TINY
+    if not at_corner(me, me.aim_x, me.aim_y):
+        aside, ahead = me.side * (ax * cy - ay * cx) / far, (ax * cx + ay * cy) / far
+        if not (0.0 < ahead < far and -_SAME * me.radius < aside < me.berth) or me.lost:
+            me.side = 0.0
+            return
+    pressed = me.side * me.crowded - _INDIFFERENT
+    if me.clearance < 2.5 * me.radius:
+        pressed += _HEMMED * max(1.0 - speed_of(me) / (me.pace + TINY), 0.0)
+    wider = params.spread * pressed * max(distance, params.metre) * params.dt
+    me.berth = 0.0 if me.lost else min(max(me.berth + wider, 0.0), me.room, distance)
+    if me.berth > _SAME * me.radius / 3:
+        sine = me.side * me.berth / distance
+        cosine = sqrt(max(1.0 - sine * sine, 0.0))
+        me.aim_x, me.aim_y = me.x + cx * cosine + cy * sine, me.y + cy * cosine - cx * sine
+        me.ending = False
