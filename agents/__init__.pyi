@@ -15,8 +15,14 @@ from .crowd.ways import by_road as by_road, by_sidewalk as by_sidewalk, on_foot 
 from .tabletop.country import Country as Country, Piece as Piece
 from .tabletop.cow import Cow as Cow, Herd as Herd
 from .tabletop.fighter import Fighter as Fighter
-from .tabletop.group import Group as Group, Herdsmen as Herdsmen, Rustlers as Rustlers
+from .tabletop.group import Group as Group
+from .tabletop.herdsmen import Herdsmen as Herdsmen
 from .tabletop.mob import Mob as Mob
-from .tabletop.pursuer import Pursuer as Pursuer
+from .tabletop.pursuer import (
+    Pursuer as Pursuer,
+    civilians_between as civilians_between,
+    civilians_in as civilians_in,
+)
+from .tabletop.rustlers import Rustlers as Rustlers
 from .tabletop.sentry import Sentry as Sentry
 from .tabletop.slave_mob import SlaveMob as SlaveMob

@@ -113,6 +113,7 @@ from .tabletop.dice import (
     spell_contest as spell_contest,
     successes as successes,
 )
+from .tabletop.goals import goal_of as goal_of, is_bound as is_bound
 from .tabletop.measuring import (
     COMPASS as COMPASS,
     SLACK as SLACK,

@@ -1,6 +1,7 @@
 """Cattle, and how they behave when nobody leads them (CR-20)."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import atan2, cos, dist, hypot, radians, sin, tau
 
 import numpy as np
@@ -14,17 +15,21 @@ _SWERVES = [radians(degrees) for degrees in (0, 20, -20, 40, -40, 60, -60, 90, -
 
 
 class Cow(Figure):
-    """One cow. At the end of each turn the loose ones `step`, and then all walk at once.
+    """One cow. At the end of each turn all on the table `step`, and then the loose ones walk.
 
-    `step` chooses her `goal`, which she walks towards for `stride()` inches, round terrain. A goal
-    beyond the edge takes her off the table. `herd` is the bunch that she is in at that moment.
+    `step` chooses her `goal` for this turn, which she walks towards for `stride()` inches, round
+    terrain. A goal beyond the edge takes her off the table. A penned or led cow has no say.
     """
 
-    herd: "Herd"
-    goal: Point | None = None
+    @cached_property
+    def herd(self) -> "Herd":
+        """The bunch that she is in as she steps. Unless she is loose, it is she alone, and calm."""
+        return Herd([self], None, None)
 
     def step(self) -> None:
-        """CR-20: flee from people, leave the pen, and keep with the other cows."""
+        """CR-20: with no goal yet, flee from people, leave the pen, and keep with the others."""
+        if self.state != "loose" or self.goal is not None:
+            return
         herd = self.herd
         if herd.flight is not None:
             self.goal = herd.ahead(self, herd.flight)
@@ -48,7 +53,7 @@ class Cow(Figure):
         return east, north
 
     def stride(self) -> float:
-        """The inches that she goes in a turn."""
+        """The inches that she goes in a turn, before `speed` scales them."""
         return float(self.model.settings.short * self.model.settings.cattle.moves)
 
 
@@ -57,10 +62,12 @@ class Herd:
 
     `flight` is the bearing (radians) of all their frights added up, or None if they are calm.
     `way_out` is a bearing while any is still in the pen. `company` is the middle of the largest
-    bunch, which may be this one.
+    bunch, which may be this one. With None for `groups` the cows want nothing.
     """
 
-    def __init__(self, cows: Sequence[Cow], groups: Sequence[Group], company: Point | None) -> None:
+    def __init__(
+        self, cows: Sequence[Cow], groups: Sequence[Group] | None, company: Point | None
+    ) -> None:
         game = cows[0].model
         self._land = Country.of(game.terrain)
         self._ground = game.terrain.ground(cows[0].radius)
@@ -68,12 +75,13 @@ class Herd:
         x, y = (sum(column) / len(cows) for column in zip(*places, strict=True))
         self.centre, self.company = (x, y), company or (x, y)
         self._lead = max(
-            dist(at, self.centre) + cow.stride() for at, cow in zip(places, cows, strict=True)
+            dist(at, self.centre) + cow.stride() * cow.pace
+            for at, cow in zip(places, cows, strict=True)
         )
-        east, north = map(sum, zip(*[cow.fright(groups) for cow in cows], strict=True))
+        east, north = map(sum, zip(*[cow.fright(groups or ()) for cow in cows], strict=True))
         self.flight = atan2(north, east) if east or north else None
         self.way_out = None
-        if any(map(self._land.pen.holds, places)):
+        if groups is not None and any(map(self._land.pen.holds, places)):
             px, py = self._land.pen.centre
             undecided = hypot(x - px, y - py) < 1
             self.way_out = game.crowd_rng.random() * tau if undecided else atan2(y - py, x - px)

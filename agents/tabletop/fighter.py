@@ -1,14 +1,20 @@
-"""A gang's fighter: his dice, his wounds, his pebble, and what capture does to him."""
+"""A gang's fighter: his dice, his wounds, his moves, his pebble, and what capture does to him."""
 
+from functools import lru_cache
 from math import ceil, floor
+from typing import Any
 
-from hueandcry.model import SLACK, Mark, Miniature, Point, Roll, roll_pool
+import numpy as np
+import shapely
+
+from hueandcry.model import SLACK, Mark, Miniature, Point, Roll, Terrain, dice_mark, roll_pool
 
 
 class Fighter(Miniature):
     """His state is "free", "blended", "carried", "caged", "down" or "sold".
 
-    `attack`, `defence` and `agility` are his unwounded pools; `pools` gives what he rolls now.
+    `attack`, `defence` and `agility` are his unwounded pools; `pools` gives what he rolls now. His
+    gang gives him his actions; with a `goal`, those that move him take him there instead.
     """
 
     gang = ""
@@ -68,6 +74,10 @@ class Fighter(Miniature):
             return self.attack, self.defence, self.agility
         return max(self.attack - lost, 1), max(self.defence - lost, 1), max(self.agility - lost, 1)
 
+    def stride(self) -> float:
+        """SM-B2: the G that one action moves him."""
+        return float(self.model.settings.move * self.pace)
+
     def roll_attack(self, extra: int = 0) -> Roll:
         """SM-B3: strike, with more dice or fewer."""
         dice, _, _ = self.pools
@@ -86,6 +96,72 @@ class Fighter(Miniature):
             self.model.log("SM-16", text, self.unique_id)
         _, _, dice = self.pools
         return roll_pool(self.model, dice)
+
+    def passes_agility(self, feat: str) -> bool:
+        """SM-B4: one test."""
+        game, row, roll = self.model, self.unique_id, self.roll_agility()
+        passed: bool = roll.successes >= game.settings.agility_needed
+        text = f"{self.name} {'manages' if passed else 'fails'} to {feat}: {roll}."
+        marks = [dice_mark(row, roll.faces, self.gang)]
+        game.log("SM-B4", text, row, dice=roll.faces, marks=marks, passed=passed)
+        game.motion.beat()
+        return passed
+
+    def market(self) -> Any:
+        """SM-15: the shape of the nearest market that holds a gang-mate, or else of the nearest."""
+        markets = [feature.shape for feature in self.model.terrain.of_kind("market")]
+        mates = [f for f in self.all_of(Fighter) if f.gang == self.gang]
+        cages = [markets[mate.cage] for mate in mates if mate.cage is not None]
+        return min(cages or markets, key=self.gap_to_shape)
+
+    def far_side(self) -> Point | None:
+        """SM-B4: where a climb straight over a wall within reach would end, in one move."""
+        game, (x, y) = self.model, self.xy
+        reach = self.radius + game.settings.climb_reach
+        walls, others = _walls(game.terrain)
+        for wall, (left, bottom, right, top) in walls:
+            if not (left - reach <= x <= right + reach and bottom - reach <= y <= top + reach):
+                continue
+            foot, here = shapely.get_coordinates(shapely.shortest_line(wall, shapely.points(x, y)))
+            if not 0 < (far := float(np.hypot(*(foot - here)))) <= reach + SLACK:
+                continue
+            beyond = np.arange(far + self.radius, self.stride(), self.radius / 4)
+            spots = here + np.outer(beyond, (foot - here) / far)
+            spots = spots[self.ground.contains(spots)][:1]
+            if len(spots) and game.figures.has_room(self.unique_id, spots)[0]:
+                landing = spots.item(0), spots.item(1)
+                if not others.intersects(shapely.linestrings([(x, y), landing])):
+                    return landing
+        return None
+
+    def climb(self, landing: Point) -> None:
+        """SM-B4: get over a wall, if he passes the test."""
+        if self.passes_agility("climb the wall"):
+            self.model.motion.place(self.unique_id, landing)
+            self.model.motion.beat()
+
+    def blend(self, mob: Miniature, exit: Miniature) -> None:
+        """SM-B7: leave the table. Only his own gang hears where he will come back."""
+        game, row = self.model, self.unique_id
+        self.state, self.exit, self.since = "blended", exit.unique_id, game.turn
+        marks = [Mark("ripple", mob.unique_id, radius=2 * mob.radius, tone=self.gang)]
+        text = f"{self.name} blends into the {mob.name}."
+        game.log("SM-B7", text, row, mob.unique_id, marks=marks)
+        text = f"{self.name} means to step out of the {exit.name}."
+        game.log("SM-B7", text, row, exit.unique_id, seen_by=(self.gang,))
+        game.motion.beat()
+
+    def step_out(self) -> None:
+        """SM-B7: come back beside the chosen mob."""
+        game, row = self.model, self.unique_id
+        assert self.exit is not None
+        mob = game.figures[self.exit]
+        game.motion.place(row, self.room_near(self.xy, beside=mob))
+        self.state, self.exit = "free", None
+        marks = [Mark("ripple", row, radius=2, tone=self.gang)]
+        text = f"{self.name} steps out of the {mob.name}."
+        game.log("SM-B7", text, row, mob.unique_id, marks=marks)
+        game.motion.beat()
 
     def wound(self, hits: int) -> None:
         """SM-B3: lose that much Flesh, and go down at none."""
@@ -121,3 +197,12 @@ class Fighter(Miniature):
         text = f"{self.name}'s pebble {when}. His denarii stay lost."
         game.log("SM-17", text, target=row, marks=[Mark("ripple", row, radius=2, tone="good")])
         game.motion.beat()
+
+
+@lru_cache(maxsize=16)
+def _walls(terrain: Terrain) -> tuple[list[tuple[Any, tuple[float, ...]]], Any]:
+    """Each wall with its bounds, and everything solid that cannot be climbed."""
+    walls = [(f.shape, f.shape.bounds) for f in terrain.of_kind("wall") if f.solid]
+    others = shapely.union_all([f.shape for f in terrain.features if f.solid and f.kind != "wall"])
+    shapely.prepare(others)
+    return walls, others

@@ -1,8 +1,12 @@
-"""Groups of warriors. A group's agent is its leader's figure, and he is the last to fall."""
+"""Groups of warriors. A group's agent is its leader's figure, and he is the last to fall.
+
+Each other man is a plain Figure of the kind "warrior". He has no move but his group's, in which he
+keeps his place in the formation, or goes to his `goal` if he has one.
+"""
 
 from typing import Any, ClassVar, Literal
 
-from hueandcry.model import Figure, Floats, Ints, Point, line_up, to_figures, to_sides
+from hueandcry.model import Figure, Floats, Ints, Point, as_points, line_up, to_figures, to_sides
 
 from .country import Country, Piece
 
@@ -18,6 +22,8 @@ class Group(Figure):
     """
 
     side: ClassVar[str]
+    sought = False
+    """Whether it has had this turn's move towards a goal."""
 
     def muster(self, name: str, troop: str, rows: Ints) -> None:
         """Take command of `rows`, off the table."""
@@ -46,6 +52,14 @@ class Group(Figure):
 
     # What it can do
 
+    def is_awake(self, alarm: bool, night: bool) -> bool:
+        """Whether it may move and shoot."""
+        return True
+
+    def is_hidden(self, night: bool) -> bool:
+        """Whether the other side is kept from knowing anything about it."""
+        return False
+
     @property
     def profile(self) -> Any:
         """CR-B3: the settings of its kind of troops."""
@@ -58,6 +72,12 @@ class Group(Figure):
             return short
         lost: float = self.stress.count("move") * self.model.settings.stress.inches
         return max(short - lost, short / 4)
+
+    def group_pace(self) -> float:
+        """What scales its moves: the leader's `pace`, or that of a slow cow that it leads."""
+        if not self.cows:
+            return self.pace
+        return min([self.pace, *(p for p in self.model.figures.pace(self.cows).tolist() if p < 1)])
 
     def melee_dice(self) -> int:
         """CR-B6, CR-B7: a die a man, less what stress costs."""
@@ -99,18 +119,8 @@ class Group(Figure):
         men = self.space.agent_positions.take(self.men, axis=0)
         return Country.of(self.model.terrain).in_sight(eye, self.xy, men)
 
-    def sees(self, other: "Group") -> bool:
-        """Whether either group's leader can see any of the other's men."""
+    def sees(self, other: Figure) -> bool:
+        """Whether either leader can see any of the other's men, or this one a lone figure."""
+        if not isinstance(other, Group):
+            return Country.of(self.model.terrain).in_sight(self.xy, other.xy, as_points(other.xy))
         return other.seen_from(self.xy) or (len(self.men) > 1 and self.seen_from(other.xy))
-
-
-class Herdsmen(Group):
-    """A group of the village's defenders."""
-
-    side = "herdsmen"
-
-
-class Rustlers(Group):
-    """A group of raiders."""
-
-    side = "rustlers"

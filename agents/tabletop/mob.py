@@ -5,7 +5,7 @@ from math import atan2, cos, dist, pi, sin, tau
 import numpy as np
 import shapely
 
-from hueandcry.model import Mark, Miniature, Point, Roll, dice_mark, roll_pool, spell_dice
+from hueandcry.model import Mark, Miniature, Point, Roll, dice_mark, goal_of, roll_pool, spell_dice
 
 from .fighter import Fighter
 
@@ -16,6 +16,7 @@ class Mob(Miniature):
     """Its state is "wandering", or "panicking" or "raging" from a reaction until its next move.
 
     The rulebook calls `step` once a turn when the bag is empty, and `react` after a nearby attack.
+    `speed` scales every move, in Panic and Rage too.
     """
 
     rule = "SM-B5"
@@ -28,16 +29,33 @@ class Mob(Miniature):
         self.state = "wandering"
 
     def step(self) -> None:
-        """The mob's own move."""
-        self.wander()
+        """The mob's own move: to its `goal` if it has one, and otherwise at random."""
+        if not self.on_table:
+            return
+        if goal_of(self) is None:
+            self.wander()
+        else:
+            self.seek_goal()
+
+    def seek_goal(self) -> None:
+        """SM-B5: go as far as it would wander, towards its goal."""
+        self.state = "wandering"
+        self._roll_and_seek(self.rule, self.model.settings.wander_dice)
+
+    def _roll_and_seek(self, rule: str, dice: int) -> None:
+        game, faces, self.moved = self.model, self.model.dice.roll(dice), True
+        far = sum(faces) * self.pace
+        text = f"The {self.name} go up to {far:g} G towards their goal."
+        game.log(rule, text, self.unique_id, dice=faces)
+        self.walk_to_goal(far)
 
     def wander(self) -> None:
         """SM-B5: drift towards an hour of the clock face, rolled on a D12."""
         game, (x, y) = self.model, self.xy
         self.state = "wandering"
         hour, faces = game.dice.d(12), game.dice.roll(game.settings.wander_dice)
-        far, angle = sum(faces), hour * tau / 12
-        text = f"The {self.name} wander {far} G towards {hour} o'clock."
+        far, angle = sum(faces) * self.pace, hour * tau / 12
+        text = f"The {self.name} wander {far:g} G towards {hour} o'clock."
         game.log(self.rule, text, self.unique_id, dice=(hour, *faces))
         self.walk_to((x + 2 * far * sin(angle), y + 2 * far * cos(angle)), far)
 
@@ -63,8 +81,8 @@ class Mob(Miniature):
         game, row, start = self.model, self.unique_id, self.xy
         self.state = "panicking"
         faces = game.dice.roll(game.settings.flee_dice)
-        far = sum(faces)
-        text = f"The {self.name} flee up to {far} G ({spell_dice(faces)})."
+        far = sum(faces) * self.pace
+        text = f"The {self.name} flee up to {far:g} G ({spell_dice(faces)})."
         marks = [Mark("ripple", start, radius=3 * self.radius, tone="warning")]
         game.log("SM-B6" if forced_by else self.rule, text, row, dice=faces, marks=marks)
         angles = _FAN + atan2(start[1] - away_from[1], start[0] - away_from[0])
@@ -90,7 +108,7 @@ class Mob(Miniature):
         self.state = "raging"
         if standing := [fighter for fighter in self.all_of(Fighter) if fighter.state == "free"]:
             victim = self.nearest(standing)
-            self.close_on(victim, self.model.settings.rage_move)
+            self.close_on(victim, self.model.settings.rage_move * self.pace)
             if self.touches(victim):
                 self.maul(victim)
 

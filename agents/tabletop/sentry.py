@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from .group import Group, Herdsmen
+from .group import Group
+from .herdsmen import Herdsmen
 
 
 class Listening(NamedTuple):
@@ -27,6 +28,14 @@ class Sentry(Herdsmen):
     def does(self, verb: str) -> str:
         first, space, rest = verb.partition(" ")
         return f"{self.name} {first}{'es' if first.endswith(('ch', 'sh')) else 's'}{space}{rest}"
+
+    def is_awake(self, alarm: bool, night: bool) -> bool:
+        """CR-9, CR-14: once he is released."""
+        return self.released
+
+    def makes_out(self, enemy: Group) -> bool:
+        """CR-12: in the dark he goes by ear alone."""
+        return False
 
     def release(self) -> None:
         """CR-14: from now on he acts like any other group."""

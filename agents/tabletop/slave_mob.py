@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from hueandcry.model import SLACK, Figure, Mark, Orders, Point, Routes, dice_mark
+from hueandcry.model import SLACK, Figure, Mark, Orders, Point, Routes, dice_mark, goal_of
 
 from .fighter import Fighter
 from .mob import Mob
@@ -33,8 +33,10 @@ class SlaveMob(Mob):
         self.quarry = self.captive = None
 
     def step(self) -> None:
-        """Haul a captive, or else hunt, or else wander like any mob."""
-        if self.captive:
+        """Seek a goal, or else haul a captive, or else hunt, or else wander like any mob."""
+        if goal_of(self) is not None or not self.on_table:
+            super().step()
+        elif self.captive:
             if self.captured_in != self.model.turn:
                 self.haul(self.captive)
         elif quarry := self.look_for_prey():
@@ -42,6 +44,16 @@ class SlaveMob(Mob):
         else:
             self.wander()
             self.look_for_prey()
+
+    def seek_goal(self) -> None:
+        """A goal ends a hunt. SM-9: a captive is taken along, at the pace of hauling."""
+        self.quarry = None
+        if not self.captive:
+            super().seek_goal()
+        elif self.captured_in != self.model.turn:
+            self.state = "carrying"
+            self._roll_and_seek("SM-9", self.model.settings.haul_dice)
+            self.deliver(self.captive)
 
     # Hunting
 
@@ -74,11 +86,11 @@ class SlaveMob(Mob):
 
     def hunt(self, quarry: Fighter) -> None:
         """SM-4: close on the quarry. SM-5: take him on contact."""
-        game = self.model
+        game, far = self.model, self.model.settings.hunt_move * self.pace
         self.state = "hunting"
-        text = f"The {self.name} move up to {game.settings.hunt_move:g} G after {quarry.name}."
+        text = f"The {self.name} move up to {far:g} G after {quarry.name}."
         game.log("SM-4", text, self.unique_id, quarry.unique_id)
-        self.close_on(quarry, game.settings.hunt_move)
+        self.close_on(quarry, far)
         if self.touches(quarry):
             self.capture(quarry, "SM-5")
 
@@ -122,11 +134,12 @@ class SlaveMob(Mob):
         game = self.model
         self.state = "carrying"
         faces = game.dice.roll(game.settings.haul_dice)
+        far = sum(faces) * self.pace
         rule, where = ("SM-9", "market") if self.markets else ("SM-11", "table's edge")
-        text = f"The {self.name} haul {captive.name} up to {sum(faces)} G towards the {where}."
+        text = f"The {self.name} haul {captive.name} up to {far:g} G towards the {where}."
         marks = [dice_mark(self.unique_id, faces)]
         game.log(rule, text, self.unique_id, captive.unique_id, faces, marks=marks)
-        self.walk_up_to(self.destination(), sum(faces))
+        self.walk_up_to(self.destination(), far)
         self.deliver(captive)
 
     def deliver(self, captive: Fighter) -> None:
@@ -154,6 +167,7 @@ class SlaveMob(Mob):
             super().go(route, allowance, chase)
             return
         motion, both = self.model.motion, np.array([self.unique_id, self.captive.unique_id])
+        self.moved = True
         motion.move(Orders(both, route.then(route), np.full(2, float(allowance))))
         motion.place(self.captive.unique_id, self.xy)
 

@@ -15,6 +15,7 @@ from ..motion.orders import Orders
 from ..space.ground import Ground
 from ..space.routes import Routes
 from ..space.terrain import Terrain
+from .goals import goal_of
 from .measuring import SLACK
 from .spots import free_spots
 
@@ -29,6 +30,8 @@ class Miniature(Figure):
     """A figure that is moved by hand. Gaps run from base edge to base edge."""
 
     name = ""
+    moved = False
+    """Set by each move of its own, for a rulebook to clear."""
 
     @property
     def ground(self) -> Ground:
@@ -67,6 +70,7 @@ class Miniature(Figure):
 
     def go(self, route: Routes, allowance: float, chase: Figure | None = None) -> None:
         """Follow one route for at most `allowance`. Every move of its own ends up here."""
+        self.moved = True
         quarry = None if chase is None else np.array([chase.unique_id])
         row, most = np.array([self.unique_id]), np.array([float(allowance)])
         self.model.motion.move(Orders(row, route, most, None, quarry))
@@ -86,6 +90,13 @@ class Miniature(Figure):
                 spots = self.spots_beside(other)
                 route = self._shortest_to(spots) if len(spots) else route
         self.go(route, allowance, other)
+
+    def walk_to_goal(self, allowance: float) -> None:
+        """Head for its own `goal`, if it has one."""
+        if isinstance(goal := goal_of(self), Figure):
+            self.close_on(goal, allowance)
+        elif goal is not None:
+            self.walk_to(goal, allowance)
 
     def walk_up_to(self, shape: Any, allowance: float) -> None:
         """Head for the nearest free place of contact with terrain or the table's edge."""

@@ -18,7 +18,9 @@ MOST_OPTIONS = 64
 
 
 class Tabletop(Rulebook[S]):
-    """A rulebook whose `motion` setting is "measured" or "flowing"."""
+    """A rulebook whose `motion` setting is "measured" or "flowing", and whose agents step."""
+
+    steps_agents = True
 
     @classmethod
     def motion(cls, game: Game) -> Motion:

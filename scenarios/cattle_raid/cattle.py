@@ -6,7 +6,7 @@ from math import dist
 
 import numpy as np
 
-from hueandcry.agents import Cow, Group, Herd
+from hueandcry.agents import Group, Herd
 from hueandcry.model import (
     Ints,
     Mark,
@@ -54,7 +54,8 @@ def _remove_hedge(raid: Raid, how: str) -> None:
         replace(piece, kind="pen-footprint", solid=False) if piece.kind == "pen" else piece
         for piece in game.terrain.features
     )
-    game.figures.state[: len(raid.cows)] = game.figures.state_code["loose"]
+    codes = game.figures.state_code
+    game.figures.state[game.figures.state == codes["penned"]] = codes["loose"]
     raid.opened = (game.turn, how)
     game.motion.beat()
 
@@ -99,12 +100,46 @@ def leave(raid: Raid, group: Group) -> None:
 
 
 def roam(raid: Raid) -> None:
-    """CR-20: each loose cow makes up her mind, and then they all walk. CR-21; CR-26f."""
-    game, cows = raid.game, _on_the_move(raid)
-    if not cows:
+    """CR-20: each cow makes up her mind, and then the loose ones all walk. CR-21; CR-26f."""
+    figures = raid.game.figures
+    herds = [] if raid.ended_early else _herds(raid)
+    cows = [cow.unique_id for cow in raid.cows]
+    figures.step(cows)
+    if herds:
+        _walk_off(raid, herds)
+    figures.goal_at[cows], figures.followed[cows] = np.nan, -1
+    for cow in raid.cows:
+        cow.__dict__.pop("herd", None)
+
+
+def _herds(raid: Raid) -> list[tuple[Herd, Ints]]:
+    """Tell each loose cow which herd she is in."""
+    people = [group for group in (*raid.herdsmen, *raid.rustlers) if group.place == "on table"]
+    herds: list[tuple[Herd, Ints]] = []
+    for bunch in bunches(raid):
+        cows = [raid.game.figures[row] for row in bunch.tolist()]
+        herds.append((herd := Herd(cows, people, herds[0][0].company if herds else None), bunch))
+        for cow in cows:
+            cow.herd = herd
+        if herd.flight is not None or herd.way_out is not None:
+            why = "away from the people in sight" if herd.flight is not None else "out of the pen"
+            text = f"{counted(len(cows), 'loose cow')} move{'s' * (len(cows) == 1)} {why}."
+            raid.game.log("CR-20", text, cows[0].unique_id)
+    return herds
+
+
+def _walk_off(raid: Raid, herds: list[tuple[Herd, Ints]]) -> None:
+    """The loose cows that have a goal walk. Those in front go first, to make room."""
+    game, figures, movers = raid.game, raid.game.figures, []
+    for herd, bunch in herds:
+        having, points, _ = figures.goals(bunch)
+        for row, goal in zip(having.tolist(), points.tolist(), strict=True):
+            if (cow := figures[row]).state == "loose" and cow.speed:
+                movers.append((-_lead(cow.xy, goal, herd.centre), row))
+    if not (rows := [row for _, row in sorted(movers)]):
         return
-    rows, strides = [cow.unique_id for cow in cows], np.array([cow.stride() for cow in cows])
-    starts, goals = game.figures.xy[rows], np.array([cow.goal for cow in cows], float)
+    strides = np.array([figures[row].stride() for row in rows]) * figures.pace(rows)
+    starts, (_, goals, followed) = figures.xy[rows], figures.goals(rows)
     steps = strides / (np.hypot(*(goals - starts).T) + 1e-9)
     ends = starts + (goals - starts) * np.minimum(steps, 1.0)[:, None]
     leaving = np.array([not on_table(raid.land.terrain, end) for end in ends.tolist()])
@@ -112,35 +147,16 @@ def roam(raid: Raid) -> None:
         goals[leaving] = ends[leaving]
         ground = game.terrain.ground(raid.settings.base_radius)
         leaving &= ground.routes(starts, goals).lengths() <= strides
-    game.motion.walk(rows, goals, strides)
+    game.motion.walk(rows, goals, strides, followed, own=False)
     hear_mooing(raid, rows)
     if lost := list(compress(rows, leaving)):
         game.figures.state[lost] = game.figures.state_code["lost to lions"]
-        marks = [Mark("ripple", raid.cows[lost[0]].xy, radius=raid.settings.short, tone="danger")]
+        marks = [
+            Mark("ripple", game.figures[lost[0]].xy, radius=raid.settings.short, tone="danger")
+        ]
         text = f"Lions take {counted(len(lost), 'cow')} beyond the table's edge."
         game.log("CR-21", text, lost[0], moment="Lions", marks=marks, cows=lost)
         game.motion.beat()
-
-
-def _on_the_move(raid: Raid) -> list[Cow]:
-    """The loose cows that have chosen a goal. Those in front come first, to make room."""
-    people = [group for group in (*raid.herdsmen, *raid.rustlers) if group.place == "on table"]
-    movers: list[tuple[float, int]] = []
-    company: Point | None = None
-    for bunch in bunches(raid):
-        cows = [raid.cows[row] for row in bunch.tolist()]
-        herd = Herd(cows, people, company)
-        company = herd.company
-        for cow in cows:
-            cow.herd, cow.goal = herd, None
-            cow.step()
-            if cow.goal is not None:
-                movers.append((-_lead(cow.xy, cow.goal, herd.centre), cow.unique_id))
-        if herd.flight is not None or herd.way_out is not None:
-            why = "away from the people in sight" if herd.flight is not None else "out of the pen"
-            text = f"{counted(len(cows), 'loose cow')} move{'s' * (len(cows) == 1)} {why}."
-            raid.game.log("CR-20", text, cows[0].unique_id)
-    return [raid.cows[row] for _, row in sorted(movers)]
 
 
 def _lead(cow: Point, goal: Point, middle: Point) -> float:

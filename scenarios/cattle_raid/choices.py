@@ -91,17 +91,6 @@ class Deed(NamedTuple):
 # What is allowed. None of it depends on anything that the side does not know.
 
 
-def is_awake(raid: Raid, group: Group) -> bool:
-    """CR-6, CR-9, CR-14: whether a group may move and shoot."""
-    if group.place in ("escaped", "eliminated"):
-        return False
-    if isinstance(group, Sentry):
-        return group.released
-    if group.side == RUSTLERS or raid.alarm:
-        return True
-    return raid.settings.village_wakes == "dawn" and not raid.night
-
-
 def known_enemies(raid: Raid, side: str) -> list[Group]:
     enemies = raid.columns[ENEMY[side]].groups
     return [foe for foe in enemies if foe.place == "on table" and not raid.is_hidden(foe)]
@@ -118,14 +107,15 @@ def reach_of(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> float
     settings, reach = raid.settings, group.stride()
     if not group.cows and not (gaps and min([gap for gap, _ in gaps]) <= settings.medium):
         reach *= settings.pace
-    return reach + raid.columns[group.side].boosts.count("distance") * settings.totems.inches
+    reach += raid.columns[group.side].boosts.count("distance") * settings.totems.inches
+    return reach * group.group_pace()
 
 
 def open_to(raid: Raid, column: Column) -> tuple[Deed, ...]:
     """Every deed that the side may do next."""
     deeds: list[Deed] = []
     may_move, may_shoot = column.can("move"), column.can("shoot")
-    ready = [group for group in column.groups if not group.acted and is_awake(raid, group)]
+    ready = [group for group in column.groups if not group.acted and raid.is_awake(group)]
     if ready and (may_move or may_shoot):
         enemies = known_enemies(raid, column.side)
         herds = bunches(raid) if may_move else []
@@ -150,9 +140,11 @@ def _moves(
 ) -> Iterator[Deed]:
     """A plain move, and a move up to anything that is within reach as the crow flies."""
     row, reach, land = group.unique_id, reach_of(raid, group, gaps), raid.land
-    yield Deed("move", row, None, reach)
-    if group.place == "off table":
+    if reach:
+        yield Deed("move", row, None, reach)
+    if group.place == "off table" or (group.hut and not reach):
         return
+    reach = reach or raid.touch  # one that cannot move can still deal with what it touches
     for gap, enemy in gaps:
         if gap <= reach:
             yield Deed("charge", row, enemy.unique_id)
@@ -276,10 +268,12 @@ def _hindrance(raid: Raid, group: Group, action: str) -> tuple[str, str] | None:
     """The rule that stops one of the side's own groups from acting, and how."""
     if group.place in ("escaped", "eliminated"):
         return "CR-B1", f"{group.does('take')} no further part"
-    if not is_awake(raid, group):
+    if not raid.is_awake(group):
         if isinstance(group, Sentry):
             return "CR-9", f"{group.name} keeps his post until he detects someone"
         return "CR-6", f"{group.does('sleep')} until the village wakes"
+    if action == "move" and not group.group_pace():
+        return "CR-B4", f"{group.does('stand')} still, at a speed of 0"
     if group.acted:
         return "CR-B1", f"{group.does('get')} only one action in a phase"
     if group.hut and action == "shoot":

@@ -73,7 +73,7 @@ def known_to(raid: Raid, side: str) -> Facts:
         raid.land,
         groups,
         hidden,
-        0 if raid.opened else len(raid.cows),
+        raid.penned_cows(),
         raid.loose_cows(),
         raid.night,
         raid.phase,

@@ -9,13 +9,16 @@ import shapely
 from hueandcry.agents import Group, Piece, Sentry
 from hueandcry.model import (
     Bools,
+    Figure,
     Floats,
     InputError,
     Ints,
     Point,
     as_rows,
+    clamp,
     each,
     free_spots,
+    goal_of,
     honeycomb,
 )
 
@@ -107,44 +110,72 @@ def march(raid: Raid, group: Group, goal: Point, reach: float) -> None:
     _walk(raid, group, group.men, goals, left)
 
 
-def close_with(raid: Raid, group: Group, rows: Ints, reach: float) -> bool:
-    """Every man makes for the nearest of some figures. Returns whether any of them touches."""
+def close_with(raid: Raid, group: Group, rows: Ints, reach: float) -> None:
+    """Every man makes for the nearest of some figures, unless any of them touches already."""
     gap, nearest = group.nearest(rows)
     if gap > raid.game.motion.contact or group.hut:
         left = _set_out(raid, group, raid.game.figures[nearest].xy, reach)
         order, quarry, goals = group.line_up_against(rows)
         _walk(raid, group, group.men[order], goals, left[order], quarry)
-    return group.place == "on table" and group.nearest(rows)[0] <= raid.game.motion.contact
 
 
-def walk_up_to(raid: Raid, group: Group, piece: Piece, reach: float) -> bool:
-    """Every man makes for the nearest part of a piece. Returns whether any of them touches."""
+def walk_up_to(raid: Raid, group: Group, piece: Piece, reach: float) -> None:
+    """Every man makes for the nearest part of a piece, unless any of them touches already."""
     if group.gap_to_piece(piece) > raid.touch:
         starts = raid.game.figures.xy[group.men]
         goals = np.array([piece.face(start) for start in starts])
         order = ((goals - starts) ** 2).sum(axis=1).argsort()
         _walk(raid, group, group.men[order], goals[order], each(reach, len(order)))
-    return group.place == "on table" and group.gap_to_piece(piece) <= raid.touch
+
+
+def seek_goals(raid: Raid, group: Group, reach: float) -> None:
+    """The group makes for its leader's goal. If he has none, only men who have their own move."""
+    goal, figures = goal_of(group), raid.game.figures
+    if isinstance(goal, Figure) and group.place == "on table":
+        close_with(raid, group, as_rows(goal.unique_id), reach)
+    elif goal is not None:
+        point = goal.xy if isinstance(goal, Figure) else goal
+        march(raid, group, clamp(raid.game.terrain, point), reach)
+    elif len(men := figures.goals(group.men)[0]):
+        _walk(raid, group, men, figures.xy[men], each(reach, len(men)))
 
 
 def fall_back(raid: Raid, group: Group, enemy: Point, inches: float) -> None:
     """CR-B6: straight away from the enemy, to gather wherever there is room."""
     (x, y), scale = group.xy, inches / (dist(group.xy, enemy) + 1e-9)
     goals = formation(raid, group, (x + (x - enemy[0]) * scale, y + (y - enemy[1]) * scale))
-    _walk(raid, group, group.men, goals, each(inches + raid.settings.short, len(goals)))
+    far = (inches + raid.settings.short) * group.group_pace()
+    _walk(raid, group, group.men, goals, each(far, len(goals)), forced=True)
 
 
 def _walk(
-    raid: Raid, group: Group, men: Ints, goals: Floats, left: Floats, quarry: Ints | None = None
+    raid: Raid,
+    group: Group,
+    men: Ints,
+    goals: Floats,
+    left: Floats,
+    quarry: Ints | None = None,
+    forced: bool = False,
 ) -> None:
-    """Make a move and all that follows from ending one. Led cows with no goal follow the men."""
+    """Make a move and all that follows from ending one. Led cows with no goal follow the men.
+
+    A warrior's own pace scales his share of it and, unless it is `forced`, his own goal leads him.
+    """
     game, start, rows = raid.game, group.xy, men
+    for k, man in enumerate(map(game.figures.__getitem__, men.tolist())):
+        if man is not group:
+            left[k] *= man.pace
+            if not forced and (goal := goal_of(man)) is not None:
+                quarry = np.full(len(men), -1) if quarry is None else quarry
+                goals[k] = goal.xy if isinstance(goal, Figure) else goal
+                quarry[k] = goal.unique_id if isinstance(goal, Figure) else -1
     if cows := len(group.cows):
         rows = np.concatenate([men, as_rows(group.cows)])
         goals = np.concatenate([goals, *[goals[:1]] * (len(rows) - len(goals))])
-        left = np.append(left, each(left.max() + raid.settings.short, cows))  # they keep up
+        spare = raid.settings.short * min(group.group_pace(), 1.0)
+        left = np.append(left, each(left.max() + spare, cows))  # they keep up
         quarry = None if quarry is None else np.append(quarry, [-1] * cows)
-    game.motion.walk(rows, goals, left, quarry)
+    game.motion.walk(rows, goals, left, quarry, own=False)
     _brave_dangers(raid, group, start, max(left[: len(men)].tolist()))
     if group.place == "on table":
         notice(raid, group)

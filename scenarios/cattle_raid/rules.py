@@ -14,6 +14,7 @@ from .scene import scene_for
 from .scoring import count_metrics, count_scores
 from .set_up import add_figures, deploy, faults_of_deployment
 from .settings import HERDSMEN, RUSTLERS, SIDES, RaidSettings
+from .spawning import take_off, take_on
 from .state import KINDS, STATES, Raid
 from .table import adopt, expected, lay_out
 from .turn import play_turn
@@ -296,5 +297,6 @@ class CattleRaid(Raid):
 
     set_up, turn = deploy, play_turn
     check, options = check_answer, staticmethod(list_options)
+    on_spawn, on_remove = take_on, take_off
     facts, scene = known_to, scene_for
     scores, metrics = count_scores, count_metrics

@@ -36,7 +36,7 @@ def scene_for(raid: Raid, viewer: str) -> Scene:
         phase=", ".join(filter(None, (light, stage))),
         marks=[*_table_marks(facts, settings, turn), *_group_marks(facts, settings)],
         panels=[
-            Panel("The raid", [*_score(points), *_situation(facts)]),
+            Panel("The raid", [*_score(points), *_situation(facts, bool(raid.opened))]),
             Panel("Cards", list(_cards(raid, viewer))),
             *[Panel(side.title(), list(_roster(raid, facts, side))) for side in SIDES],
         ],
@@ -97,14 +97,14 @@ def _score(points: dict[str, dict[str, int]]) -> Iterator[Line]:
         yield from (Line(_ITEMS[item], str(count)) for item, count in items.items() if count)
 
 
-def _situation(facts: Facts) -> Iterator[Line]:
+def _situation(facts: Facts, opened: bool) -> Iterator[Line]:
     if facts.alarm:
         turn, rule = facts.alarm
         yield Line("Alarm", f"turn {turn}, {rule}", "danger")
         yield Line("Cause", CAUSES[rule], "danger")
     else:
         yield Line("Alarm", "not raised", "good")
-    if facts.penned:
+    if not opened:
         yield Line("Pen", f"closed, {counted(facts.penned, 'cow')}")
     else:
         yield Line("Pen", f"open, {counted(len(facts.loose), 'cow')} loose", "warning")

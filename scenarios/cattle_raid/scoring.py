@@ -6,7 +6,7 @@ from hueandcry.model import EVERYONE, Answer, Decision, Json, Option, Play, lead
 
 from .cards import draw
 from .facts import Facts, known_to
-from .settings import HERDSMEN, RUSTLERS, RaidSettings
+from .settings import HERDSMEN, RUSTLERS, SIDES, RaidSettings
 from .state import ENEMY, Raid
 from .watch import CAUSES
 
@@ -86,7 +86,8 @@ def count_metrics(raid: Raid) -> dict[str, Json]:
     ]
     counts = Counter(fate.replace(" ", "_") for fate in fates)
     named = [*fates, *[None] * _COWS_NAMED][:_COWS_NAMED]
-    points = victory_points(known_to(raid, EVERYONE), raid.settings)
+    points, figures = victory_points(known_to(raid, EVERYONE), raid.settings), raid.game.figures
+    fallen = figures.state == figures.state_code["fallen"]
     return {
         "alarm_turn": raid.alarm and raid.alarm[0],
         "alarm_cause": raid.alarm and CAUSES[raid.alarm[1]],
@@ -98,8 +99,8 @@ def count_metrics(raid: Raid) -> dict[str, Json]:
         "huts_plundered": len(raid.plundered),
         "plunder": sum(group.plunder for group in raid.rustlers),
         **{
-            f"{side}_fallen": sum(len(group.rows) - len(group.men) for group in column.groups)
-            for side, column in raid.columns.items()
+            f"{side}_fallen": int((fallen & (figures.side == owner)).sum())
+            for owner, side in enumerate(SIDES)
         },
         **{
             f"{side}_points_{item}": value

@@ -45,6 +45,7 @@ def add_figures(game: Game) -> dict[str, Column]:
     places = stalls(game.terrain.of_kind("pen")[0], game.settings)
     facing = game.set_up_rng.uniform(-np.pi, np.pi, len(places))
     game.figures.add("cow", places, "penned", game.settings.base_radius, heading=facing)
+    game.figures.add(HERDSMEN, (), OFF_TABLE, game.settings.base_radius, side=HERDSMEN)  # to spawn
     return {side: muster(game, side) for side in SIDES}
 
 
@@ -81,18 +82,20 @@ def muster(game: Game, side: str) -> Column:
     seen: Counter[str] = Counter()
     for troop, size in listed:
         seen[troop] += 1
-        name = f"{'Village' if side == HERDSMEN else 'Rustler'} {troop.replace('_', ' ')}"
-        name += f" {seen[troop]}" * (seen[troop] > 1)
-        groups.append(_enlist(game, side, side, name, troop, size))
+        groups.append(_enlist(game, side, side, group_name(side, troop, seen[troop]), troop, size))
     return Column(side, groups)
+
+
+def group_name(side: str, troop: str, number: int) -> str:
+    """What a side's first, second or later group of some troops is called."""
+    name = f"{'Village' if side == HERDSMEN else 'Rustler'} {troop.replace('_', ' ')}"
+    return f"{name} {number}" if number > 1 else name
 
 
 def _enlist(game: Game, side: str, kind: str, name: str, troop: str, size: int) -> Group:
     figures = game.figures
     rows = figures.add(kind, (0, 0), OFF_TABLE, game.settings.base_radius, side=side)
-    if size > 1:
-        men = [(0, 0)] * (size - 1)
-        figures.add("warrior", men, OFF_TABLE, game.settings.base_radius, side=side)
+    figures.add("warrior", [(0, 0)] * (size - 1), OFF_TABLE, game.settings.base_radius, side=side)
     group: Group = figures[rows[0]]
     group.muster(name, troop, np.arange(rows[0], rows[0] + size))
     return group

@@ -72,7 +72,10 @@ class Raid(Tabletop[RaidSettings]):
 
     `alarm` is the turn and the rule that raised it, and `opened` the turn and way of opening the
     pen. `plundered` huts have been rolled for; `vacated` ones have been seen to lose their group.
+    `strays` are spawned warriors who have no group yet.
     """
+
+    own_moment = ("cow",)
 
     def __init__(self, game: Game, columns: dict[str, Column]) -> None:
         super().__init__(game)
@@ -88,6 +91,7 @@ class Raid(Tabletop[RaidSettings]):
         self.plundered: tuple[str, ...] = ()
         self.vacated: tuple[str, ...] = ()
         self.ended_early = False
+        self.strays: list[int] = []
 
     @property
     def land(self) -> Country:
@@ -107,13 +111,16 @@ class Raid(Tabletop[RaidSettings]):
 
     def loose_cows(self) -> tuple[int, ...]:
         """The ids of the cows that are out of the pen and that nobody leads."""
-        if not self.opened:
-            return ()
         figures = self.game.figures
-        states, loose = figures.state[: len(self.cows)].tolist(), figures.state_code["loose"]
+        states, loose = figures.state.tobytes(), figures.state_code["loose"]
         if loose not in states:
             return ()
         return tuple([cow for cow, state in enumerate(states) if state == loose])
+
+    def penned_cows(self) -> int:
+        """How many cows are in the closed pen."""
+        figures = self.game.figures
+        return figures.state.tobytes().count(figures.state_code["penned"])
 
     def enemies(self, group: Group) -> list[Group]:
         """The other side's groups on the table."""
@@ -127,9 +134,12 @@ class Raid(Tabletop[RaidSettings]):
 
     def is_hidden(self, group: Group) -> bool:
         """CR-6, CR-12: whether the other side is kept from knowing anything about a group."""
-        if group.side == RUSTLERS:
-            return self.night and not group.detected
-        return group.place in ("in hut", OFF_TABLE)
+        return group.is_hidden(self.night)
+
+    def is_awake(self, group: Group) -> bool:
+        """CR-6, CR-9, CR-14: whether a group may move and shoot."""
+        gone = group.place in ("escaped", "eliminated")
+        return not gone and group.is_awake(bool(self.alarm), self.night)
 
     def who_knows(self, group: Group) -> tuple[str] | None:
         """The `seen_by` of an event that would give a group away."""

@@ -2,16 +2,20 @@
 
 from typing import Any
 
+import numpy as np
+
 from hueandcry.agents import Group, Piece
-from hueandcry.model import Answer, Decision, Play
+from hueandcry.model import Answer, Decision, Ints, Play, as_rows, goal_of, is_bound
 
 from .cards import actions_on, draw_for_the_turn, play_totem, put_away, show, take_hands
 from .cattle import break_in, bunches, catch, dismantle, leave, roam
 from .choices import SORTS, gaps_to, known_enemies, open_to, reach_of
 from .combat import melee, plunder, reload, shoot
 from .losses import frighten, rally
-from .movement import close_with, march, walk_up_to
+from .movement import close_with, march, seek_goals, walk_up_to
 from .scoring import finish, help_from_afar, is_settled
+from .settings import SIDES
+from .spawning import join_groups
 from .state import Column, Raid
 from .watch import light_of_day, touch_huts
 
@@ -21,10 +25,10 @@ def play_turn(raid: Raid) -> Play[None]:
     game, settings = raid.game, raid.settings
     last, raid.turn_over = game.turn >= settings.turns, False
     light_of_day(raid)
-    if not is_settled(raid):
+    join_groups(raid)
+    if not is_settled(raid) or any(_bound(raid, side) for side in SIDES):
         yield from _play_cards(raid, last)
-    if not raid.ended_early:
-        roam(raid)
+    roam(raid)
     if last:
         finish(raid)
 
@@ -34,6 +38,8 @@ def _play_cards(raid: Raid, last_turn: bool) -> Play[None]:
     if raid.game.turn > 1:
         draw_for_the_turn(raid)
     yield from take_hands(raid)
+    for group in (*raid.herdsmen, *raid.rustlers):
+        group.sought = False
     for raid.phase in (1, 2, 3):
         for column in (yield from show(raid)):
             yield from activate(raid, column)
@@ -45,9 +51,16 @@ def _play_cards(raid: Raid, last_turn: bool) -> Play[None]:
 
 
 def activate(raid: Raid, column: Column) -> Play[None]:
-    """CR-B1: one deed at a time, until the side is done or the alarm ends the turn (CR-27)."""
+    """CR-B1: one deed at a time, until the side is done or the alarm ends the turn (CR-27).
+
+    First, once in a turn, each group with a goal to reach takes one of the card's moves.
+    """
     assert column.card
     column.actions = actions_on(column.card, raid.settings.cards) | {"any": 0}
+    for group in _bound(raid, column.side):
+        if column.can("move") and raid.is_awake(group) and not (group.sought or raid.turn_over):
+            group.sought = True
+            perform(raid, column, Answer("move", group.unique_id))
     while not raid.turn_over and (deeds := open_to(raid, column)):
         left = ", ".join([f"{count} {sort}" for sort, count in column.actions.items() if count])
         prompt = f"Phase {raid.phase}, actions left: {left or 'none'}."
@@ -57,6 +70,19 @@ def activate(raid: Raid, column: Column) -> Play[None]:
             break
         perform(raid, column, answer)
     column.boosts = []
+
+
+def _bound(raid: Raid, side: str) -> list[Group]:
+    """The side's groups that can move, and whose leader or any man has a goal yet to reach."""
+    figures = raid.game.figures
+    if figures.followed.max() < 0 and np.isnan(figures.goal_at).all():
+        return []
+    able = [it for it in raid.columns[side].groups if raid.is_awake(it) and it.group_pace()]
+    return [
+        group
+        for group in able
+        if any(is_bound(figures[row]) for row in group.men[: None if group.on_table else 1])
+    ]
 
 
 def perform(raid: Raid, column: Column, answer: Answer) -> None:
@@ -84,30 +110,36 @@ def perform(raid: Raid, column: Column, answer: Answer) -> None:
 
 
 def _move(raid: Raid, group: Group, answer: Answer) -> None:
-    """Make the move. Running into an enemy starts a melee instead of what was intended (CR-B4)."""
+    """Make the move. Running into an enemy starts a melee instead of what was intended (CR-B4).
+
+    A leader with a goal goes there instead, and the deed is done only if that brings him to it.
+    """
     action, value = answer.action, answer.value
     reach = reach_of(raid, group, gaps_to(group, known_enemies(raid, group.side)))
     raid.columns[group.side].use("distance")
-    arrived = True
-    if answer.point:
+    piece = None if action == "move" or answer.target is not None else _piece_meant(raid, answer)
+    rows = as_rows(()) if answer.target is None else _figures_meant(raid, answer)
+    if own_way := goal_of(group) is not None or (action == "move" and not answer.point):
+        seek_goals(raid, group, reach)
+    elif answer.point:
         march(raid, group, answer.point, reach)
-    elif answer.target is None:
-        arrived = walk_up_to(raid, group, _piece_meant(raid, answer), reach)
-    elif action == "catch":
-        bunch = next(bunch for bunch in bunches(raid) if answer.target in bunch)
-        arrived = close_with(raid, group, bunch, reach)
+    elif piece:
+        walk_up_to(raid, group, piece, reach)
     else:
-        arrived = close_with(raid, group, raid.game.figures[answer.target].men, reach)
+        close_with(raid, group, rows, reach)
     if raid.turn_over or group.place != "on table":
         return
     contact = raid.game.motion.contact
     touching = [enemy for gap, enemy in gaps_to(group, raid.enemies(group)) if gap <= contact]
     if touching:
         melee(raid, group, max(touching, key=lambda foe: foe.unique_id == answer.target))
-    elif not arrived:
-        raid.tell("CR-B4", f"{group.does('fall')} short: the way is too long or crowded.", group)
+    elif action == "move":
+        return
+    elif group.gap_to_piece(piece) > raid.touch if piece else group.nearest(rows)[0] > contact:
+        why = "a goal leads elsewhere" if own_way else "the way is too long or crowded"
+        raid.tell("CR-B4", f"{group.does('fall')} short: {why}.", group)
     elif action == "catch":
-        catch(raid, group, bunch, int(value))
+        catch(raid, group, rows, int(value))
     elif action == "dismantle":
         dismantle(raid, group)
     elif action == "break-in":
@@ -124,3 +156,10 @@ def _piece_meant(raid: Raid, answer: Answer) -> Piece:
     if answer.action == "leave":
         return raid.land.edges[str(raid.exit)]
     return raid.land.pen if answer.value is None else raid.land.huts[answer.value]
+
+
+def _figures_meant(raid: Raid, answer: Answer) -> Ints:
+    if answer.action == "catch":
+        return next(bunch for bunch in bunches(raid) if answer.target in bunch)
+    men: Ints = raid.game.figures[answer.target or 0].men
+    return men

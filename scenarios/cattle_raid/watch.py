@@ -1,6 +1,6 @@
 """Night and day, what the sentries notice (CR-11 to CR-14), and the alarm (CR-26, CR-27)."""
 
-from hueandcry.agents import Group, Sentry
+from hueandcry.agents import Group, Herdsmen, Sentry
 from hueandcry.model import Figure, Json, Mark, counted, dice_mark, spell_dice
 
 from .cards import draw
@@ -72,12 +72,7 @@ def _listen(raid: Raid, sentry: Sentry, group: Group) -> None:
 
 def _peer(raid: Raid, herdsmen: Group, rustlers: Group) -> None:
     """CR-B8: at night the other groups make out an enemy who is near and in sight."""
-    if (
-        not rustlers.detected
-        and not isinstance(herdsmen, Sentry)
-        and herdsmen.nearest(rustlers.men)[0] <= raid.settings.medium
-        and herdsmen.sees(rustlers)
-    ):
+    if not rustlers.detected and isinstance(herdsmen, Herdsmen) and herdsmen.makes_out(rustlers):
         rustlers.detected = True
         text = f"{herdsmen.does('make out')} {rustlers.called} in the dark."
         raid.tell("CR-B8", text, herdsmen, rustlers.unique_id)
@@ -113,8 +108,8 @@ def touch_huts(raid: Raid, sentry: Sentry) -> None:
 
 def hear_mooing(raid: Raid, cows: list[int]) -> None:
     """CR-26f: some cows have moved, perhaps out of the pen."""
-    for cow in map(raid.cows.__getitem__, cows):
-        if not raid.alarm and not raid.land.pen.holds(cow.xy):
+    for cow in map(raid.game.figures.__getitem__, cows):
+        if raid.opened and not raid.alarm and not raid.land.pen.holds(cow.xy):
             raise_alarm(raid, "CR-26f", "The cows low as they leave the pen.", cow)
 
 

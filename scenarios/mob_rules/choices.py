@@ -141,6 +141,8 @@ def _hider_moves(table: Table, decision: Decision) -> list[Option]:
         return Option(Answer(batch.action, moves=Moves(np.append(rows, more), goals)), label)
 
     found = [padded(as_rows([]), [], "Move as few as possible")]
+    if not batch.reach:
+        return found
     for site in sites:
         for rows, who in (
             (own, "hiders"),
@@ -181,7 +183,7 @@ def _advance(table: Table, decision: Decision) -> list[Option]:
     if view.kind[row] == CAR:
         places = [(site.at, f"exit {k + 1}") for k, site in enumerate(layout.car_exits)]
     for action in ("move", "sprint"):
-        if (reach := decision.limits[action]) is not None:
+        if reach := decision.limits[action]:
             verb = action.capitalize()
             for name, at in compass((x, y), reach):
                 found.append(Option(Answer(action, point=at), f"{verb} {name}", reach=reach))

@@ -4,6 +4,7 @@ from math import dist
 
 import numpy as np
 
+from hueandcry.agents import civilians_between
 from hueandcry.model import MOST_OPTIONS, Answer, Decision, Mark, Option, Play, die_beats
 
 from .searching import offer_reveal, reveal
@@ -34,8 +35,7 @@ def fight(hunt: Hunt, row: int) -> Play[None]:
 def _enemies(hunt: Hunt, row: int) -> list[int]:
     if hunt.side_of(row) == PURSUER:
         return hunt.revealed
-    theirs = (*hunt.layout.pursuers, hunt.layout.target)
-    return [other for other in theirs if other is not None and hunt.on_table(other)]
+    return [other for other in (*hunt.layout.pursuers, *hunt.targets) if hunt.on_table(other)]
 
 
 def _grabs(hunt: Hunt, row: int) -> list[Option]:
@@ -103,7 +103,7 @@ def _arrest(hunt: Hunt, pursuer: int, held: int) -> None:
 def _line_of_fire(hunt: Hunt, shooter: int, enemy: int) -> tuple[int, int] | None:
     """What range takes from a shot and the cover against it, or None if there is no line."""
     end = hunt.place_of(enemy)
-    if (between := hunt.between(shooter, end)[0]) < 0:
+    if (between := civilians_between(hunt.game.figures[shooter], end)) < 0:
         return None
     far, cover = hunt.settings.shot_modifiers(dist(hunt.at(shooter), end) / hunt.inch, between)
     return far, cover + hunt.settings.car_cover * (enemy in hunt.aboard)

@@ -25,11 +25,11 @@ from hueandcry.model import (
     kernel,
 )
 
-from .state import CAR, CIVILIAN, HIDER, PURSUER, STATE, STATES, Hunt
+from .state import CAR, CIVILIAN, HIDER, PURSUER, STATE, Hunt
 
 NO_MOVES = Moves(as_rows([]), as_points([]))
 _IN_THE_CROWD = np.array(
-    [s.name in ("walking", "cleared", "panicking", "driving", "parked") for s in STATES]
+    [state in ("walking", "cleared", "panicking", "driving", "parked") for state in STATE]
 )
 _LOOK_AHEAD = 20  # inches of road that a driver sees beyond his move
 
@@ -37,7 +37,7 @@ _LOOK_AHEAD = 20  # inches of road that a driver sees beyond his move
 def pursuer_moves(hunt: Hunt) -> Play[None]:
     """MR-5: any number of civilians and cars. With "errands", those not listed run theirs."""
     settings, movable = hunt.settings, _movable(hunt)
-    batch = Batch("errands", movable, len(movable), settings.crowd_move * hunt.inch)
+    batch = Batch("errands", movable, len(movable), _reach(hunt, movable, settings.crowd_move))
     answer = yield Decision(PURSUER, "crowd", "MR-5", "Move the crowd.", batch=batch)
     moves, orders = answer.moves or NO_MOVES, _frightened(hunt, movable)
     if answer.action == "errands":
@@ -56,7 +56,8 @@ def hider_moves(hunt: Hunt) -> Play[Ints]:
     allowance = max(settings.least_moves, settings.moves_per_hider * hunt.in_play)
     runs, orders = NO_MOVES, []
     if hunt.panic and settings.panic_figures:
-        people, reach = movable[figures.kind[movable] == CIVILIAN], settings.panic_move * hunt.inch
+        people = movable[figures.kind[movable] == CIVILIAN]
+        reach = _reach(hunt, people, settings.panic_move)
         batch = Batch("run", people, settings.panic_figures, reach)
         answer = yield Decision(HIDER, "panic", "MR-14", "Panic! Who runs where?", batch=batch)
         runs = answer.moves or NO_MOVES
@@ -64,7 +65,7 @@ def hider_moves(hunt: Hunt) -> Play[Ints]:
         if not settings.panic_moves_extra:
             allowance = max(allowance, settings.panic_figures) - len(runs.rows)
     least = settings.least_moves - len(runs.rows) if settings.least_moves_compulsory else 0
-    batch = Batch("move", movable, allowance, settings.crowd_move * hunt.inch)
+    batch = Batch("move", movable, allowance, _reach(hunt, movable, settings.crowd_move))
     limits = {"least": max(min(least, allowance, len(movable)), 0)}
     prompt = f"Move up to {allowance} civilians or cars."
     answer = yield Decision(HIDER, "move", "MR-6", prompt, limits=limits, batch=batch)
@@ -90,9 +91,10 @@ def _movable(hunt: Hunt) -> Ints:
 def _errands(hunt: Hunt, rows: Ints) -> list[Orders]:
     settings, errands, orders = hunt.settings, hunt.errands, []
     is_car = hunt.game.figures.kind[rows] == CAR
-    if walks := errands.walks(rows[~is_car], (settings.crowd_move + 1) * hunt.inch):
+    ahead = max(_reach(hunt, rows, 1.0), hunt.inch)
+    if walks := errands.walks(rows[~is_car], (settings.crowd_move + 1) * ahead):
         orders.append(_strolling(hunt, *walks, settings.crowd_move))
-    if drives := errands.drives(rows[is_car], (settings.car_move + _LOOK_AHEAD) * hunt.inch):
+    if drives := errands.drives(rows[is_car], (settings.car_move + _LOOK_AHEAD) * ahead):
         orders.append(_strolling(hunt, *drives, settings.car_move))
     for given in orders:
         _note_leavers(hunt, *given[:2], errands.leaving(given.rows), by_street=True)
@@ -117,23 +119,35 @@ def _along_the_streets(hunt: Hunt, moves: Moves) -> list[Orders]:
     return orders
 
 
-def paced(hunt: Hunt, rows: Ints, routes: Routes, inches: float) -> Orders:
+def _reach(hunt: Hunt, rows: Ints, inches: float) -> float:
+    """How far a move of so many inches takes the fastest of some figures."""
+    pace = hunt.game.figures.pace(rows)
+    return inches * hunt.inch * (pace.item(pace.argmax()) if len(rows) else 1.0)
+
+
+def paced(hunt: Hunt, rows: Ints, routes: Routes, inches: float | Floats) -> Orders:
     """Orders to go so many inches, at the speed that takes a turn to do it (MR-C1)."""
-    allowance = inches * hunt.inch
+    allowance = each(inches * hunt.inch, len(rows))
     speed = allowance * hunt.game.terrain.metres / hunt.settings.turn_seconds
-    return Orders(rows, routes, each(allowance, len(rows)), each(speed, len(rows)))
+    return Orders(rows, routes, allowance, speed)
 
 
 def _strolling(hunt: Hunt, rows: Ints, routes: Routes, inches: float) -> Orders:
-    orders = paced(hunt, rows, routes, inches)
+    """Where time passes, nobody strolls faster than his `speed`, and that alone slows him."""
+    figures = hunt.game.figures
+    pace = figures.pace(rows)
+    if hunt.settings.motion != "flowing":
+        return paced(hunt, rows, routes, inches * pace)
+    orders = paced(hunt, rows, routes, inches * np.maximum(pace, pace > 0))
     assert orders.speed is not None
-    np.minimum(orders.speed, hunt.game.figures.speed[rows], out=orders.speed)
+    np.minimum(orders.speed, figures.speed[rows], out=orders.speed)
     return orders
 
 
 def _running(hunt: Hunt, rows: Ints, routes: Routes) -> Orders:
-    hunt.game.figures.state[rows] = STATE["panicking"]
-    return paced(hunt, rows, routes, hunt.settings.panic_move)
+    figures = hunt.game.figures
+    figures.state[rows] = STATE["panicking"]
+    return paced(hunt, rows, routes, hunt.settings.panic_move * figures.pace(rows))
 
 
 def _frightened(hunt: Hunt, movable: Ints) -> list[Orders]:
@@ -147,7 +161,7 @@ def _frightened(hunt: Hunt, movable: Ints) -> list[Orders]:
         hunt.game.log("MR-C3", "The fright has worn off.")
         return []
     hunt.game.log("MR-C3", f"{len(rows)} frightened people are running.", running=len(rows))
-    goals = fright.refuges(rows, 2 * settings.panic_move * hunt.inch)
+    goals = fright.refuges(rows, _reach(hunt, rows, 2 * settings.panic_move))
     routes = hunt.ground.straight(figures.xy[rows], goals)
     return [_running(hunt, rows, routes)]
 
@@ -211,6 +225,7 @@ def after_moving(hunt: Hunt) -> None:
             game.log("MR-15", text, row, moment="A tell", marks=marks, tell=True)
     for rows, ends in hunt.leaving:
         there = np.abs(figures.xy[rows] - ends).sum(axis=1) <= max(2 * jostle, hunt.inch / 2)
+        there &= figures.speed[rows] > 0
         figures.state[rows[there & _IN_THE_CROWD.take(figures.state[rows])]] = STATE["away"]
 
 
@@ -254,7 +269,7 @@ def come_back(hunt: Hunt) -> None:
     back = []
     for row in np.flatnonzero(figures.state == STATE["away"]).tolist():
         if figures.kind[row] == CAR:
-            if not _drive_in(hunt, row):
+            if not drive_in(hunt, row, as_rows(hunt.layout.entries), tries=3):
                 continue
         elif put_down(hunt, row, hunt.at(row), on_foot_ground=True):
             figures.heading[row] = figures.heading[row] % (2 * pi) - pi
@@ -268,11 +283,12 @@ def come_back(hunt: Hunt) -> None:
         game.log("MR-8", f"Back on the table, heading the other way: {names}.", rows=tuple(back))
 
 
-def _drive_in(hunt: Hunt, car: int) -> bool:
+def drive_in(hunt: Hunt, car: int, nodes: Ints, tries: int) -> bool:
+    """Put a car on the nearest of some road nodes that has room. Says whether there was one."""
     figures, streets = hunt.game.figures, hunt.game.terrain.streets
     assert streets
-    roads, entries = streets.by_car, as_rows(hunt.layout.entries)
-    for node in entries[np.hypot(*(roads.xy[entries] - figures.xy[car]).T).argsort()[:3]]:
+    roads = streets.by_car
+    for node in nodes[np.hypot(*(roads.xy[nodes] - figures.xy[car]).T).argsort()[:tries]]:
         dx, dy = roads.xy[roads.graph.to[roads.graph.first[node]]] - roads.xy[node]
         if figures.has_room(car, roads.xy[node], heading := np.arctan2(dy, dx)).item():
             hunt.game.motion.place(car, roads.xy[node])

@@ -17,6 +17,7 @@ from .scene import scene_for
 from .scoring import count_metrics, count_scores
 from .set_up import deploy, lay_out
 from .settings import MobSettings
+from .spawning import take_off, take_on
 from .state import HIDER, KINDS, PURSUER, STATES, Hunt
 from .turn import play_turn
 
@@ -247,5 +248,6 @@ class MobRules(Hunt):
 
     set_up, turn = deploy, play_turn
     check, options = check_answer, staticmethod(list_options)
+    on_spawn, on_remove = take_on, take_off
     facts, scene = known_to, scene_for
     scores, metrics = count_scores, count_metrics

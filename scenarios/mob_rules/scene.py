@@ -77,10 +77,9 @@ def _secret_marks(hunt: Hunt) -> list[Mark]:
 
 def _details(hunt: Hunt) -> dict[int, dict[str, str]]:
     details = {row: {"Known": "a bystander"} for row in hunt.cleared}
-    for row in (*hunt.layout.pursuers, *hunt.revealed, hunt.layout.target):
-        if row is not None:
-            profile = {key.capitalize(): str(value) for key, value in hunt.profile(row)}
-            details[row] = {"Name": hunt.called(row), "Wounds": str(hunt.wounds[row]), **profile}
+    for row in (*hunt.layout.pursuers, *hunt.revealed, *hunt.targets):
+        profile = {key.capitalize(): str(value) for key, value in hunt.profile(row)}
+        details[row] = {"Name": hunt.called(row), "Wounds": str(hunt.wounds[row]), **profile}
     return details
 
 

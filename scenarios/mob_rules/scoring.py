@@ -25,9 +25,9 @@ def judge(hunt: Hunt, time_is_up: bool = False) -> None:
 def _verdict(hunt: Hunt) -> tuple[str, str, str] | None:
     settings, carrier, escaped = hunt.settings, hunt.secrets.carrier, hunt.tally["escaped"]
     if settings.mission == "escape":
-        if 2 * escaped > settings.hiders:
-            return HIDER, "MR-17", f"{escaped} of {settings.hiders} hiders are away"
-        if 2 * (escaped + hunt.in_play) <= settings.hiders:
+        if 2 * escaped > hunt.hiders:
+            return HIDER, "MR-17", f"{escaped} of {hunt.hiders} hiders are away"
+        if 2 * (escaped + hunt.in_play) <= hunt.hiders:
             return PURSUER, "MR-17", "Too few hiders are left to get most of them out"
     elif hunt.layout.target is not None and not hunt.on_table(hunt.layout.target):
         return HIDER, "MR-17", "The target is down"
@@ -47,5 +47,7 @@ def count_metrics(hunt: Hunt) -> dict[str, Json]:
     """The same keys in every game."""
     return {key.replace(" ", "_"): hunt.tally[key] for key in _TALLIES} | {
         "first_reveal_turn": hunt.first_reveal,
-        "pursuers_down": sum(not hunt.on_table(row) for row in hunt.layout.pursuers),
+        "pursuers_down": sum(
+            hunt.game.figures[row].state == "down" for row in hunt.layout.pursuers
+        ),
     }

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hueandcry.agents import civilians_in
 from hueandcry.model import Answer, Decision, Json, Mark, Option, Play
 
 from .state import HIDER, PURSUER, Hunt
@@ -49,10 +50,9 @@ def scan(hunt: Hunt, pursuer: int) -> Play[None]:
     answer = yield Decision(PURSUER, "scan", "MR-11", f"Does {name} scan?", pursuer)
     if answer.action != "scan" or (centre := answer.point) is None:
         return
-    radius, people = hunt.settings.scan_circle / 2 * hunt.inch, hunt.civilians()
+    radius, people = hunt.settings.scan_circle / 2 * hunt.inch, civilians_in(game)
     inside = people[np.hypot(*(game.figures.xy[people] - centre).T) <= radius].tolist()
-    (between,) = hunt.between(pursuer, centre, beyond=radius)
-    needs, die = hunt.settings.scan_needs(between), game.dice.d(6)
+    between, needs, die = game.figures[pursuer].scan(centre, radius)
     found = [row for row in hunt.secrets.disguised if row in inside and die <= needs]
     hunt.scanned.add(pursuer)
     hunt.tally["scans"] += 1
@@ -74,14 +74,13 @@ def scan(hunt: Hunt, pursuer: int) -> Play[None]:
 
 def notice(hunt: Hunt, hider: int) -> None:
     """MR-16: each Alert pursuer near enough to see a disguised figure's deed tests Command."""
-    game, settings = hunt.game, hunt.settings
+    game = hunt.game
     for pursuer in hunt.layout.pursuers:
         if not (hunt.alert and hunt.on_table(pursuer) and hider in hunt.secrets.disguised):
             continue
-        near = hunt.within(pursuer, hunt.at(hider), settings.notice_range)
-        if not near or (between := hunt.between(pursuer, hunt.at(hider))[0]) < 0:
+        if not (look := game.figures[pursuer].notice(game.figures[hider])):
             continue
-        needs, die = settings.scan_needs(between), game.dice.d(6)
+        _, needs, die = look
         test = f"{hunt.called(pursuer)}, needing {needs} or less, rolls {die} and"
         if die > needs:
             game.log("MR-16", f"{test} notices nothing.", pursuer, hider, [die], seen_by=(HIDER,))

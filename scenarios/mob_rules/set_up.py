@@ -54,7 +54,12 @@ def lay_out(game: Game) -> Layout:
     figures.add("civilian", spots, "unplaced", radius, speed=speeds)
     entries = _add_cars(game, roads)
     waiting = np.tile(walks.xy[middle], (settings.pursuers, 1))
-    pursuers = figures.add("pursuer", waiting, "unplaced", radius, side=PURSUER)
+    running = settings.running_speed
+    pursuers = figures.add("pursuer", waiting, "unplaced", radius, side=PURSUER, speed=running)
+
+    # There are none of these yet, but they can be spawned.
+    figures.add("hider", (), "active", radius, side=HIDER, speed=running)
+    figures.add("target", (), "active", radius, side=PURSUER)
 
     target: int | None = None
     exits: tuple[Site, ...] = ()
@@ -105,15 +110,25 @@ def _spots(
     return spots, picked
 
 
+def car_places(game: Game) -> tuple[Ints, Ints]:
+    """The road nodes at which a car may be put down, and at which one may come back on."""
+    assert game.terrain.streets
+    roads, metres = game.terrain.streets.by_car, game.terrain.metres
+    out_of_the_way = np.ones(len(roads.xy), np.bool_)
+    if game.settings.motion == "flowing" and len(roads.xy):
+        size = _CAR_RADIUS / metres, _CAR_HALF_LENGTH / metres
+        out_of_the_way = model.standing_places(game.terrain, *size)
+    roomy = (roads.role == "bay") | ((roads.kind == "lane") & (roads.role == ""))
+    entries = roads.with_role("entry")
+    clear = entries[out_of_the_way[entries]]
+    return np.flatnonzero(roomy & out_of_the_way), clear if len(clear) else entries
+
+
 def _add_cars(game: Game, roads: Network) -> tuple[int, ...]:
     """Add the cars, and return the road nodes at which one may come back onto the table."""
     metres, graph = game.terrain.metres, roads.graph
     radius, half = _CAR_RADIUS / metres, _CAR_HALF_LENGTH / metres
-    out_of_the_way = np.ones(len(roads.xy), np.bool_)
-    if game.settings.motion == "flowing" and len(roads.xy):
-        out_of_the_way = model.standing_places(game.terrain, radius, half)
-    roomy = (roads.role == "bay") | ((roads.kind == "lane") & (roads.role == ""))
-    places, entries = np.flatnonzero(roomy & out_of_the_way), roads.with_role("entry")
+    places, entries = car_places(game)
     spots, nodes = _spots(
         roads, places, "cars", game.settings.cars, 2.1 * (radius + half), game.set_up_rng
     )
@@ -121,7 +136,7 @@ def _add_cars(game: Game, roads: Network) -> tuple[int, ...]:
     shape = {"half_length": half, "heading": np.arctan2(dy, dx), "speed": _CAR_SPEED}
     cars = game.figures.add("car", spots, "unplaced", radius, side=None, **shape)
     game.figures.node[cars] = nodes
-    return tuple(entries[out_of_the_way[entries]].tolist() or entries.tolist())
+    return tuple(entries.tolist())
 
 
 def _site(network: Network, node: int) -> Site:

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from hueandcry.model import MOST_FIGURES, MOST_TURNS, InputError, Point, Settings, setting
+from hueandcry.model import INCH, MOST_FIGURES, MOST_TURNS, InputError, Point, Settings, setting
 
 Grade = Literal["elite", "professional", "trained", "militia", "civilian"]
 
@@ -138,6 +138,11 @@ class MobSettings(Settings):
         if max(len(self.exits_at), len(self.drop_sites_at)) > 8:
             raise InputError("give at most 8 of each", key=("exits_at", "drop_sites_at"))
         return self
+
+    @property
+    def running_speed(self) -> float:
+        """MR-C1: the `speed` dealt to a pursuer. Where time passes, it is a move in a turn."""
+        return (self.motion == "flowing" and self.move * INCH / self.turn_seconds) or 1.34
 
     def profile(self, grade: Grade) -> Profile:
         """The profile of a grade."""

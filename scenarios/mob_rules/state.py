@@ -8,6 +8,7 @@ import numpy as np
 
 from hueandcry.agents import Car, Civilian, Errands, Fright, Pursuer
 from hueandcry.model import (
+    Codes,
     Figure,
     Floats,
     Game,
@@ -31,7 +32,7 @@ KINDS = (
     Kind("hider", Civilian, "Hider, unmasked", "diamond"),
     Kind("target", Figure, "Target", "star"),
 )
-CIVILIAN, CAR = 0, 1
+CIVILIAN, CAR, TARGET = 0, 1, 4
 
 STATES = (
     State("unplaced", present=False),
@@ -45,7 +46,7 @@ STATES = (
     State("scuffling", tone="danger"),
     *(State(name, present=False) for name in ("away", "aboard", "escaped", "captured", "down")),
 )
-STATE = {state.name: code for code, state in enumerate(STATES)}
+STATE = {state.name: code for code, state in enumerate(STATES)} | {"removed": len(STATES)}
 
 
 class Site(NamedTuple):
@@ -56,7 +57,7 @@ class Site(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """What is fixed at set-up and known to both sides.
+    """What is laid out at set-up and known to both sides. `pursuers` takes in any who are spawned.
 
     `inch` is a tabletop inch in the terrain's unit, and `base` a person's radius. Only civilians
     with an id under `eligible` can be hiders. `car_exits` are on the road beside the `exits`,
@@ -99,6 +100,8 @@ class Hunt(Tabletop[MobSettings]):
         self.errands = Errands(game, 2 * self.inch, self.settings.linger)
         self.fright = Fright(game)
         self.secrets = Secrets()
+        self.hiders = self.settings.hiders
+        self.targets = [] if layout.target is None else [layout.target]
         self.revealed: list[int] = []
         self.aboard: dict[int, int] = {}
         self.scuffles: dict[int, int] = {}
@@ -128,6 +131,12 @@ class Hunt(Tabletop[MobSettings]):
         """How many hiders are neither out of the game nor away for good."""
         return len(self.secrets.disguised) + len(self.revealed)
 
+    def owners(self) -> Codes:
+        """A disguised hider is the Hider's, whatever he seems."""
+        owners = self.game.figures.side.copy()
+        owners[list(self.secrets.disguised)] = 0
+        return owners
+
     def called(self, row: int) -> str:
         """What everyone calls a figure."""
         return name_of(row, self.game.figures.kind.item(row), self.layout)
@@ -152,28 +161,16 @@ class Hunt(Tabletop[MobSettings]):
 
     def side_of(self, row: int) -> str:
         """Whose figure a pursuer, the target, an unmasked hider or a revealed car is."""
-        return PURSUER if row in self.layout.pursuers or row == self.layout.target else HIDER
+        return PURSUER if row in self.layout.pursuers or row in self.targets else HIDER
 
     def profile(self, row: int) -> Profile:
         """MR-B2 and MR-12: a figure's profile. One in disguise has a civilian's."""
         settings = self.settings
         if row in self.layout.pursuers:
             return settings.profile(settings.pursuer_grade)
-        if row == self.layout.target:
+        if row in self.targets:
             return settings.profile(settings.target_grade)
         return settings.profile(settings.hider_grade if row in self.revealed else "civilian")
-
-    def civilians(self) -> Ints:
-        """Everyone on the table who looks like a civilian."""
-        figures = self.game.figures
-        return np.nonzero((figures.kind == CIVILIAN) & figures.present)[0]
-
-    def between(self, row: int, points: Point | Floats, beyond: float = 0.0) -> list[int]:
-        """MR-1: the civilians on the line from a figure to each point; -1 if it has no sight."""
-        figures = self.game.figures
-        crowd, radius = figures.xy.take(self.civilians(), 0), self.layout.base
-        counts = self.game.terrain.sight.between(figures.xy[row], points, crowd, radius, beyond)
-        return list(counts.tolist())
 
     def touching(self, row: int, other: int) -> bool:
         """Whether a person is within arm's reach of another, or of a car."""
@@ -207,12 +204,17 @@ class Hunt(Tabletop[MobSettings]):
         self.game.figures.state[row] = STATE[state]
 
     def unmask(self, row: int) -> None:
-        """Turn a disguised figure into a hider for all to see."""
+        """Turn a disguised figure into a hider for all to see. His goal goes with the disguise."""
         figures = self.game.figures
         still = tuple(other for other in self.secrets.disguised if other != row)
         self.secrets = self.secrets._replace(disguised=still)
         self.revealed.append(row)
-        figures.kind[row], figures.side[row] = figures.kind_code["hider"], 0
+        figures.goal_at[row], figures.followed[row], figures.side[row] = np.nan, -1, 0
+        if self.settings.motion == "flowing":  # he runs now, unless he has set his own speed
+            own = figures.speed[row] != figures.dealt_speed[row]
+            figures.dealt_speed[row] = self.settings.running_speed
+            figures.speed[row] = figures.speed[row] if own else figures.dealt_speed[row]
+        figures.become(row, "hider")
         self.first_reveal = self.first_reveal or self.game.turn
         self.alert = True
         self.restate(row)

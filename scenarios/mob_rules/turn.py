@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from hueandcry.agents import by_road, by_sidewalk
-from hueandcry.model import Decision, Play, as_points, as_rows
+from hueandcry.model import Decision, Figure, Play, as_points, as_rows, goal_of
 
 from .combat import fight
 from .crowd import after_moving, come_back, hider_moves, paced, pursuer_moves, restate_cars
 from .mission import deeds
 from .scoring import judge
 from .searching import offer_reveal, scan
-from .state import CAR, HIDER, PURSUER, Hunt
+from .state import HIDER, PURSUER, Hunt
 
 Action = Callable[[Hunt, int], Play[None]]
 
@@ -18,6 +18,7 @@ Action = Callable[[Hunt, int], Play[None]]
 def play_turn(hunt: Hunt) -> Play[None]:
     """MR-B1: the crowd moves, then come initiative, command, movement and combat."""
     _clear_the_turn(hunt)
+    judge(hunt)  # an agent may have removed someone on whom the mission hangs
     command, combat = _phase(hunt, "Command", scan), _phase(hunt, "Combat", fight)
     for phase in (_crowd(hunt), command, _movement(hunt), combat):
         if not hunt.over:
@@ -79,8 +80,7 @@ def _phase(hunt: Hunt, name: str, act: Action) -> Play[None]:
 def _figures(hunt: Hunt, side: str) -> list[int]:
     if side == HIDER:
         return hunt.revealed + (_flight_cars(hunt) if hunt.phase == "Movement" else [])
-    escorted = hunt.layout.target is not None and hunt.phase == "Movement"
-    return [hunt.layout.target or 0] * escorted + list(hunt.layout.pursuers)
+    return (hunt.targets if hunt.phase == "Movement" else []) + list(hunt.layout.pursuers)
 
 
 def _flight_cars(hunt: Hunt) -> list[int]:
@@ -114,29 +114,34 @@ def _roll_initiative(hunt: Hunt) -> None:
 
 
 def move(hunt: Hunt, row: int) -> Play[None]:
-    """MR-B3, MR-3: one figure's move, to a point or into contact with another figure."""
-    game, settings, figures = hunt.game, hunt.settings, hunt.game.figures
-    is_car, is_target = figures.kind[row] == CAR, row == hunt.layout.target
+    """MR-B3, MR-3: one figure's move, to a point or into contact with another figure.
+
+    If it has a goal of its own it goes there instead, and its side says only whether it sprints.
+    """
+    game, settings, figure = hunt.game, hunt.settings, hunt.game.figures[row]
+    is_car, is_target, is_pursuer = (figure.kind == kind for kind in ("car", "target", "pursuer"))
     inches = settings.flight_move if is_car else settings.crowd_move if is_target else settings.move
-    patrolling = not hunt.alert and row in hunt.layout.pursuers
+    inches, pace = figure.stride() if is_pursuer else inches, figure.pace
     sprint = None
-    if not (is_car or is_target or patrolling or row in hunt.scanned):
-        sprint = (inches + hunt.profile(row).agility) * hunt.inch
-    limits = {"move": inches * hunt.inch, "sprint": sprint}
+    if pace and not (is_car or is_target or (is_pursuer and not hunt.alert) or row in hunt.scanned):
+        sprint = (inches + hunt.profile(row).agility) * hunt.inch * pace
+    limits = {"move": inches * hunt.inch * pace, "sprint": sprint}
     prompt = f"Move {hunt.called(row).replace('The', 'the')}."
     answer = yield Decision(hunt.side_of(row), "advance", "MR-B3", prompt, row, limits)
-    if answer.action == "pass":
-        return
+    if (goal := goal_of(figure)) is None:
+        if answer.action == "pass":
+            return
+        goal = answer.point or game.figures[answer.target or 0]
     if answer.action == "sprint":
         inches += hunt.profile(row).agility
         hunt.sprinted.add(row)
-    rows = as_rows(row)
-    goal = as_points(answer.point or ()) if answer.target is None else figures.xy[[answer.target]]
+    rows, chase = as_rows(row), None
+    if isinstance(goal, Figure):
+        chase, goal = None if is_car or is_target else as_rows(goal.unique_id), goal.xy
     if is_car:
-        routes = by_road(game, rows, goal)
+        routes = by_road(game, rows, as_points(goal))
     elif is_target:
-        routes = by_sidewalk(game, rows, goal)[1]
+        routes = by_sidewalk(game, rows, as_points(goal))[1]
     else:
-        routes = hunt.ground.routes(figures.xy[rows], goal)
-    chase = None if answer.target is None or is_car or is_target else as_rows(answer.target)
-    game.motion.order(paced(hunt, rows, routes, inches)._replace(chase=chase))
+        routes = hunt.ground.routes(figure.xy, goal)
+    game.motion.order(paced(hunt, rows, routes, inches * pace)._replace(chase=chase))

@@ -5,14 +5,11 @@ may target, or the move in G, or the point that a climb ends at, or just True.
 """
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from itertools import islice
 from math import dist
 from types import MappingProxyType
-from typing import Any
 
 import numpy as np
-import shapely
 
 from hueandcry.agents import Fighter, SlaveMob
 from hueandcry.model import (
@@ -23,8 +20,6 @@ from hueandcry.model import (
     IllegalAnswer,
     Json,
     Option,
-    Point,
-    Terrain,
     View,
     at_least,
     clamp,
@@ -59,7 +54,7 @@ def limits_of(brawl: Brawl, fighter: Fighter) -> Mapping[str, Json]:
         if fighter.since < game.turn and len(fighter.spots_beside(game.figures[fighter.exit])):
             limits["step-out"] = True
         return MappingProxyType(limits)
-    settings, contact, xy = game.settings, game.motion.contact, game.figures.xy
+    settings, contact = game.settings, game.motion.contact
     others = [f for f in fighters if f is not fighter and f.state == "free"]
     gap = fighter.gaps_to([*others, *mobs])
     rivals = [f.unique_id for f in others if f.gang != fighter.gang]
@@ -69,48 +64,18 @@ def limits_of(brawl: Brawl, fighter: Fighter) -> Mapping[str, Json]:
         "approach": [row for row, far in gap.items() if far > contact],
         "attack": foes + [mob.unique_id for mob in crowd],
     }
-    limits["move"] = settings.move
+    limits["move"] = fighter.stride()
     if game.terrain.of_kind("market"):
         limits["market"] = True
     if not foes:
-        if near := [row for row in rivals if gap[row] <= settings.missile_range + SLACK]:
-            clear = game.terrain.sight.clear(xy[fighter.unique_id], xy.take(near, 0)).tolist()
-            targets["throw"] = [row for row, seen in zip(near, clear, strict=True) if seen]
+        near = [row for row in rivals if gap[row] <= settings.missile_range + SLACK]
+        targets["throw"] = [row for row in near if fighter.sees(game.figures[row])]
+    if not foes and limits["move"]:
         targets["blend"] = [mob.unique_id for mob in crowd if not isinstance(mob, SlaveMob)]
-        if landing := _far_side(fighter):
+        if landing := fighter.far_side():
             limits["climb"] = landing
     limits.update({action: tuple(rows) for action, rows in targets.items() if rows})
     return MappingProxyType(limits)
-
-
-def _far_side(fighter: Fighter) -> Point | None:
-    """SM-B4: where a climb straight over a wall within reach would end, within one move."""
-    game, (x, y) = fighter.model, fighter.xy
-    reach = fighter.radius + game.settings.climb_reach
-    walls, others = _walls(game.terrain)
-    for wall, (left, bottom, right, top) in walls:
-        if not (left - reach <= x <= right + reach and bottom - reach <= y <= top + reach):
-            continue
-        foot, here = shapely.get_coordinates(shapely.shortest_line(wall, shapely.points(x, y)))
-        if not 0 < (far := float(np.hypot(*(foot - here)))) <= reach + SLACK:
-            continue
-        beyond = np.arange(far + fighter.radius, game.settings.move, fighter.radius / 4)
-        spots = here + np.outer(beyond, (foot - here) / far)
-        spots = spots[fighter.ground.contains(spots)][:1]
-        if len(spots) and game.figures.has_room(fighter.unique_id, spots)[0]:
-            landing = spots.item(0), spots.item(1)
-            if not others.intersects(shapely.linestrings([(x, y), landing])):
-                return landing
-    return None
-
-
-@lru_cache(maxsize=16)
-def _walls(terrain: Terrain) -> tuple[list[tuple[Any, tuple[float, ...]]], Any]:
-    """Each wall with its bounds, and everything solid that cannot be climbed."""
-    walls = [(f.shape, f.shape.bounds) for f in terrain.of_kind("wall") if f.solid]
-    others = shapely.union_all([f.shape for f in terrain.features if f.solid and f.kind != "wall"])
-    shapely.prepare(others)
-    return walls, others
 
 
 def check_answer(brawl: Brawl, decision: Decision, answer: Answer) -> None:
@@ -139,7 +104,7 @@ def check_answer(brawl: Brawl, decision: Decision, answer: Answer) -> None:
     elif answer.value is not None:
         if not (isinstance(answer.value, str) and answer.value == "denarius"):
             raise IllegalAnswer("SM-B2", "the value of an attack is 'denarius' or nothing")
-        if decision.actor is None or not brawl.fighters[decision.actor].denarii:
+        if decision.actor is None or not brawl.game.figures[decision.actor].denarii:
             raise IllegalAnswer("SM-B2", "he has no denarius to spend")
 
 
@@ -157,15 +122,16 @@ def list_options(view: View, decision: Decision) -> list[Option]:
 def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Option]:
     facts: Facts = view.facts
     settings, me, xy = view.settings, facts.fighters[row], view.xy.tolist()
-    names = [f.name for f in facts.fighters] + [f"the {mob.name}" for mob in facts.mobs]
+    mobs = {mob.id: f"the {mob.name}" for mob in facts.mobs}
+    names = {f.id: f.name for f in facts.fighters} | mobs
     agile = at_least(settings.agility_needed, me.agility, 6, settings.success_on)
-    engaged = any(foe < len(facts.fighters) for foe in limits.get("attack", ()))
+    engaged = any(foe not in mobs for foe in limits.get("attack", ()))
     away, least = agile if engaged else None, settings.success_on
 
     def strikes(action: str, verb: str, dice: int) -> Iterator[Option]:
         for target in sorted(limits.get(action, ()), key=lambda t: dist(xy[row], xy[t]))[:8]:
             against = settings.mob_defence
-            if target < len(facts.fighters):
+            if target not in mobs:
                 rival = facts.fighters[target]
                 against = rival.agility if action == "throw" else rival.defence
             answer, label = Answer(action, row, target), f"{verb} {names[target]}"
@@ -182,12 +148,13 @@ def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Optio
     yield Option(Answer("wait", row), idle)
     if "climb" in limits:
         yield Option(Answer("climb", row), "Climb the wall", agile)
+    if not (far := limits.get("move")):
+        return
     if "market" in limits:
         yield Option(Answer("market", row), "Go to the market", away)
-    if far := limits.get("move"):
-        for way, point in compass(xy[row], far, from_north=True):
-            answer = Answer("move", row, point=clamp(view.terrain, point))
-            yield Option(answer, f"Move {way}", away, far)
+    for way, point in compass(xy[row], far, from_north=True):
+        answer = Answer("move", row, point=clamp(view.terrain, point))
+        yield Option(answer, f"Move {way}", away, far)
     for target in limits.get("blend", ()):
         for mob in facts.mobs:
             if not mob.slavers:

@@ -1,7 +1,7 @@
 """What a gang knows besides positions: the `facts` of its View."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hueandcry.agents import Fighter, Mob, SlaveMob
 
@@ -41,6 +41,13 @@ class MobFacts(NamedTuple):
     captive: int | None = None
 
 
+class _Roster(list[FighterFacts]):
+    """Fighters that are found by id, although one who was spawned has his after the mobs'."""
+
+    def __getitem__(self, row: Any) -> Any:
+        return next((f for f in self if f.id == row), None) or super().__getitem__(row)
+
+
 class Facts(NamedTuple):
     """`fighters` is indexed by id. `turns_left` counts this game's turns after the present one."""
 
@@ -54,6 +61,8 @@ class Facts(NamedTuple):
 def known_to(brawl: Brawl, side: str) -> Facts:
     """The facts for a gang."""
     fighters = [_fighter_facts(fighter, side) for fighter in brawl.fighters]
+    if fighters[-1].id >= len(fighters):
+        fighters = _Roster(fighters)
     mobs = [_mob_facts(mob) for mob in brawl.mobs]
     return Facts(fighters, mobs, brawl.number, brawl.turns_left, brawl.actions_left)
 

@@ -13,6 +13,7 @@ from .scene import scene_for
 from .scoring import count_metrics, count_scores
 from .set_up import add_figures, muster
 from .settings import SlaveMobSettings
+from .spawning import take_off, take_on
 from .state import KINDS, SIDES, STATES, Brawl
 from .table import LANDSCAPE, playable, quarter
 from .turn import play_turn
@@ -190,5 +191,6 @@ class SlaveMobRules(Brawl):
 
     turn = play_turn
     check, options = check_answer, staticmethod(list_options)
+    on_spawn, on_remove = take_on, take_off
     facts, scene = known_to, scene_for
     scores, metrics = count_scores, count_metrics

@@ -7,7 +7,7 @@ import shapely
 from hueandcry.agents import Fighter, Mob, SlaveMob
 from hueandcry.model import EVERYONE, Line, Mark, Panel, Scene
 
-from .state import Brawl
+from .state import GONE, Brawl
 
 _HELD = ("carried", "caged")
 
@@ -92,7 +92,7 @@ def _tokens(side: str, count: int) -> Line:
 
 
 def _roster_line(fighter: Fighter) -> Line:
-    if fighter.state in ("down", "sold"):
+    if fighter.state in ("down", *GONE):
         return Line(fighter.name, fighter.state)
     note = ", prey" if fighter.is_prey else "" if fighter.state == "free" else f", {fighter.state}"
     tone = "danger" if fighter.state in _HELD else "warning" if fighter.is_prey else fighter.gang

@@ -4,7 +4,7 @@ from collections import Counter
 
 from hueandcry.model import Json, leader
 
-from .state import Brawl
+from .state import GONE, Brawl
 
 _RIVAL = {"red": "blue", "blue": "red"}
 _FATES = ("down", "caged", "carried", "sold")
@@ -36,7 +36,7 @@ def _end_game(brawl: Brawl) -> None:
         brawl.record[winner, "games_won"] += 1
     brawl.points, brawl.record = count_scores(brawl), brawl.record + _fates(brawl)
     brawl.playing, brawl.between_games = [], True
-    gangs_left = {fighter.gang for fighter in brawl.fighters if fighter.state != "sold"}
+    gangs_left = {fighter.gang for fighter in brawl.fighters if fighter.state not in GONE}
     if brawl.number >= game.settings.games or len(gangs_left) < 2:
         if game.settings.games > 1:
             text = f"The campaign is over: {_verdict(brawl.points)}."

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
+from hueandcry.agents import Fighter, Mob
 from hueandcry.model import (
     SLACK,
     Floats,
@@ -21,8 +22,8 @@ from hueandcry.model import (
     tidy_polygons,
 )
 
-from .settings import SlaveMobSettings
-from .state import SIDES, Brawl
+from .settings import Profile, SlaveMobSettings
+from .state import GONE, SIDES, Brawl
 
 _TRADES = ("potters", "pilgrims", "fullers", "beggars", "bakers", "porters", "dyers", "drovers")
 _MOST_SPOTS = 5000
@@ -56,30 +57,47 @@ def add_figures(game: Game) -> None:
 
 def muster(brawl: Brawl) -> None:
     """SM-B2, SM-18: bring everyone who has not been sold up to his roster line."""
-    settings = brawl.settings
-    lines = [(s, k, p) for s in SIDES for k, p in enumerate(settings.gang(s).fighters, 1)]
-    for fighter, (side, number, profile) in zip(brawl.fighters, lines, strict=True):
-        if fighter.state != "sold":
-            fighter.name, fighter.gang = profile.name or f"{side.title()} {number}", side
-            fighter.attack, fighter.defence = profile.attack, profile.defence
-            fighter.agility, fighter.worth = profile.agility, profile.worth
-            fighter.muster(profile.flesh, profile.denarii)
-    for k, mob in enumerate(brawl.mobs):
-        lap, trade = divmod(k - settings.slave_mobs, len(_TRADES))
-        name, number = ("slavers", k) if k < settings.slave_mobs else (_TRADES[trade], lap)
-        mob.name = f"{name} {number + 1}" if number else name
-        mob.muster()
+    for fighter in brawl.fighters:
+        if fighter.state not in GONE:
+            muster_fighter(brawl, fighter)
+    for mob in brawl.mobs:
+        muster_mob(brawl, mob)
+
+
+def muster_fighter(brawl: Brawl, fighter: Fighter) -> None:
+    """Give a fighter his line of the roster, or beyond its end the default line."""
+    owners, row = brawl.game.figures.side.tolist(), fighter.unique_id
+    side, place = SIDES[owners[row]], owners[:row].count(owners[row])
+    roster = brawl.settings.gang(side).fighters
+    profile = roster[place] if place < len(roster) else Profile()
+    fighter.name, fighter.gang = profile.name or f"{side.title()} {place + 1}", side
+    fighter.attack, fighter.defence = profile.attack, profile.defence
+    fighter.agility, fighter.worth = profile.agility, profile.worth
+    fighter.muster(profile.flesh, profile.denarii)
+
+
+def muster_mob(brawl: Brawl, mob: Mob) -> None:
+    """Name a mob by its place among those of its kind."""
+    kinds, row = brawl.game.figures.kind.tolist(), mob.unique_id
+    place = kinds[:row].count(kinds[row])
+    lap, trade = divmod(place, len(_TRADES))
+    name, number = ("slavers", place) if mob.kind == "slave-mob" else (_TRADES[trade], lap)
+    mob.name = f"{name} {number + 1}" if number else name
+    mob.muster()
 
 
 def begin_next_game(brawl: Brawl) -> None:
     """SM-18: go on to the next game, without those who were sold."""
     game, brawl.phase = brawl.game, "Deployment"
     muster(brawl)
-    game.motion.place(range(len(game.figures)), _starts(game))
+    starts = _starts(game)
+    game.motion.place(range(len(starts)), starts)
+    for spawned in game.figures.agents[len(starts) :]:
+        game.motion.place(spawned.unique_id, spawned.room_near(spawned.xy))
     brawl.number, brawl.between_games = brawl.number + 1, False
     brawl.turns_before = game.turn - 1
-    brawl.playing = [fighter for fighter in brawl.fighters if fighter.state != "sold"]
-    gone = ", ".join(fighter.name for fighter in brawl.fighters if fighter.state == "sold")
+    brawl.playing = [fighter for fighter in brawl.fighters if fighter.state not in GONE]
+    gone = ", ".join(fighter.name for fighter in brawl.fighters if fighter.state in GONE)
     text = f"Game {brawl.number} of the campaign begins{f', without {gone}' if gone else ''}."
     game.log("SM-18", text, moment=f"Game {brawl.number}")
     game.motion.beat()

@@ -8,6 +8,8 @@ from hueandcry.model import Game, Kind, State, Tabletop
 from .settings import SlaveMobSettings
 
 SIDES = ("red", "blue")
+GONE = ("sold", "removed")
+"""The states of a fighter who plays in no later game."""
 
 KINDS = (
     Kind("fighter", Fighter, "Fighter", "disc", "diamond"),
@@ -32,8 +34,11 @@ STATES = (
 class Brawl(Tabletop[SlaveMobSettings]):
     """A series of games, by default of one. The Game's turns run on from each into the next.
 
-    Ids run through red's roster, blue's roster, the slavers and the other mobs.
+    Ids run through red's roster, blue's roster, the slavers, the other mobs and any who are
+    spawned. `mobs` are those that have not been removed.
     """
+
+    own_moment = ("mob", "slave-mob")
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)

@@ -5,12 +5,14 @@ from types import MappingProxyType
 from typing import Any
 
 from hueandcry.agents import Fighter, Mob
-from hueandcry.model import SLACK, Answer, Decision, Json, Mark, Play, dice_mark
+from hueandcry.model import SLACK, Answer, Decision, Json, Mark, Play, dice_mark, goal_of, is_bound
 
 from .choices import limits_of
 from .scoring import end_turn
 from .set_up import begin_next_game
 from .state import Brawl
+
+_TO_HIS_GOAL = Answer("move")
 
 
 def play_turn(brawl: Brawl) -> Play[None]:
@@ -26,18 +28,27 @@ def play_turn(brawl: Brawl) -> Play[None]:
     while bag := [fighter for fighter in brawl.fighters if fighter.pebble]:
         yield from _draw_pebble(brawl, bag)
     brawl.phase = "The mobs move"
-    for mob in brawl.mobs:
-        mob.step()
+    _move_the_mobs(brawl)
     game.motion.settle()
     brawl.phase = "End of the turn"
     _open_the_cage(brawl)
     end_turn(brawl)
 
 
+def _move_the_mobs(brawl: Brawl) -> None:
+    """SM-B5: each takes its `step`. One that sets a goal there and makes no move goes after."""
+    for mob in (mobs := brawl.mobs):
+        mob.moved = False
+    brawl.game.figures.step([mob.unique_id for mob in mobs])
+    for mob in mobs:
+        if not mob.moved and mob.on_table and goal_of(mob) is not None:
+            mob.seek_goal()
+
+
 def _draw_pebble(brawl: Brawl, bag: list[Fighter]) -> Play[None]:
     """SM-B1: a pebble names a gang, and the gang picks the fighter."""
     game = brawl.game
-    mixed = bag[0].gang != bag[-1].gang
+    mixed = len({fighter.gang for fighter in bag}) > 1
     side = bag[game.dice.d(len(bag)) - 1 if mixed else 0].gang
     ready = tuple(fighter.unique_id for fighter in bag if fighter.gang == side)
     brawl.phase, row = f"A {side} pebble is drawn", ready[0]
@@ -45,7 +56,7 @@ def _draw_pebble(brawl: Brawl, bag: list[Fighter]) -> Play[None]:
         prompt, limits = "Your pebble is drawn. Who activates?", {"activate": ready}
         answer = yield Decision(side, "activate", "SM-B1", prompt, None, MappingProxyType(limits))
         row = int(answer.target or 0)
-    fighter = brawl.active = brawl.fighters[row]
+    fighter = brawl.active = game.figures[row]
     fighter.pebble, fighter.activated = False, True
     brawl.phase = f"{fighter.name} ({side}) acts"
     game.log("SM-B1", f"A {side} pebble is drawn, and {fighter.name} activates.", row)
@@ -54,22 +65,53 @@ def _draw_pebble(brawl: Brawl, bag: list[Fighter]) -> Play[None]:
 
 
 def _act(brawl: Brawl, fighter: Fighter) -> Play[None]:
-    """SM-B1: his actions, until he waits, blends, falls or is captured."""
-    actions, row = brawl.settings.actions, fighter.unique_id
+    """SM-B1: his actions, until he waits, blends, falls or is captured.
+
+    A goal takes the place of his moves and of waiting, and of his last action if he has not moved.
+    """
+    actions, row, moved = brawl.settings.actions, fighter.unique_id, False
     for taken in range(actions):
         brawl.actions_left = actions - taken
-        limits = limits_of(brawl, fighter)
-        prompt = f"{fighter.name}: action {taken + 1} of {actions}."
-        answer = yield Decision(fighter.gang, "act", "SM-B1", prompt, row, limits)
-        if answer.action == "wait":
+        limits, bound = limits_of(brawl, fighter), fighter.state == "free" and is_bound(fighter)
+        answer = _TO_HIS_GOAL
+        if moved or not bound or brawl.actions_left > 1:
+            prompt = f"{fighter.name}: action {taken + 1} of {actions}."
+            answer = yield Decision(fighter.gang, "act", "SM-B1", prompt, row, limits)
+        if answer.action == "wait" and not bound:
             return
+        if answer.action not in ("attack", "throw", "step-out") and goal_of(fighter) is not None:
+            answer, moved = _TO_HIS_GOAL, True
         if fighter.at_cage:
             text = f"{fighter.name} takes an action, and so gives up on the cage this turn."
             brawl.game.log("SM-15", text, row)
         fighter.at_cage, fighter.waited = False, 0
-        _perform(fighter, answer, limits, brawl.mobs)
+        _perform(brawl, fighter, answer, limits)
         if fighter.state != "free":
             return
+
+
+def _perform(brawl: Brawl, fighter: Fighter, answer: Answer, limits: Mapping[str, Json]) -> None:
+    """Carry out a legal answer. SM-B4: one who touches a rival must break away before he moves."""
+    figures, action = brawl.game.figures, answer.action
+    target: Any = None if answer.target is None else figures[answer.target]
+    engaged = any(isinstance(figures[row], Fighter) for row in limits.get("attack", ()))
+    if action in ("attack", "throw"):
+        _strike(fighter, target, action == "throw", answer.value == "denarius", brawl.mobs)
+    elif action == "blend":
+        fighter.blend(target, figures[answer.value])
+    elif action == "step-out":
+        fighter.step_out()
+    elif action == "climb":
+        fighter.climb(limits["climb"])
+    elif not engaged or fighter.passes_agility("break from the fight"):
+        if answer is _TO_HIS_GOAL:
+            fighter.walk_to_goal(limits["move"])
+        elif answer.point:
+            fighter.walk_to(answer.point, limits["move"])
+        elif action == "approach":
+            fighter.close_on(target, limits["move"])
+        else:
+            fighter.walk_up_to(fighter.market(), limits["move"])
 
 
 def _within_reach(brawl: Brawl, rescuer: Fighter) -> list[Fighter]:
@@ -111,31 +153,6 @@ def _open_the_cage(brawl: Brawl) -> None:
         rescuer.at_cage = False
 
 
-def _perform(
-    fighter: Fighter, answer: Answer, limits: Mapping[str, Json], mobs: Sequence[Mob]
-) -> None:
-    """Carry out a legal answer other than waiting."""
-    game, action = fighter.model, answer.action
-    target: Any = None if answer.target is None else game.figures[answer.target]
-    if action in ("attack", "throw"):
-        _strike(fighter, target, action == "throw", answer.value == "denarius", mobs)
-    elif action == "blend":
-        _blend(fighter, target, game.figures[answer.value])
-    elif action == "step-out":
-        _step_out(fighter)
-    elif action == "climb":
-        if _passes_agility(fighter, "climb the wall"):
-            game.motion.place(fighter.unique_id, limits["climb"])
-            game.motion.beat()
-    elif _is_free_to_go(fighter, limits):
-        if answer.point:
-            fighter.walk_to(answer.point, game.settings.move)
-        elif action == "approach":
-            fighter.close_on(target, game.settings.move)
-        else:
-            fighter.walk_up_to(_market_for(fighter), game.settings.move)
-
-
 def _strike(
     fighter: Fighter, target: Fighter | Mob, thrown: bool, paid: bool, mobs: Sequence[Mob]
 ) -> None:
@@ -169,57 +186,6 @@ def _strike(
         stirred.remove(target)
         target.panic(at, forced_by=fighter)
     for mob in stirred:
-        if mob.reactions < settings.reactions:
+        if mob.reactions < settings.reactions and mob.on_table:
             mob.reactions += 1
             mob.react(at)
-
-
-def _passes_agility(fighter: Fighter, feat: str) -> bool:
-    """SM-B4: one test."""
-    game, row, roll = fighter.model, fighter.unique_id, fighter.roll_agility()
-    passed: bool = roll.successes >= game.settings.agility_needed
-    text = f"{fighter.name} {'manages' if passed else 'fails'} to {feat}: {roll}."
-    dice = dice_mark(row, roll.faces, fighter.gang)
-    game.log("SM-B4", text, row, dice=roll.faces, marks=[dice], passed=passed)
-    game.motion.beat()
-    return passed
-
-
-def _is_free_to_go(fighter: Fighter, limits: Mapping[str, Json]) -> bool:
-    """SM-B4: one who touches a rival must first break away."""
-    figures = fighter.model.figures
-    engaged = any(isinstance(figures[row], Fighter) for row in limits.get("attack", ()))
-    return not engaged or _passes_agility(fighter, "break from the fight")
-
-
-def _market_for(fighter: Fighter) -> Any:
-    """The nearest market that holds a gang-mate, or else the nearest."""
-    markets = [feature.shape for feature in fighter.model.terrain.of_kind("market")]
-    mates = [f for f in fighter.all_of(Fighter) if f.gang == fighter.gang]
-    cages = [markets[mate.cage] for mate in mates if mate.cage is not None]
-    return min(cages or markets, key=fighter.gap_to_shape)
-
-
-def _blend(fighter: Fighter, mob: Mob, exit: Mob) -> None:
-    """SM-B7: leave the table. Only his own gang hears where he will come back."""
-    game, row = fighter.model, fighter.unique_id
-    fighter.state, fighter.exit, fighter.since = "blended", exit.unique_id, game.turn
-    marks = [Mark("ripple", mob.unique_id, radius=2 * mob.radius, tone=fighter.gang)]
-    text = f"{fighter.name} blends into the {mob.name}."
-    game.log("SM-B7", text, row, mob.unique_id, marks=marks)
-    text = f"{fighter.name} means to step out of the {exit.name}."
-    game.log("SM-B7", text, row, exit.unique_id, seen_by=(fighter.gang,))
-    game.motion.beat()
-
-
-def _step_out(fighter: Fighter) -> None:
-    """SM-B7: come back beside the chosen mob."""
-    game, row = fighter.model, fighter.unique_id
-    assert fighter.exit is not None
-    mob = game.figures[fighter.exit]
-    game.motion.place(row, fighter.spots_beside(mob)[0])
-    fighter.state, fighter.exit = "free", None
-    marks = [Mark("ripple", row, radius=2, tone=fighter.gang)]
-    text = f"{fighter.name} steps out of the {mob.name}."
-    game.log("SM-B7", text, row, mob.unique_id, marks=marks)
-    game.motion.beat()

@@ -10,7 +10,8 @@ from cattle_raid.raids import ARCHERS, MUSKETEERS, NEIGHBOURS, WARRIORS, Raid
 
 import hueandcry as hc
 from hueandcry.model import pool_beats
-from hueandcry.scenarios.cattle_raid import CattleRaid, cattle, odds, watch
+from hueandcry.scenarios.cattle_raid import cattle, odds, watch
+from hueandcry.scenarios.cattle_raid.rules import RULES
 
 DAY = {"night_turns": 0}
 
@@ -18,7 +19,7 @@ DAY = {"night_turns": 0}
 def test_every_rule_has_a_test_named_after_it():
     source = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))
     names = " ".join(re.findall(r"def (test_\w+)", source))
-    ids = {rule.id.lower().replace("-", "_") for rule in CattleRaid.rules}
+    ids = {rule.id.lower().replace("-", "_") for rule in RULES}
     assert ids == set(re.findall(r"cr_b?\d+[a-f]?(?=_)", names))
 
 

@@ -25,7 +25,7 @@ from hueandcry.model import (
 )
 
 from ..facts import Table
-from ..state import CIVILIAN
+from ..state import CIVILIAN, TARGET
 from .suspicion import Suspicion
 
 _STEPS = np.vstack([(0, 0), COMPASS])
@@ -98,7 +98,7 @@ class Watchful(Policy):
 
     def _advance(self, table: Table, decision: Decision, suspicion: Suspicion) -> Answer:
         row, settings, chance = decision.actor or 0, table.settings, suspicion.of
-        if row == table.layout.target:
+        if table.view.kind[row] == TARGET:
             return self._shelter(table, row, suspicion)
         quarry = self._quarry(table, row, suspicion)
         if quarry is None:
@@ -106,7 +106,7 @@ class Watchful(Policy):
         at, name, known = table.at(quarry), table.name(quarry), quarry in table.facts.revealed
         gap, worth = table.inches(row, at), self._worth_a_grab(table, quarry, chance)
         who = name if known else f"{name} ({chance[quarry]:.0%})"
-        if worth and gap <= settings.move + 2 * table.layout.base / table.inch:
+        if worth and gap <= (decision.limits["move"] + 2 * table.layout.base) / table.inch:
             return Answer("move", target=quarry, reason=f"Closes in to grab {who}.")
         if gap > 3 * settings.move:
             start, site = table.xy[[row]], [table.site_at(quarry)]

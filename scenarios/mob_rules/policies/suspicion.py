@@ -44,6 +44,8 @@ class Suspicion:
 
     def update(self, table: Table) -> None:
         """Take in whatever has happened since the last call."""
+        if spawned := len(table.xy) - len(self.of):
+            self.of = np.pad(self.of, (0, spawned))
         events, changed = table.view.events, False
         for event in events[self._read :]:
             if weigh := _EVIDENCE.get(event.rule):

@@ -105,7 +105,7 @@ class Brawler(Policy):
         if within:
             coin = "denarius" if me.denarii and rival.flesh > 1 else None
             return Answer("attack", target=rival.id, value=coin, reason=reason)
-        a_move = table.settings.move + 2 * table.settings.fighter_radius
+        a_move = limits["move"] + 2 * table.settings.fighter_radius
         arrives = table.apart(me.id, rival.id) <= a_move
         if rival.id in limits.get("throw", ()) and table.facts.actions_left == 1 and not arrives:
             return Answer("throw", target=rival.id, reason=reason)
@@ -162,7 +162,7 @@ class Streetwise(Brawler):
             exit = max(crowds, key=lambda row: table.apart(row, hunters.id))
             reason = "Slavers do not hunt a man in a crowd."
             return Answer("blend", target=limits["blend"][0], value=exit, reason=reason)
-        a_move = settings.move + settings.mob_radius + settings.fighter_radius
+        a_move = limits["move"] + settings.mob_radius + settings.fighter_radius
         cover = [row for row in crowds if row in limits.get("approach", ())]
         cover = [row for row in cover if table.apart(me.id, row) <= a_move]
         if cover and table.facts.actions_left > 1:
@@ -170,7 +170,7 @@ class Streetwise(Brawler):
         if "climb" in limits and dist(limits["climb"], threat) > table.apart(me.id, hunters.id):
             return Answer("climb", reason="A wall between him and the slavers.")
         here, ground = table.xy[me.id], table.view.terrain.ground(settings.fighter_radius)
-        ends = ground.straight([here] * len(COMPASS), COMPASS * settings.move + here).ends()
+        ends = ground.straight([here] * len(COMPASS), COMPASS * limits["move"] + here).ends()
         x, y = max(ends.tolist(), key=lambda end: dist(end, threat))
         return Answer("move", point=(x, y), reason=f"Getting away from the {hunters.name}.")
 
