@@ -95,7 +95,7 @@ class Picture:
             self._draw_trails(marks.under, moment)
         flashes = [(event.marks, moment.time - event.time) for event in events]
         for some, age in [(scene.marks, None), *flashes]:
-            marks.draw([mark for mark in some if mark.layer not in self._hidden], age)
+            marks.draw([mark for mark in some if mark.layer.lower() not in self._hidden], age)
         ground = self._placed(frame.terrain.outline).get_extents(self._to_pixels).padded(2)
         self._paint(marks.under, Bbox.intersection(ground, self._table) or self._table)
         for sheet in (figures, marks.over, self._turn_strip(moment)):
@@ -218,11 +218,12 @@ class Picture:
     def _turn_strip(self, moment: Moment) -> Sheet:
         sheet, y, playhead = Sheet(), self._room[1] - _STRIP / 2 - 5, self._playhead
         turn = f"Turn {moment.frame.turn}" if moment.frame.turn else "Set-up"
+        turn = "" if playhead.recording.live else turn
         phase, result = moment.scene.phase, playhead.header.get("result")
         if result and moment.time >= playhead.end and self._legend["sides"]:
             phase = f"Won by {result['winner']}" if result["winner"] else "A draw"
         clock = f"{int(moment.time) // 60}:{int(moment.time) % 60:02}"
-        left = _MARGIN + text_width(turn, 13, True) + 12
+        left = _MARGIN + text_width(turn, 13, True) + 12 * bool(turn)
         sheet.text(_MARGIN, y, turn, sidebar.BRIGHT, 13, True)
         (phase,) = wrapped(phase, self._room[0] - left - 80, 12)
         sheet.text(left, y, sidebar.capital(phase), sidebar.DIM, 12)
@@ -238,4 +239,6 @@ def _layers_named(names: Collection[str], playhead: Playhead) -> set[str]:
     layers |= (
         {mark.layer for event in playhead.events() for mark in event.marks} if names else set()
     )
-    return {match_name(name, sorted(layers - {""}), "layer") for name in names}
+    return {
+        match_name(name, sorted({it.lower() for it in layers if it}), "layer") for name in names
+    }

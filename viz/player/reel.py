@@ -143,7 +143,7 @@ class Reel:
     def _mark(self, mark: Mark) -> dict[str, Json]:
         points = [self.place(point) for point in mark.points]
         ends = {"at": self.place(mark.at), "to": self.place(mark.to)}
-        return mark._asdict() | ends | {"points": points}
+        return mark._asdict() | ends | {"points": points, "layer": mark.layer.lower()}
 
     def _catch_up(self) -> None:
         self.clock.catch_up()

@@ -2,7 +2,7 @@
 
 import { valueOf } from "./colouring.js";
 import { toneInk } from "./colours.js";
-import { button, capital, changes, h, number, percent, put, say, tool, turnName } from "./dom.js";
+import { button, capital, changes, clock, h, number, percent, put, say, tool, turnName } from "./dom.js";
 import { lookOf } from "./figures.js";
 import { countWhile } from "./geometry.js";
 import { swatch } from "./glyphs.js";
@@ -113,11 +113,12 @@ export class Inspector {
     const { pose, reel } = stage;
     const involves = (event) => event.actor === row || event.target === row;
     const events = latest(reel.events, pose.frame.events, MOST_CAUSES, involves);
-    const causes = [...events, ...ordersFor(row, stage, MOST_CAUSES)].sort((a, b) => b.time - a.time);
+    const causes = [...events, ...ordersFor(row, stage, reel.live ? 1 : MOST_CAUSES)].sort((a, b) => b.time - a.time);
     if (!causes.length) return [h("h4", {}, "Why"), h("p.quiet", {}, "No rule or side has singled it out yet.")];
     const rule = reel.legend.rules.find(({ id }) => id === causes[0].rule);
+    const when = (cause) => cause && (reel.live ? clock(cause.time) : turnName(cause.turn));
     return causes.slice(0, MOST_CAUSES).map((cause, i) => [
-      cause.turn !== causes[i - 1]?.turn && h("h4", {}, `${i ? "" : "Why · "}${turnName(cause.turn)}`),
+      when(cause) !== when(causes[i - 1]) && h("h4", {}, `${i ? "" : "Why · "}${when(cause)}`),
       "text" in cause ? eventRow(cause, reel, this.player) : orderRow(cause, row, reel),
       !i && rule && h("p.statement", {}, rule.statement),
     ]);

@@ -4,7 +4,6 @@ import { faded, mix, rgb, shade, sideColour } from "./colours.js";
 import { number, percent } from "./dom.js";
 import { pixelsOf } from "./figures.js";
 import { TAU, along, circle, clamp, trace } from "./geometry.js";
-import { heat } from "./heat.js";
 import { segmentsWithin } from "./map.js";
 import { drawMarks } from "./marks.js";
 import palette from "./palette.js";
@@ -223,7 +222,6 @@ function suspicion(context, view) {
 export const LAYERS = {
   streets: { label: "Street graph", draw: streets, applies: ({ terrain }) => terrain.walks.length > 0 },
   density: { label: "Density", draw: density },
-  heat: { label: "Belief", draw: heat, applies: ({ reel }) => reel.heated },
   sight: { label: "Sight", draw: sight, applies: ({ legend, reel }) => legend.sides.length > 0 && !reel.live },
   trails: { label: "Trails", draw: trails, applies: ({ reel }) => !reel.live },
   sideTrails: { label: "Trails", draw: sideTrails, applies: ({ reel }) => reel.live },

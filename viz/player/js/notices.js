@@ -1,15 +1,15 @@
 // What is laid over the table for a while: the result, and word of trouble.
 
 import { toneInk } from "./colours.js";
-import { button, capital, changes, h, number, put, say, tool } from "./dom.js";
+import { button, capital, changes, clock, h, number, put, say, tool } from "./dom.js";
 
 /** The seconds for which a result stays up before a page that nobody has touched plays on. */
 const REST = 7;
 
-function verdict({ result, sides, label, events }, comparing) {
+function verdict({ result, sides, label, events, live, end }, comparing) {
   const words = result.winner ? `Won by ${capital(result.winner)}` : sides.length ? "A draw" : "Finished";
   const scores = Object.entries(result.scores).map(([side, score]) => `${capital(side)} ${number(score)}`);
-  const facts = [`${result.turns} turn${result.turns === 1 ? "" : "s"}`, ...scores];
+  const facts = [live ? clock(end) : `${result.turns} turn${result.turns === 1 ? "" : "s"}`, ...scores];
   const metrics = Object.entries(result.metrics).map(([key, value]) => [
     h("dt", {}, capital(key.replaceAll("_", " "))),
     h("dd", {}, number(value)),

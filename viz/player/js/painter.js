@@ -7,6 +7,7 @@ import describe from "./shapes.js";
 
 /** The context whose present path the shapes add to. */
 let pen = null;
+let joining = false;
 
 const line = (points) => trace(pen, points.flat());
 
@@ -25,7 +26,7 @@ function fan(points, reach) {
 }
 
 function oval(x, y, along, across = along) {
-  pen.moveTo(x + along, y);
+  if (joining) pen.moveTo(x + along, y); // a canvas fills a bare ellipse much faster
   pen.ellipse(x, y, along, across, 0, 0, TAU);
 }
 
@@ -59,12 +60,16 @@ export function paint(context, parts, values, unit = 1) {
   pen = context;
   for (const part of parts) {
     const count = !part.when || part.when(values) ? (part.copies?.(values) ?? 1) : 0;
+    joining = Boolean(part.join);
     for (values.i = 0; values.i < count; values.i++) {
-      if (!part.join || !values.i) pen.beginPath();
+      if (!joining || !values.i) pen.beginPath();
       part.shape(values);
-      if (part.join && values.i < count - 1) continue;
+      if (joining && values.i < count - 1) continue;
       const [fill, edge] = [part.fill?.(values), part.edge?.(values)];
-      if (fill) Object.assign(pen, { fillStyle: fill }).fill();
+      if (fill) {
+        pen.fillStyle = fill;
+        pen.fill();
+      }
       if (edge) stroke(part, values, unit, edge);
     }
   }

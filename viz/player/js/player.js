@@ -33,7 +33,7 @@ export class Player {
   reels = [];
   stages = [];
   selected = null;
-  layers = new Set(["heat", "sideTrails"]);
+  layers = new Set(["sideTrails"]);
   /** The layers of marks that are switched off. */
   hiddenMarks = new Set();
   /** The variable that colours the figures, and each number's range so far. */

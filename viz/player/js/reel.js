@@ -17,9 +17,8 @@ export class Reel {
   reasons = [];
   turns = [];
   terrains = new Map();
-  /** The layers that marks have named so far. */
+  /** The layers that marks have named so far. Heat is in "belief". */
   markLayers = new Set();
-  heated = false;
   going = true;
   busy = true;
   /** Counts the replies taken in. */
@@ -118,7 +117,7 @@ export class Reel {
   #takeFrames({ frames, scenes, casts, variables }, wanted) {
     for (const { marks, heat } of scenes) {
       for (const { layer } of marks) if (layer) this.markLayers.add(layer);
-      this.heated ||= Boolean(heat);
+      if (heat) this.markLayers.add("belief");
     }
     for (const frame of frames) {
       const [scene, cast] = [scenes[frame.scene], casts[frame.cast]];

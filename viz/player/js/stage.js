@@ -1,9 +1,10 @@
 // One run on screen: its map, its figures, and what the pointer does to them.
 
 import { colouringOf } from "./colouring.js";
-import { button, capital, changes, h, number, put, say, turnName } from "./dom.js";
+import { button, capital, changes, clock, h, number, put, say, turnName } from "./dom.js";
 import { MOST_GLYPHS, drawFigures, figureAt, onScreen, pixelsOf } from "./figures.js";
 import { circle, clamp } from "./geometry.js";
+import { heat } from "./heat.js";
 import { LAYERS, route, sight, trails } from "./layers.js";
 import { MapCanvas, fresh } from "./map.js";
 import { asSign, drawMarks } from "./marks.js";
@@ -96,6 +97,7 @@ export class Stage {
     const marks = [...shown, ...player.marksFor(this)];
     this.#map.show(terrain, camera, view.darkness, player.directed);
     const context = fresh(this.#canvas, camera);
+    if (!player.hiddenMarks.has("belief")) heat(context, view);
     for (const [name, layer] of Object.entries(LAYERS)) {
       if (player.layers.has(name) && (layer.applies?.(view) ?? true)) layer.draw(context, view);
     }
@@ -137,7 +139,7 @@ export class Stage {
   }
 
   #annotate({ pose, terrain, camera, key }, moment) {
-    say(this.#when, turnName(pose.frame.turn));
+    say(this.#when, this.reel.live ? clock(pose.time) : turnName(pose.frame.turn));
     say(this.#credit, terrain.credit);
     say(this.#key, key ?? "");
     if (moment !== this.#memory.moment) {

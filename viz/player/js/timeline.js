@@ -78,7 +78,7 @@ export class Timeline {
     const at = (time) => `${(100 * time) / span}%`;
     const apiece = (width * reel.end) / span / Math.max(reel.turns.length, 1);
     const every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 1e4].find((n) => n * apiece > 24) ?? 1e5;
-    const turns = reel.turns.flatMap(({ time }, ended) => {
+    const turns = reel.live ? this.#seconds(reel, span, width, at) : reel.turns.flatMap(({ time }, ended) => {
       if ((ended + 1) % every || time >= reel.end) return [];
       const [label, until] = [String(ended + 1), reel.turns[ended + every]?.time ?? reel.end];
       const fits = ((until - time) * width) / span > 10 + 7 * label.length;
@@ -94,6 +94,13 @@ export class Timeline {
       return h("button.moment", { style, "aria-label": label, tabindex: -1, onclick });
     });
     return h("div.lane", {}, h("div.stored", { style: `width:${at(reel.end)}` }), turns, moments);
+  }
+
+  /** A live game's turns are too short to count by, so its lane shows the time. */
+  #seconds({ end }, span, width, at) {
+    const every = [5, 10, 30, 60, 300].find((n) => (n * width) / span > 60) ?? 1800;
+    const fitting = Math.ceil((end - (40 * span) / width) / every);
+    return Array.from({ length: fitting }, (_, i) => h("span.turn", { style: `left:${at(i * every)}` }, clock(i * every)));
   }
 
   #listen() {
