@@ -11,6 +11,7 @@ from .basics.arrays import (
     plain as plain,
 )
 from .basics.atomic import atomic_write as atomic_write
+from .basics.blaming import blame as blame, is_users_file as is_users_file
 from .basics.errors import (
     IllegalAnswer as IllegalAnswer,
     InputError as InputError,
@@ -19,12 +20,15 @@ from .basics.errors import (
 )
 from .basics.kernels import kernel as kernel
 from .basics.limits import (
+    GAME_SECONDS as GAME_SECONDS,
     MOST_CELLS as MOST_CELLS,
+    MOST_DESIGN_BYTES as MOST_DESIGN_BYTES,
     MOST_FIGURES as MOST_FIGURES,
     MOST_GAMES as MOST_GAMES,
     MOST_GEOJSON_BYTES as MOST_GEOJSON_BYTES,
     MOST_MAP_BYTES as MOST_MAP_BYTES,
     MOST_NESTING as MOST_NESTING,
+    MOST_SAMPLED_CELLS as MOST_SAMPLED_CELLS,
     MOST_SCENARIO_BYTES as MOST_SCENARIO_BYTES,
     MOST_SPAN as MOST_SPAN,
     MOST_TURNS as MOST_TURNS,
@@ -32,9 +36,10 @@ from .basics.limits import (
     MOST_WORKERS as MOST_WORKERS,
 )
 from .basics.settings import SettingInfo as SettingInfo, Settings as Settings, setting as setting
+from .basics.user_files import UserFile as UserFile
 from .figures.columns import Figures as Figures
 from .figures.crowd import Crowd as Crowd
-from .figures.declarations import parameter as parameter, variable as variable
+from .figures.declarations import Declared as Declared, parameter as parameter, variable as variable
 from .figures.figure import Figure as Figure
 from .figures.kinds import Kind as Kind, State as State
 from .figures.parameters import Parameters as Parameters, is_parameter as is_parameter
@@ -51,7 +56,7 @@ from .game.dice import Dice as Dice, spell_dice as spell_dice, stream as stream
 from .game.events import Event as Event
 from .game.frames import Change as Change, Frame as Frame, Watcher as Watcher
 from .game.game import Game as Game, Result as Result
-from .game.plugins import blame as blame, find_class as find_class, run_source as run_source
+from .game.plugins import find_class as find_class, run_file as run_file
 from .game.policies import Policy as Policy, RandomPolicy as RandomPolicy
 from .game.rulebook import Rule as Rule, Rulebook as Rulebook, Scenario as Scenario
 from .game.scenes import (

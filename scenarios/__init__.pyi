@@ -1,4 +1,5 @@
 from .files.checking import check as check
+from .files.documents import read_text as read_text
 from .files.loading import load as load, load_text as load_text
 from .files.writing import scenario_text as scenario_text
 from .registry import (

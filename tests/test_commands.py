@@ -18,6 +18,10 @@ def test_list_names_every_built_in_scenario():
     assert [line.split()[0] for line in command("list").stdout.splitlines()] == BUILT_IN.split()
 
 
+def test_the_version_is_the_packages():
+    assert hueandcry("--version").stdout == f"hueandcry {hc.__version__}\n"
+
+
 @pytest.mark.parametrize("name", BUILT_IN.split())
 def test_rules_shows_every_rule_and_setting(name):
     scenario, printed = hc.load(name), hueandcry("rules", name).stdout

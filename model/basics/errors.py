@@ -39,16 +39,18 @@ class InputError(ValueError):
 
 
 class IllegalAnswer(InputError):
-    """An answer breaks a rule. The game is unchanged and the same decision is still pending."""
+    """An answer breaks a rule. The game is unchanged and the same decision is still pending.
 
-    def __init__(self, rule: str, why: str) -> None:
+    `place` is the file and line of the user's policy that gave it.
+    """
+
+    def __init__(self, rule: str, why: str, place: str = "") -> None:
         super().__init__(rule, why)
-        self.rule = rule
-        self.why = why
+        self.rule, self.why, self.place = rule, why, place
         self.problems = [Problem(str(self))]
 
     def __str__(self) -> str:
-        return f"{self.rule}: {self.why}"
+        return f"{self.place}{': ' * bool(self.place)}{self.rule}: {self.why}"
 
 
 def _fold(name: str) -> str:

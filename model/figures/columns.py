@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..basics.arrays import Bools, Codes, Floats, Ints, Json, Point, as_points, as_rows
+from ..basics.blaming import Mistake, place_of
 from ..basics.errors import InputError
 from ..space.bases import has_room
 from .crowd import Crowd
@@ -317,7 +318,14 @@ class Figures:
         other.restore(snapshot)  # once more, in case an agent's __init__ wrote to its row
 
     def _enrol(self, classes: Sequence[type[Figure]]) -> None:
+        first = len(self)
         self.agents += [cls(self.space, self._game) for cls in classes]
+        if len(self.space.agent_positions) < len(self):
+            absent = next(it for it in self.agents[first:] if not hasattr(it, "unique_id"))
+            raise Mistake(
+                f"{place_of(type(absent), '__init__')}: call super().__init__(space, model) first, "
+                "or give the figure its starting values in set_up(self)."
+            )
         # Mesa 3.3 keeps every model alive through its id counter; ids here are rows.
         getattr(mesa.Agent, "_ids", {}).pop(self._game, None)
 

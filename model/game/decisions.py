@@ -1,5 +1,6 @@
 """What a rulebook asks of a side, and what the side answers."""
 
+import json
 from collections.abc import Generator, Mapping, Sequence
 from math import isfinite
 from types import MappingProxyType
@@ -7,8 +8,10 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints, Json, Point, as_points, as_rows
+from ..basics.arrays import Floats, Ints, Json, Point, as_points, as_rows, plain
 from ..basics.errors import IllegalAnswer
+
+_WORDS = (str, int, float, type(None))
 
 
 class Moves(NamedTuple):
@@ -98,9 +101,13 @@ def well_formed(answer: object, decision: Decision, figures: int) -> Answer:
     """`answer` with its ids, point and moves checked and in their proper types."""
     if not isinstance(answer, Answer):
         raise IllegalAnswer(decision.rule, f"expected an Answer, not {type(answer).__name__}")
+    if fault := _unrecordable(answer):
+        raise IllegalAnswer(decision.rule, fault)
     for row in (answer.actor, answer.target):
         if row is not None and not (isinstance(row, int | np.integer) and 0 <= row < figures):
             raise IllegalAnswer(decision.rule, f"there is no figure {row!r}")
+    if answer.reasons:  # JSON takes no NumPy number for a key
+        answer = answer._replace(reasons={int(row): why for row, why in answer.reasons.items()})
     if answer.point is None and answer.moves is None:
         return answer
     point = moves = None
@@ -117,6 +124,26 @@ def well_formed(answer: object, decision: Decision, figures: int) -> Answer:
     if moves is not None:
         _check_moves(moves, decision)
     return Answer(*answer[:3], point, answer.value, moves, answer.reason, answer.reasons)
+
+
+def _unrecordable(answer: Answer) -> str | None:
+    """What is wrong with the fields that a recording stores as they are."""
+    if not isinstance(answer.action, str):
+        return f"the `action` must be text, not {answer.action!r:.60}"
+    if not isinstance(answer.reason, _WORDS):
+        return f"the `reason` must be text, not {answer.reason!r:.60}"
+    if (reasons := answer.reasons) is not None and not (
+        isinstance(reasons, Mapping)
+        and all(isinstance(row, int | np.integer) for row in reasons)
+        and all(isinstance(why, _WORDS) for why in reasons.values())
+    ):
+        return f"`reasons` must map ids to text, not {reasons!r:.60}"
+    if not isinstance(answer.value, _WORDS):
+        try:
+            json.dumps(answer.value, default=plain)
+        except (TypeError, ValueError):
+            return f"the `value` must be plain data, not {answer.value!r:.60}"
+    return None
 
 
 def _check_moves(moves: Moves, decision: Decision) -> None:

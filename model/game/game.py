@@ -12,6 +12,7 @@ import mesa
 import numpy as np
 
 from ..basics.arrays import Json, Point
+from ..basics.blaming import instead_of_exit, place_of
 from ..basics.errors import IllegalAnswer, InputError, match_name
 from ..basics.settings import SettingInfo
 from ..figures.columns import Figures
@@ -23,7 +24,7 @@ from .decisions import Answer, Decision, Play, well_formed
 from .dice import Dice, stream
 from .events import Event
 from .frames import Change, Frame, Watcher
-from .policies import Policy
+from .policies import Policy, beliefs_of
 from .rulebook import Scenario
 from .scenes import EVERYONE, Mark, Scene
 from .views import View
@@ -136,7 +137,10 @@ class Game(mesa.Model):
             raise InputError("no decision is pending.")
         policy = self.policies[decision.side]
         if answer is None:
-            answer, by_policy = policy.decide(self.view(decision.side), decision), True
+            try:
+                answer, by_policy = policy.decide(self.view(decision.side), decision), True
+            except SystemExit as stop:
+                raise instead_of_exit(stop) from stop
         try:
             answer = well_formed(answer, decision, len(self.figures))
             self.rulebook.check(decision, answer)
@@ -145,7 +149,8 @@ class Game(mesa.Model):
                 raise
             whose = f"the {decision.side} policy {type(policy).__name__}"
             why = f"{refusal.why} ({whose}, asked {decision.kind!r} in turn {self.turn})"
-            raise IllegalAnswer(refusal.rule, why) from None
+            place = place_of(type(policy), "decide", getattr(answer, "action", ""))
+            raise IllegalAnswer(refusal.rule, why, place) from None
         for watcher in self.watched:
             watcher.on_answer(decision, answer, by_policy)
         if self._journal:
@@ -234,8 +239,10 @@ class Game(mesa.Model):
             return
         except StopIteration:
             pass
-        except BaseException:
+        except BaseException as error:
             self.running, self._play, self._pending = False, None, None  # the turn cannot resume
+            if isinstance(error, SystemExit):
+                raise instead_of_exit(error) from error
             raise
         finally:
             self._playing = False
@@ -377,8 +384,9 @@ class Game(mesa.Model):
             scene.visible = None if visible is None else visible.copy()
             scene.guises = dict(self.rulebook.guises(viewer))
         for side, policy in self.policies.items():
-            if viewer in (side, EVERYONE) and (beliefs := policy.beliefs()) is not None:
-                scene.beliefs = beliefs.copy()
+            if viewer in (side, EVERYONE):
+                beliefs = beliefs_of(policy, len(self.figures))
+                scene.beliefs = scene.beliefs if beliefs is None else beliefs
         return scene
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
@@ -447,7 +455,9 @@ class Game(mesa.Model):
         for side, policy in (self.policies | fresh).items():
             policy._parameters = self.parameters.of(f"policy.{side}")
         for side, policy in fresh.items():
-            type(policy).__init__(policy, side, stream(self.seed, f"policy {side}"))
+            # Set here too, in case an `__init__` of the user's does not call the one above it.
+            policy.side, policy.rng = side, stream(self.seed, f"policy {side}")
+            type(policy).__init__(policy, side, policy.rng)
         self.policies |= fresh
         self.policy_names |= {side: casting.name_of(named[side]) for side in fresh}
 

@@ -1,11 +1,13 @@
 """Players that a program controls."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from types import MappingProxyType
 
 import numpy as np
 
 from ..basics.arrays import Floats, Json
+from ..basics.blaming import Mistake, place_of
 from .decisions import Answer, Decision
 from .views import View
 
@@ -39,3 +41,14 @@ class RandomPolicy(Policy):
     def decide(self, view: View, decision: Decision) -> Answer:
         options = view.options(decision)
         return options[int(self.rng.random() * len(options))].answer._replace(reason="At random.")
+
+
+def beliefs_of(policy: Policy, figures: int) -> Floats | None:
+    """A copy of a policy's beliefs as an array. Figures spawned since may have none yet."""
+    if (given := policy.beliefs()) is None:
+        return None
+    with suppress(TypeError, ValueError):
+        if (beliefs := np.array(given, float)).ndim == 1 and len(beliefs) <= figures:
+            return beliefs
+    wanted = f"None, or a number for each of the {figures} figures"
+    raise Mistake(f"{place_of(type(policy), 'beliefs', '')}: return {wanted}, not {given!r:.60}.")

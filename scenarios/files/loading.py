@@ -16,6 +16,7 @@ from hueandcry.model import (
 )
 
 from ..registry import built_in_files, outside_rulebooks, rulebook
+from . import players
 from .documents import Problems, as_text, fold_key, named_file, parse_toml, read_text, split_keys
 from .own_terrain import read_terrain
 from .partial_validation import PartialValidation
@@ -90,6 +91,9 @@ def read_scenario(
     rules, problems = _rulebook_of(own), Problems()
     if not isinstance(title := own.get("title", rules.title), str):
         problems.append(Problem.at("title", f"must be text in quotes, not {title!r:.60}."))
+    policies, in_file = _take_players(given, rules, problems)
+    overruled = set(map(fold_key, parameters))
+    parameters = {k: it for k, it in in_file.items() if fold_key(k) not in overruled} | parameters
     for key in list(given):
         if meant := _own_key_meant(key, rules):
             problems.append(Problem.at(key, f"unknown key {key!r}. Did you mean {meant!r}?"))
@@ -115,9 +119,23 @@ def read_scenario(
             terrain = read_terrain(own["terrain"], rules.landscape(so_far), folder)
     if settings is None or len(problems) > before:
         return Reading(None, problems, partial)
-    return Reading(
-        Scenario(name, rules, settings, terrain, str(title), parameters), problems, partial
-    )
+    scenario = Scenario(name, rules, settings, terrain, str(title), parameters, policies)
+    return Reading(scenario, problems, partial)
+
+
+def _take_players(
+    given: dict[str, Any], rules: type[Rulebook[Any]], problems: Problems
+) -> tuple[dict[str, str], dict[str, Any]]:
+    """Take the policies and the parameters out of `given`, unless settings have their keys."""
+    keys = set(players.KEYS) - set(rules.settings_type.model_fields)
+    taken = {k: given.pop(k) for k in list(given) if fold_key(k.partition(".")[0]) in keys}
+    named = [taken.pop(key) for key in list(taken) if fold_key(key) == "policies"]
+    for key in [key for key in taken if fold_key(key).startswith("policies.")]:
+        named.append({key.partition(".")[2]: taken.pop(key)})
+    policies: dict[str, str] = {}
+    for table in named:
+        policies |= players.read_policies(table, rules, problems)
+    return policies, players.read_parameters(taken, rules, problems)
 
 
 def _whole(reading: Reading) -> Scenario:
@@ -140,9 +158,9 @@ def _rulebook_of(own: Mapping[str, Any]) -> type[Rulebook[Any]]:
 
 def _own_key_meant(key: str, rules: type[Rulebook[Any]]) -> str | None:
     """The loader's own key that `key` misspells, if it is nearer to that than to any setting."""
-    keys = [*_OWN_KEYS, *rules.settings_type.model_fields]
+    keys = [*_OWN_KEYS, *players.KEYS, *rules.settings_type.model_fields]
     nearest = get_close_matches(fold_key(key[:80]), keys, 1, 0.7)
-    return nearest[0] if nearest and nearest[0] in _OWN_KEYS else None
+    return next((key for key in nearest if key not in rules.settings_type.model_fields), None)
 
 
 def _with_advice(problem: Problem) -> Problem:

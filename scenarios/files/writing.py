@@ -1,20 +1,29 @@
 """Writes a scenario as a commented TOML file that needs no other."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+import numpy as np
 import tomli_w
 
-from hueandcry.model import Landscape, Scenario, SettingInfo, Settings
+from hueandcry.model import Landscape, Scenario, SettingInfo, Settings, parameters_of, policies_of
 
+from .documents import fold_key
 from .own_terrain import terrain_table
 
 _WIDTH = 100
 
 
-def scenario_text(scenario: Scenario) -> str:
-    """A scenario file that loads back to the same run, own terrain included."""
+def scenario_text(
+    scenario: Scenario,
+    policies: Mapping[str, Any] | None = None,
+    agents: Mapping[str, Any] | None = None,
+) -> str:
+    """A scenario file that loads back to the same run, own terrain included.
+
+    It explains the parameters of the user's own `policies` and `agents`, but never names them.
+    """
     rules = scenario.rules
     lines = [
         *_comment(
@@ -25,15 +34,16 @@ def scenario_text(scenario: Scenario) -> str:
         "",
         *_entry("rules", rules.name),
         *_entry("title", scenario.title),
-        *_settings(scenario.settings, ""),
+        *_settings(scenario.settings, "", _parameters(scenario, policies, agents)),
+        *_policies(scenario),
         "",
         *_terrain(scenario, rules.landscape(scenario.settings)),
     ]
     return "\n".join(lines) + "\n"
 
 
-def _settings(settings: Settings, prefix: str) -> Iterator[str]:
-    """One table's own keys, then the tables within it."""
+def _settings(settings: Settings, prefix: str, more: Iterable[str] = ()) -> Iterator[str]:
+    """One table's own keys, then `more`, then the tables within it."""
     tables: list[str] = []
     described = {info.key: info for info in settings.describe()}
     for key, field in type(settings).model_fields.items():
@@ -49,7 +59,41 @@ def _settings(settings: Settings, prefix: str) -> Iterator[str]:
             info = described[key]
             yield from ("", *_comment(_explained(info)))
             yield from [f"# {key} ="] if info.value is None else _entry(key, info.value)
-    yield from tables
+    yield from (*more, *tables)
+
+
+def _parameters(
+    scenario: Scenario, policies: Mapping[str, Any] | None, agents: Mapping[str, Any] | None
+) -> Iterator[str]:
+    """One at its default is commented out, so that the file also suits classes that lack it."""
+    given = {fold_key(key): (key, value) for key, value in scenario.parameters.items()}
+    seated = {**scenario.policies, **(policies or {})}
+    described = parameters_of(scenario.rules, seated, agents).describe()
+    if described:
+        yield from ("", "# Parameters of agents and policies. To set one, remove the # before it.")
+    for info in described:
+        _, value = given.pop(fold_key(info.key), (None, None))
+        line = f"{_dotted(info.key)} = {_value(info.value if value is None else value)}"
+        yield from ("", *_comment(_explained(info)), f"# {line}" if value is None else line)
+    if given:
+        yield from ("", "# Parameters of your own classes, which --agent and --policy name.")
+        yield from (f"{_dotted(key)} = {_value(value)}" for key, value in given.values())
+
+
+def _policies(scenario: Scenario) -> Iterator[str]:
+    rules = scenario.rules
+    if rules.sides and "policies" not in rules.settings_type.model_fields:
+        yield from ("", "# Who plays each side, unless --policy says otherwise.")
+        yield "[policies]" if scenario.policies else "# [policies]"
+        for side in rules.sides:
+            names = list(policies_of(rules, side))
+            line = _pair(side, scenario.policies.get(side, names[0]))
+            line += f"  # One of {', '.join(map(_value, names))}."
+            yield line if side in scenario.policies else f"# {line}"
+
+
+def _dotted(key: str) -> str:
+    return ".".join(_pair(part, 0).removesuffix(" = 0") for part in key.split("."))
 
 
 def _explained(info: SettingInfo) -> str:
@@ -104,6 +148,8 @@ def _pair(key: str, value: Any) -> str:
 
 def _value(value: Any) -> str:
     """A value on one line."""
+    if isinstance(value, np.generic):
+        value = value.item()
     if isinstance(value, Mapping):
         pairs = (_pair(key, inner) for key, inner in value.items() if inner is not None)
         return f"{{ {', '.join(pairs)} }}"

@@ -29,3 +29,5 @@ from .model import (
     variable as variable,
 )
 from .scenarios import load as load, register as register, replay as replay
+
+__version__: str

@@ -8,10 +8,10 @@ from hueandcry.cli import main
 PLAYERS = '''\
 import os, pathlib, signal
 import hueandcry as hc
-
+from beside import LAST
 class Eager(hc.Policy):
     def decide(self, view, decision):
-        return view.options(decision)[-1].answer
+        return view.options(decision)[LAST].answer
 
 class Clumsy(Eager):
     def decide(self, view, decision):
@@ -38,6 +38,7 @@ def players(tmp_path):
     """A user's file of policies for tag."""
     file = tmp_path / "my players.py"
     file.write_text(PLAYERS)
+    file.with_name("beside.py").write_text("LAST = -1")
     return file
 
 

@@ -136,7 +136,7 @@ def test_a_changed_definition_is_refused(tmp_path, change, cause):
 
 def test_changed_code_is_refused_whether_in_a_file_or_a_notebook(tmp_path, players):
     tag(tmp_path / "file", policies={"chaser": f"{players}:Eager"})
-    players.write_text(players.read_text().replace("[-1]", "[0]"))
+    players.write_text(players.read_text().replace("[LAST]", "[0]"))
     with pytest.raises(hc.InputError, match="your own code"):
         tag(tmp_path / "file", policies={"chaser": f"{players}:Eager"})
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import pandas as pd
 import psutil
 import pytest
 from support import ROOT
@@ -26,14 +27,15 @@ class Mine(hc.Policy):
         return view.options(decision)[-1].answer
 
 workers = int(os.environ["WORKERS"])
-frame = hc.sweep("tag", 30, {{"chaser": [Mine]}}, out={out!r}, workers=workers, progress=False)
+how = dict(out={out!r}, series=True, workers=workers, progress=False)
+frame = hc.sweep("tag", 30, {{"chaser": [Mine]}}, **how)
 """
 
 
 def sweep(out, players, **how):
     how = {"policies": {"chaser": f"{players}:Fatal"}, "progress": False} | how
-    hc.sweep("tag", 15, {"turns": [3, 5]}, out=out, **how)
-    return (out / "runs.csv").read_bytes()
+    hc.sweep("tag", 15, design=pd.DataFrame({"turns": [3, 5]}), series=True, out=out, **how)
+    return [(out / name).read_bytes() for name in ("runs.csv", "series.csv")]
 
 
 def wait_for(condition):
@@ -69,6 +71,7 @@ def test_dask_gives_the_same_rows_though_a_worker_is_lost(tmp_path, players):
         def replace_worker(done, total):
             if done >= 10 and players.exists():
                 players.unlink()  # the workers need no file
+                players.with_name("beside.py").unlink()
                 for size in (0, 1):
                     it.scale(size)
                     wait_for(lambda size=size: len(it.scheduler.workers) == size)
@@ -99,8 +102,9 @@ def test_a_killed_script_with_no_main_guard_leaves_no_worker_and_resumes(tmp_pat
     wait_for(lambda: is_over(worker))
     monkeypatch.setenv("WORKERS", "0")
     left = runpy.run_path(str(script), run_name="__main__")
-    whole = hc.sweep("tag", 30, {"chaser": [left["Mine"]]}, workers=0, progress=False)
+    whole = hc.sweep("tag", 30, {"chaser": [left["Mine"]]}, **left["how"] | {"out": tmp_path})
     assert left["frame"].equals(whole)
+    assert (out / "series.csv").read_bytes() == (tmp_path / "series.csv").read_bytes()
 
 
 @pytest.mark.usefixtures("no_processes")

@@ -1,83 +1,40 @@
-"""The geometry of a report's curves and heat maps. The template draws them."""
+"""Which charts a report has, and what is in each."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
-from math import isfinite
-from typing import NamedTuple
+from typing import TypeVar
 
-from matplotlib.ticker import MaxNLocator
+import numpy as np
 
-from hueandcry.lab import Estimate, Measure, Results, format_number
+from hueandcry.lab import Finding, Measure, Results, mean_series, share_by_then
+
+from .comparisons import Comparison
+from .drawing import Chart, HeatMap, Lines, Whiskers
 
 MOST_LINES = 6
-MOST_LABELS = 12
 MOST_HEAT_MAPS = 3
+MOST_WHISKERS = 60
+"""The rows of a chart to print. The page's table may have more."""
+
+T = TypeVar("T")
 
 
-class Scale(NamedTuple):
-    """Turns a value into a percentage of the way from `low` to `high`."""
-
-    low: float
-    high: float
-
-    def __call__(self, value: float) -> float:
-        part = (value - self.low) / (self.high - self.low) if self.high > self.low else 0.5
-        return round(100 * min(1.0, max(0.0, part)), 1)
-
-    @classmethod
-    def spanning(cls, values: Iterable[float]) -> "Scale":
-        """The scale from the least to the greatest finite value."""
-        finite = [value for value in values if isfinite(value)] or [0.0]
-        return cls(min(finite), max(finite))
-
-
-class Curve(NamedTuple):
-    """A measure against one key. `x`, and the places of ticks, are percentages of the plot."""
-
-    key: str
-    ordered: bool
-    x_ticks: list[tuple[float, str]]
-    y_ticks: list[tuple[float, str]]
-    y: Scale
-    lines: dict[str, list[tuple[float, str, Estimate]]]
-
-
-class HeatMap(NamedTuple):
-    """A measure against two keys."""
-
-    down: str
-    across: str
-    columns: list[str]
-    rows: dict[str, list[Estimate]]
-    shade: Scale
-
-
-def curves(results: Results, measure: Measure) -> Iterator[Curve]:
+def curves(results: Results, measure: Measure) -> Iterator[Lines]:
     """A curve for each key, with a line for each value of the smallest other key."""
-    axes, varied = results.definition.axes, _varied(results)
+    axes, cells, varied = results.definition.axes, results.definition.cells, _varied(results)
     for index, levels in varied.items():
         groups = {"": results.cells}
         if others := [k for k in varied if k != index and len(varied[k]) <= MOST_LINES]:
-            other = min(others, key=lambda k: len(varied[k]))
-            groups = {f"{axes[other].key}={value}": cells for value, cells in varied[other].items()}
-        values = [results.definition.cells[cells[0]][index] for cells in levels.values()]
-        ordered = all(type(value) in (int, float) for value in values)
-        x = dict(zip(levels, _spread(values if ordered else range(len(values))), strict=True))
+            groups = _named(results, min(others, key=lambda k: len(varied[k])))
+        points = [(cells[theirs[0]][index], theirs) for theirs in levels.values()]
+        if ordered := all(type(value) in (int, float) for value, _ in points):
+            points.sort()
         lines = {
-            name: sorted(
-                (x[value], value, estimate)
-                for value, cells in levels.items()
-                if (estimate := measure.estimate(_both(cells, group))).n
-            )
+            name: [(x, it) for x, at in points if (it := measure.estimate(_both(at, group))).n]
             for name, group in groups.items()
         }
-        ticks = _y_ticks([estimate for line in lines.values() for *_, estimate in line], measure)
-        y = Scale(ticks[0], ticks[-1])
-        x_ticks = _uncrowded(sorted((at, value) for value, at in x.items()))
-        y_ticks = [
-            (y(tick), f"{tick:.0%}" if measure.share else format_number(tick)) for tick in ticks
-        ]
-        yield Curve(axes[index].key, ordered, x_ticks, y_ticks, y, lines)
+        key, style = axes[index].key, "joined" if ordered else "points"
+        yield Lines(f"{measure.name} by {key}", (key, measure.name), lines, style, measure.share)
 
 
 def heat_maps(results: Results, measure: Measure) -> Iterator[HeatMap]:
@@ -89,9 +46,99 @@ def heat_maps(results: Results, measure: Measure) -> Iterator[HeatMap]:
             value: [measure.estimate(_both(row, column)) for column in varied[across].values()]
             for value, row in varied[down].items()
         }
-        shade = Scale.spanning(estimate.value for row in rows.values() for estimate in row)
-        shade = Scale(0.0, 1.0) if measure.share else shade
-        yield HeatMap(axes[down].key, axes[across].key, list(varied[across]), rows, shade)
+        keys = axes[down].key, axes[across].key
+        title = f"{measure.name} by {keys[0]} (down) and {keys[1]} (across)"
+        yield HeatMap(title, keys, list(varied[across]), rows, measure.show, measure.share)
+
+
+def cell_means(results: Results, title: str, measures: Sequence[Measure]) -> Whiskers:
+    """Each cell's mean of some measures that have one scale."""
+    one, share = len(measures) == 1, measures[0].share
+    rows = {
+        results.label(cell): {"" if one else it.name: it.estimate([cell]) for it in measures}
+        for cell in results.cells[:MOST_WHISKERS]
+    }
+    label = measures[0].name if one else "share of games"
+    return Whiskers(title, label, rows, share, 0.5 if share else 0.0)
+
+
+def differences(found: Sequence[Comparison], measure: Measure) -> Whiskers:
+    """Paired differences; between shares they are in percentage points."""
+    factor = 100 if measure.share else 1
+    rows = {
+        f"{each.what} against {each.against}": {"": [factor * end for end in each.gap[:3]]}
+        for each in found[:MOST_WHISKERS]
+    }
+    label = f"difference in {measure.name}{', percentage points' * measure.share}"
+    return Whiskers(f"{measure.name} differences", label, rows)
+
+
+def index_chart(found: Finding, measure: Measure) -> Whiskers:
+    """A study's indices. Sobol's have chance as a last row, to compare the totals with."""
+    table, title = found.table, f"{measure.name} sensitivity"
+
+    def ends(row: Mapping[str, float], name: str) -> tuple[float, float, float]:
+        return row[name], row[name] - row[f"{name}_conf"], row[name] + row[f"{name}_conf"]
+
+    keys = {row["key"]: row for row in table.to_dict("records")}
+    if "mu_star" in table:
+        rows = {key: {"": ends(row, "mu_star")} for key, row in keys.items()}
+        return Whiskers(title, f"mean absolute effect on {measure.name} (μ*)", rows)
+    rows = {
+        key: {"alone (S1)": ends(row, "S1"), "in total (ST)": ends(row, "ST")}
+        for key, row in keys.items()
+    }
+    rows["(chance)"] = {"in total (ST)": ends(table.iloc[0], "chance")}
+    return Whiskers(title, f"share of the variance of {measure.name}", rows)
+
+
+def event_charts(results: Results) -> dict[str, list[Chart]]:
+    """For each time to an event, the share of games in which it has come by each moment."""
+    return {
+        name: [
+            Lines(
+                f"{name} so far{by}",
+                (unit, f"games with {name} by then"),
+                share_by_then(times, end, groups),
+                "steps",
+                share=True,
+            )
+            for by, groups in _groupings(results).items()
+        ]
+        for name, (times, end, unit) in results.events.items()
+    }
+
+
+def series_charts(results: Results) -> dict[str, list[Chart]]:
+    """For each charted number, its mean at each turn."""
+    charts: dict[str, list[Chart]] = {}
+    for by, groups in _groupings(results).items() if results.definition.series else ():
+        for name, histories in mean_series(results, list(groups.values())).items():
+            lines = dict(zip(groups, histories, strict=True))
+            chart = Lines(f"{name} over time{by}", ("turn", name), lines, "band", share=False)
+            charts.setdefault(name, []).append(chart)
+    return charts
+
+
+def _groupings(results: Results) -> dict[str, dict[str, list[int]]]:
+    """The lines of each chart over time: the cells, or on a large grid the values of each key."""
+    if len(results.cells) == 1:
+        return {"": {"": results.cells}}
+    if len(results.cells) <= MOST_LINES or not results.is_grid:
+        return {"": _some({results.label(cell): [cell] for cell in results.cells})}
+    axes = results.definition.axes
+    return {f" by {axes[index].key}": _some(_named(results, index)) for index in _varied(results)}
+
+
+def _some(lines: dict[str, T]) -> dict[str, T]:
+    """As many as a chart can show, evenly spread from the first to the last."""
+    kept = set(np.linspace(0, len(lines) - 1, MOST_LINES).round().tolist())
+    return {name: line for index, (name, line) in enumerate(lines.items()) if index in kept}
+
+
+def _named(results: Results, axis: int) -> dict[str, list[int]]:
+    key = results.definition.axes[axis].key
+    return {f"{key}={value}": cells for value, cells in results.levels(axis).items()}
 
 
 def _varied(results: Results) -> dict[int, dict[str, list[int]]]:
@@ -101,26 +148,3 @@ def _varied(results: Results) -> dict[int, dict[str, list[int]]]:
 
 def _both(cells: Sequence[int], others: Sequence[int]) -> list[int]:
     return sorted(set(cells).intersection(others))
-
-
-def _spread(values: Sequence[float]) -> list[float]:
-    low, high = min(values), max(values)
-    margin = (high - low) * max(0.04, 0.5 / len(values))
-    scale = Scale(low - margin, high + margin)
-    return [scale(value) for value in values]
-
-
-def _uncrowded(ticks: Sequence[tuple[float, str]]) -> list[tuple[float, str]]:
-    kept = [ticks[0]]
-    for tick in ticks[1:]:
-        if tick[0] - kept[-1][0] >= 100 / MOST_LABELS:
-            kept.append(tick)
-    return kept
-
-
-def _y_ticks(estimates: Sequence[Estimate], measure: Measure) -> list[float]:
-    if measure.share:
-        return [0.0, 0.25, 0.5, 0.75, 1.0]
-    low, high = Scale.spanning(end for estimate in estimates for end in estimate[:3])
-    ends = (low, high) if high > low else (low - 1, high + 1)
-    return [float(tick) for tick in MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(*ends)]

@@ -7,14 +7,31 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 
+/** Have the browser save `text` as a file. */
+function saveText(name, text) {
+  const href = URL.createObjectURL(new Blob([text]));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Save the picture or the data of the chart that `button` belongs to. */
+function saveChart(button) {
+  const { name, csv } = button.parentElement.dataset, type = button.dataset.save;
+  const chart = button.closest("[data-chart]");
+  const svg = (chart.querySelector("template")?.content ?? chart).querySelector("svg");
+  saveText(`${name}.${type}`, type === "csv" ? csv : new XMLSerializer().serializeToString(svg));
+}
+
 /** Bring a report to life. Without `onReplay(cell, seed)`, a game's button shows its command. */
 function wireReport(root, onReplay) {
-  const chooser = root.querySelector("[data-measures]");
-  chooser?.addEventListener("change", () => {
-    root.querySelectorAll("[data-measure]").forEach((part, index) => {
-      part.hidden = index !== chooser.selectedIndex;
-    });
-  });
+  for (const chooser of root.querySelectorAll("[data-chooser]")) {
+    chooser.onchange = () => {
+      chooser.closest("section").querySelectorAll("[data-choice]").forEach((part, index) => {
+        part.hidden = index !== chooser.selectedIndex;
+      });
+    };
+  }
+  for (const button of root.querySelectorAll("[data-save]")) button.onclick = () => saveChart(button);
   wireGames(root.querySelector("[data-games]"), onReplay);
 }
 

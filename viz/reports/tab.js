@@ -47,24 +47,29 @@ function axisRow(name) {
 
 function render({ model, el }) {
   const ask = asker(model), axes = [axisRow("Vary"), axisRow("And")];
+  const rows = make("div", {}, ...axes.map((axis) => axis.element));
   const button = (text, onclick, more) => make("button", { onclick, ...more }, text);
   const title = make("p", { className: "eyebrow" }), report = make("div");
   const runs = make("input", { type: "number", value: 100, min: 1 });
+  const series = make("input", { type: "checkbox" }), needs = make("small");
+  const method = make("select", { onchange: chooseMethod },
+    new Option("Morris, to screen", "morris"), new Option("Sobol, to measure", "sobol"));
+  const samples = make("input", { type: "number", value: 20, min: 2 });
   const starters = [
     button("Play the sweep", () => start("sweep"), { className: "primary" }),
     button("Find an even game", () => start("balance"),
       { title: "Search for the value of the first setting at which both sides win as often" }),
     button("Rank the readings", () => start("readings"),
       { title: "Change each reading and stand-in alone, and rank them by their effect" }),
+    button("Measure the sensitivity", () => start("sensitivity"),
+      { title: "Vary the keys together, each from its lowest to its highest value, and rank them" }),
   ];
   const bar = make("progress"), count = make("small");
   const working = make("p", { className: "working", hidden: true },
     bar, count, button("Stop", () => ask({ do: "stop" })));
   const problem = make("p", { className: "warning", hidden: true, role: "alert" });
   const answer = make("p", { className: "lead", hidden: true });
-  const files = make("p", { className: "actions", hidden: true },
-    ...["runs.csv", "report.html"].map((name) => button(`Save ${name}`, () => download(name))),
-    make("small", {}, "These results last only as long as this tab."));
+  const files = make("p", { className: "actions", hidden: true });
   let closed = false;
 
   function say(element, text = "") {
@@ -77,13 +82,33 @@ function render({ model, el }) {
     title.textContent = `The rule lab · ${name}`;
     const first = keys.find((each) => /^\d/.test(each.values)) ?? keys[0];
     axes[0].offer(keys, first?.key);
-    axes[1].offer(keys);
+    for (const axis of axes.slice(1)) axis.offer(keys);
     starters[1].hidden = sides.length !== 2;
+    showNeeds();
+  }
+
+  function addAxis() {
+    const axis = axisRow("And");
+    axes.push(axis);
+    axis.offer(model.get("form").keys);
+    rows.append(axis.element);
+  }
+
+  function chooseMethod() {
+    samples.value = method.value === "sobol" ? 256 : 20;
+  }
+
+  function showNeeds() {
+    const keys = axes.flatMap((axis) => axis.chosen()).length;
+    const games = samples.value * (keys + model.get("form").beyondKeys[method.value]);
+    needs.textContent = keys ? `Needs ${games.toLocaleString("en")} games.` : "";
   }
 
   async function start(kind) {
     const vary = axes.flatMap((axis) => axis.chosen());
-    await follow(await ask({ do: "start", kind, vary, runs: Number(runs.value) }));
+    const study = { method: method.value, samples: Number(samples.value) };
+    await follow(await ask(
+      { do: "start", kind, vary, runs: Number(runs.value), series: series.checked, ...study }));
   }
 
   function showWorking({ running = false, done, total }) {
@@ -106,6 +131,9 @@ function render({ model, el }) {
     say(answer, status.answer);
     if (!status.report) return;
     files.hidden = false;
+    files.replaceChildren(
+      ...status.files.map((name) => button(`Save ${name}`, () => download(name))),
+      make("small", {}, "These results last only as long as this tab."));
     report.innerHTML = status.report; // made and escaped by the server's template
     wireReport(report, async (cell, seed) => {
       say(problem, (await ask({ do: "replay", cell, seed })).error);
@@ -115,21 +143,23 @@ function render({ model, el }) {
   async function download(name) {
     const { text, error } = await ask({ do: "download", name });
     if (error) return say(problem, error);
-    const href = URL.createObjectURL(new Blob([text]));
-    make("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveText(name, text);
   }
 
   const host = el.appendChild(make("div"));
   host.attachShadow({ mode: "open" }).append(
     make("style", {}, model.get("sheet")),
     make("div", { className: "lab" },
-      make("section", { className: "form" },
+      make("section", { className: "form", onchange: showNeeds, onkeyup: showNeeds },
         title, make("h2", {}, "Change a rule, and see what it does"),
         make("p", { className: "note" },
-          "Every combination is played with the same seeds, starting from the settings on the table."),
-        ...axes.map((axis) => axis.element),
-        make("p", { className: "actions" }, make("label", {}, "Games for each", runs), ...starters),
+          "Every combination is played with the same seeds, starting from the settings on the table. " +
+          "Type values as 1, 2, 5 or as LOW:HIGH:STEP."),
+        rows, button("Another key", addAxis, { className: "quiet" }),
+        make("p", { className: "actions" }, make("label", {}, "Games for each", runs),
+          ...starters.slice(0, 3), make("label", { className: "tick" }, series, "Keep every turn")),
+        make("p", { className: "actions" }, make("label", {}, "Samples", samples),
+          make("label", { className: "wide" }, "Method", method), starters[3], needs),
         working, problem, answer, files),
       report));
   model.on("change:form", showForm);

@@ -1,13 +1,14 @@
 """The dashboard's Lab tab: sweep the scenario on show, read the report, and replay any game."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import anywidget
 import solara
 import traitlets
 
-from hueandcry.lab import Players
+from hueandcry.lab import BEYOND_KEYS, Players
 from hueandcry.model import InputError, Json, Scenario
 
 from .experiments import Experiment, offered
@@ -18,6 +19,13 @@ OnReplay = Callable[[Scenario, int, Mapping[str, str]], object]
 
 def _text(*names: str) -> str:
     return "\n".join((HERE / name).read_text("utf-8") for name in names)
+
+
+def _keys(scenario: Scenario, policies: Players, agents: Players) -> list[dict[str, Json]]:
+    try:
+        return offered(scenario, policies, agents)
+    except InputError:  # a user's file has been broken since; starting a sweep will say how
+        return offered(replace(scenario, parameters={}), {}, {})
 
 
 class LabWidget(anywidget.AnyWidget):
@@ -57,7 +65,7 @@ def LabTab(
     def reply(request: Mapping[str, Json]) -> dict[str, Json]:
         wanted = request.get("do")
         if wanted == "start":
-            started = Experiment(scenario, request, policies or {}, agents or {})
+            started = Experiment(scenario, request, *players)
             stop()
             latest.current = started
         experiment: Experiment | None = latest.current
@@ -73,5 +81,8 @@ def LabTab(
         return experiment.status
 
     solara.use_effect(lambda: stop, [])
-    form = {"name": scenario.name, "keys": offered(scenario), "sides": list(scenario.rules.sides)}
+    players = policies or {}, agents or {}
+    keys = solara.use_memo(lambda: _keys(scenario, *players), [id(scenario), *players])
+    form = {"name": scenario.name, "keys": keys, "sides": list(scenario.rules.sides)}
+    form["beyondKeys"] = BEYOND_KEYS
     return LabWidget.element(form=form, reply=reply)

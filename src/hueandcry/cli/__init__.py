@@ -2,10 +2,14 @@
 
 import sys
 import warnings
+from importlib import metadata
+from io import TextIOWrapper
+from typing import Annotated
 
 import typer
 
-from hueandcry.model import InputError, blame
+from hueandcry import model
+from hueandcry.model import InputError
 
 from . import files, lab, play, serve
 
@@ -17,8 +21,14 @@ for commands in (serve, play, files, lab):
 
 
 @app.callback(invoke_without_command=True)
-def _default(context: typer.Context) -> None:
+def _default(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
     """Pursuit in crowds. With no command, opens the dashboard with mob-rules playing."""
+    if version:
+        print(f"hueandcry {metadata.version('hueandcry')}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         app(["serve"])
 
@@ -26,12 +36,14 @@ def _default(context: typer.Context) -> None:
 def main() -> None:
     """Run the command line. Bad input ends with a short message and exit status 2."""
     warnings.formatwarning = lambda message, *where, **line: f"hueandcry: warning: {message}\n"
+    if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack a letter of the answer
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except InputError as error:
-        _fail(blame(error) or str(error))
-    except Exception as error:
-        if message := blame(error):
+        _fail(model.blame(error) or str(error))
+    except (Exception, SystemExit) as error:
+        if message := model.blame(error):
             _fail(message)
         if isinstance(error, OSError):
             _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))

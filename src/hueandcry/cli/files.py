@@ -1,6 +1,7 @@
 """The commands `new`, `check` and `export`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -19,13 +20,22 @@ def new(
     scenario: options.ScenarioName,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The TOML file to write.")],
     sets: options.Sets = None,
+    policies: options.Policies = None,
+    agents: options.Agents = None,
     street_map: options.Map = None,
     force: options.Force = False,
 ) -> None:
     """Write an editable, commented copy of a scenario."""
     with model.atomic_write(file, force) as draft:
         loaded = scenarios.load(scenario, options.settings(sets), map=street_map)
-        draft.write_text(scenarios.scenario_text(loaded), "utf-8")
+        own = options.players(policies, agents)
+        seated = {**loaded.policies, **own[0]}
+        checked = model.parameters_of(loaded.rules, seated, own[1], loaded.parameters)
+        keys = [model.match_name(key, checked, "parameter") for key in loaded.parameters]
+        sides = {model.match_name(k, loaded.rules.sides, "side"): it for k, it in seated.items()}
+        built_in = {side: name for side, name in sides.items() if ":" not in name}
+        loaded = replace(loaded, parameters={key: checked[key] for key in keys}, policies=built_in)
+        draft.write_text(scenarios.scenario_text(loaded, *own), "utf-8")
     print(f"Wrote {file}. Edit it, then try it with `hueandcry check` and `hueandcry run`.")
 
 
@@ -36,12 +46,14 @@ def check(
         Path | None, typer.Option(metavar="OUT.png", help="Draw the table as it is set up.")
     ] = None,
     seed: options.Seed = 0,
+    policies: options.Policies = None,
+    agents: options.Agents = None,
     force: options.Force = False,
 ) -> None:
     """List every problem of a scenario file, and draw its table."""
     if draw:
         model.match_name(draw.suffix, [".png"], "type of picture")
-    problems, terrain, game = scenarios.check(file, seed)
+    problems, terrain, game = scenarios.check(file, seed, *options.players(policies, agents))
     for note in terrain.notes if terrain else ():
         print(note, file=sys.stderr)
     if draw and terrain:

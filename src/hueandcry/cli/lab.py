@@ -1,15 +1,16 @@
-"""The commands `sweep`, `report`, `balance` and `readings`."""
+"""The commands `sweep`, `report`, `balance`, `readings` and `sensitivity`."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from hueandcry import lab, viz
-from hueandcry.model import InputError
+from hueandcry.model import GAME_SECONDS, InputError
 
 from . import options
 
@@ -25,6 +26,9 @@ Workers = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster instead.")
 ]
+TimeLimit = Annotated[
+    float, typer.Option(metavar="SECONDS", help="Stop any game that takes longer; 0 for no limit.")
+]
 Keep = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Keep the games here, to resume or report on.")
 ]
@@ -37,11 +41,22 @@ def sweep(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where games are saved and resumed.")],
     vary: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY=A,B,C", help="Values of a setting, policy.SIDE or agent.KIND."),
+        typer.Option(
+            metavar="KEY=A,B,C|LOW:HIGH:STEP",
+            help="Values of a setting, a parameter, policy.SIDE or agent.KIND.",
+        ),
     ] = None,
+    design: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.csv", help="The cells to play: a row each, a column a key."),
+    ] = None,
+    series: Annotated[
+        bool, typer.Option("--series", help="Also write every charted number at each turn.")
+    ] = False,
     seed: FirstSeed = 0,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    time_limit: TimeLimit = GAME_SECONDS,
     sets: options.Sets = None,
     policies: options.Policies = None,
     agents: options.Agents = None,
@@ -50,8 +65,8 @@ def sweep(
     """Play many games for each combination of values, and write DIR/runs.csv."""
     with _interruptible(out):
         baseline = lab.SweepBaseline(scenario, **_fixed(sets, policies, agents, street_map))
-        plan = baseline.grid(_varied(vary), runs, seed)
-        with lab.SweepSession(plan, out, workers, scheduler) as session:
+        plan = baseline.grid(_by_key(vary, "--vary", lab.parse_values), runs, seed, design, series)
+        with lab.SweepSession(plan, out, workers, scheduler, time_limit=time_limit) as session:
             session.play()
         tally = lab.SweepTally(session.folder)
     if not tally.played:
@@ -65,7 +80,8 @@ def sweep(
         )
         keys = [axis.key for axis in plan.definition.axes]
         _print_table([*keys, "games", *(f"{side} wins" for side in sides)], rows)
-    print(f"Saved {session.folder / 'runs.csv'}. For intervals and charts: hueandcry report {out}")
+    saved = f"{session.folder / 'runs.csv'}{' and series.csv' * series}"
+    print(f"Saved {saved}. For intervals and charts: hueandcry report {out}")
     if tally.trouble:
         print(f"hueandcry: {tally.trouble}", file=sys.stderr)
 
@@ -74,14 +90,14 @@ def sweep(
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A sweep's folder.")],
 ) -> None:
-    """Write DIR/report.html: win rates, differences, maps, and the way to each replay."""
+    """Write DIR/report.html, and each of its charts as .svg and .csv in DIR/figures."""
     print(viz.write_report(folder))
 
 
 @app.command()
 def balance(
     scenario: options.ScenarioName,
-    key: Annotated[str, typer.Argument(metavar="KEY", help="The setting to adjust.")],
+    key: Annotated[str, typer.Argument(metavar="KEY", help="The setting or parameter to adjust.")],
     between: Annotated[
         tuple[float, float] | None,
         typer.Option(metavar="LOW HIGH", help="By default a quarter to three times its value."),
@@ -91,6 +107,7 @@ def balance(
     seed: FirstSeed = 0,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    time_limit: TimeLimit = GAME_SECONDS,
     sets: options.Sets = None,
     policies: options.Policies = None,
     agents: options.Agents = None,
@@ -99,6 +116,7 @@ def balance(
     """Find the value of a setting that makes the game even."""
     how = _fixed(sets, policies, agents, street_map)
     how.update(runs=runs, out=out, seed=seed, workers=workers, scheduler=scheduler)
+    how.update(time_limit=time_limit)
     with _interruptible(out):
         _print_finding(lab.balance(scenario, key, between, **how))
 
@@ -108,7 +126,9 @@ def readings(
     scenario: options.ScenarioName,
     only: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="A setting, a rule id, `readings` or `stand-ins`."),
+        typer.Option(
+            metavar="NAME", help="A key, a rule id, `readings`, `stand-ins` or `parameters`."
+        ),
     ] = None,
     measure: Annotated[
         str | None,
@@ -119,6 +139,7 @@ def readings(
     seed: FirstSeed = 0,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    time_limit: TimeLimit = GAME_SECONDS,
     sets: options.Sets = None,
     policies: options.Policies = None,
     agents: options.Agents = None,
@@ -127,8 +148,49 @@ def readings(
     """Rank the readings and stand-ins by how much each changes the outcome."""
     how = _fixed(sets, policies, agents, street_map)
     how.update(runs=runs, out=out, seed=seed, workers=workers, scheduler=scheduler)
+    how.update(time_limit=time_limit)
     with _interruptible(out):
         _print_finding(lab.readings(scenario, only or (), measure=measure, **how))
+
+
+@app.command()
+def sensitivity(
+    scenario: options.ScenarioName,
+    ranges: Annotated[
+        list[str],
+        typer.Option("--range", metavar="KEY=LOW:HIGH", help="A setting or parameter to vary."),
+    ],
+    measure: Annotated[
+        str, typer.Option(metavar="NAME", help="A column of runs.csv, or `SIDE wins`.")
+    ],
+    method: Annotated[
+        str, typer.Option(metavar="morris|sobol", help="Morris screens; Sobol measures.")
+    ] = "morris",
+    samples: Annotated[
+        int | None, typer.Option(metavar="N", help="By default 20 for Morris, 1,024 for Sobol.")
+    ] = None,
+    runs: Runs = 1,
+    out: Keep = None,
+    seed: FirstSeed = 0,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    time_limit: TimeLimit = GAME_SECONDS,
+    sets: options.Sets = None,
+    policies: options.Policies = None,
+    agents: options.Agents = None,
+    street_map: options.Map = None,
+) -> None:
+    """Rank settings and parameters by their effect on a measure, and write DIR/sensitivity.csv."""
+    how = _fixed(sets, policies, agents, street_map)
+    how.update(runs=runs, out=out, seed=seed, workers=workers, scheduler=scheduler)
+    how.update(time_limit=time_limit, method=method, samples=samples)
+    with _interruptible(out):
+        found = lab.sensitivity(
+            scenario, _by_key(ranges, "--range", lab.parse_ends), measure, **how
+        )
+    _print_finding(replace(found, table=found.table.drop(columns=["chance", "chance_conf"])))
+    if out:
+        print(f"Saved {out / 'sensitivity.csv'}. For charts: hueandcry report {out}")
 
 
 def _fixed(
@@ -142,14 +204,17 @@ def _fixed(
     }
 
 
-def _varied(given: list[str] | None) -> dict[str, list[Any]]:
-    varied: dict[str, list[Any]] = {}
+def _by_key(given: list[str] | None, flag: str, parse: Callable[[str], Any]) -> dict[str, Any]:
+    found = {}
     for argument in given or ():
-        [(key, text)] = options.pairs([argument], "--vary").items()
-        if key in varied:
+        [(key, text)] = options.pairs([argument], flag).items()
+        if key in found:
             raise InputError(f"{key} is varied twice; list all its values once.")
-        varied[key] = lab.parse_values(text)
-    return varied
+        try:
+            found[key] = parse(text)
+        except InputError as error:
+            raise InputError(error, key=key) from None
+    return found
 
 
 @contextmanager

@@ -14,7 +14,7 @@ ScenarioName = Annotated[
 Seed = Annotated[int, typer.Option(help="The same seed gives the same run.")]
 Sets = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting (see `rules`)."),
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting or parameter (see `rules`)."),
 ]
 Policies = Annotated[
     list[str] | None,
@@ -40,6 +40,13 @@ def pairs(given: list[str] | None, flag: str) -> dict[str, str]:
             raise InputError(f"{flag} {text}: write a name, then =, then its value.")
         found[key.strip()] = value.strip()
     return found
+
+
+def players(
+    policies: list[str] | None, agents: list[str] | None
+) -> tuple[dict[str, str], dict[str, str]]:
+    """What is named with --policy and with --agent."""
+    return pairs(policies, "--policy"), pairs(agents, "--agent")
 
 
 def typed(text: str) -> Any:

@@ -1,7 +1,9 @@
 """The commands `list`, `rules` and `run`."""
 
 import json
-from contextlib import nullcontext
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -26,30 +28,39 @@ def list_scenarios() -> None:
 
 
 @app.command()
-def rules(scenario: options.ScenarioName) -> None:
-    """Show each rule's id, origin, statement and settings."""
+def rules(
+    scenario: options.ScenarioName, policies: options.Policies = None, agents: options.Agents = None
+) -> None:
+    """Show each rule's id, origin, statement and settings, and every parameter."""
     loaded, console = scenarios.load(scenario), Console()
+    seats, classes = options.players(policies, agents)
+    seats = {**loaded.policies, **seats}
     described = list(loaded.settings.describe())
+    parameters = model.parameters_of(loaded.rules, seats, classes, loaded.parameters).describe()
 
     def say(text: str, style: str = "", indent: int = 2) -> None:
         console.print(Padding(Text(text, style), (0, 0, 0, indent), expand=False))
 
-    def say_settings(rule: str) -> None:
-        for info in described:
-            if info.rule == rule:
-                choices = f" ({' | '.join(map(json.dumps, info.choices))})" if info.choices else ""
-                say(f"{info.key} = {json.dumps(info.value):.60}{choices}  {info.doc}", "cyan", 4)
+    def say_values(values: Iterable[model.SettingInfo]) -> None:
+        for info in values:
+            allowed = f" ({' | '.join(map(json.dumps, info.choices))})" if info.choices else ""
+            if model.is_parameter(info.key) and info.low is not None and info.high is not None:
+                allowed = f" ({info.low:g} to {info.high:g})"
+            say(f"{info.key} = {json.dumps(info.value):.60}{allowed}  {info.doc}", "cyan", 4)
 
     say(loaded.title, "bold", 0)
     for side in loaded.rules.sides:
         say(f"{side} policies: {', '.join(model.policies_of(loaded.rules, side))}")
-    say_settings("")
+    say_values(info for info in described if not info.rule)
     for rule in loaded.rules.rules:
         say(f"\n{rule.id} [{rule.origin}]", "bold", 0)
         say(rule.statement)
         if rule.reading:
             say(f"[reading] {rule.reading}")
-        say_settings(rule.id)
+        say_values(info for info in described if info.rule == rule.id)
+    if parameters:
+        say("\nParameters of agents and policies", "bold", 0)
+        say_values(parameters)
 
 
 @app.command()
@@ -68,13 +79,12 @@ def run(
 ) -> None:
     """Play one game to its end."""
     loaded = scenarios.load(scenario, options.settings(sets), map=street_map)
-    seats = options.pairs(policies, "--policy")
-    game = model.Game(loaded, seed, seats, options.pairs(agents, "--agent"))
+    game = model.Game(loaded, seed, *options.players(policies, agents))
     progress = Console(stderr=True)
     for note in game.terrain.notes:
         progress.print(note, markup=False, highlight=False, soft_wrap=True)
     recorder = model.Recorder(game, record, force) if record else nullcontext()
-    with recorder, progress.status("Setting up") as status:
+    with _placing_ctrl_c(), recorder, progress.status("Setting up") as status:
         while game.running:
             game.step()
             status.update(f"Turn {game.turn}")
@@ -90,3 +100,14 @@ def run(
     scores = {f"{side} score": score for side, score in result.scores.items()}
     for key, value in (scores | result.metrics | {"digest": result.digest}).items():
         print(f"  {key:<28}{round(value, 3) if isinstance(value, float) else value}")
+
+
+@contextmanager
+def _placing_ctrl_c() -> Iterator[None]:
+    """Whoever stops an endless loop of their own wants to know where it is."""
+    try:
+        yield
+    except KeyboardInterrupt as stop:
+        if place := model.blame(stop):
+            print(f"hueandcry: {place}", file=sys.stderr)
+        raise

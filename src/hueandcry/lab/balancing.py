@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hueandcry.model import InputError, Json, Scenario, SettingInfo
+from hueandcry.model import GAME_SECONDS, InputError, Json, Scenario, SettingInfo
 
 from .intervals import Estimate, mean
-from .plans import Players, SweepBaseline, check_size, is_number, within_bounds
+from .plans import SweepBaseline, check_size, is_number, within_bounds
+from .players import Players
 from .records import format_value
 from .results import Finding, Results
 from .sweeping import Progress, SweepSession
@@ -32,24 +33,26 @@ def balance(
     out: str | Path | None = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
+    parameters: Mapping[str, Any] | None = None,
     policies: Players | None = None,
     agents: Players | None = None,
     map: str | Path | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    time_limit: float = GAME_SECONDS,
     progress: bool | Progress = True,
 ) -> Finding:
-    """Find the value of a setting at which the two sides win equally often.
+    """Find the value of a setting or parameter at which the two sides win equally often.
 
     A few values `between` the ends are played, and then the gap in which the lead changes is
     halved until it closes. The other arguments are those of `sweep`.
     """
-    baseline = SweepBaseline(scenario, settings, policies, agents, map)
+    baseline = SweepBaseline(scenario, settings, policies, agents, map, parameters)
     if len(baseline.scenario.rules.sides) != 2:
         raise InputError(f"{baseline.scenario.name} does not have two sides to balance.")
     check_size(1, runs, seed)
     axis = baseline.axis(key)
-    described = {info.key: info for info in baseline.scenario.settings.describe()}
+    described = {info.key: info for info in baseline.describe()}
     info = described.get(axis.key)
     if info is None or not (info.choices or is_number(info.value)):
         raise InputError(f"{axis.key} is not a number or a choice; sweep over its values instead.")
@@ -61,7 +64,7 @@ def balance(
     plan = baseline.grid({axis.key: values or [info.value]}, runs, seed)
     count = len(values) if info.choices else FIRST_LOOK
     cells = sorted({round(k) for k in np.linspace(0, len(plan.definition.cells) - 1, count)})
-    with SweepSession(plan, out, workers, scheduler, progress) as session:
+    with SweepSession(plan, out, workers, scheduler, progress, time_limit) as session:
         tried: list[int] = []
         while cells:
             session.play(cells)

@@ -16,6 +16,7 @@ from typing import Any
 from hueandcry.model import InputError
 
 from .folders import SAVED
+from .playing import Task
 from .records import Outcome
 from .workers import Workers
 
@@ -54,8 +55,8 @@ class Cluster:
             self._counted = time.monotonic()
         return self._size
 
-    def submit(self, cell: int, seed: int) -> Any:
-        game = (self._sweep, self._version, self._parcel, cell, seed)
+    def submit(self, task: Task) -> Any:
+        game = (self._sweep, self._version, self._parcel, tuple(task))
         try:
             return self._client.submit(_play, *game, pure=False)
         except Exception as error:  # Dask raises a bare Exception once it has lost its scheduler
@@ -83,10 +84,10 @@ class Cluster:
         )
 
 
-def _play(sweep: str, wanted: str, parcel: bytes, cell: int, seed: int) -> str:
+def _play(sweep: str, wanted: str, parcel: bytes, task: tuple[Any, ...]) -> str:
     if sweep not in _sweeps and (here := version("hueandcry")) != wanted:
         raise InputError(f"a worker has hueandcry {here}, not {wanted}")
-    return _sweeps.setdefault(sweep, Workers(parcel)).play(cell, seed).model_dump_json()
+    return _sweeps.setdefault(sweep, Workers(parcel)).play(Task(*task)).model_dump_json()
 
 
 def _dismiss(sweep: str) -> None:

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from itertools import product
 from math import prod
 from numbers import Integral
@@ -17,35 +16,47 @@ from hueandcry.model import (
     Game,
     InputError,
     Json,
-    Policy,
     Scenario,
     SettingInfo,
     Terrain,
-    find_class,
+    is_parameter,
     match_name,
     plain,
-    policies_of,
 )
 from hueandcry.scenarios import load
 
-from .playing import Player, Setup
-from .records import BUILT_IN_AGENT, About, Axis, Definition, RuleNote, format_cell, value_at
-from .usercode import FileClass, pack
-
-Players = Mapping[str, str | type]
+from .designs import Design, read_design
+from .players import Players, Roster, as_mapping
+from .playing import Setup, Task
+from .provenance import default_settings, differences, versions
+from .records import About, Axis, Definition, Provenance, RuleNote, Study, format_cell, value_at
+from .usercode import pack
 
 
 @dataclass(frozen=True)
 class Plan:
-    """A sweep ready to play. `parcel` is each cell's Setup, pickled; `table` is for pictures."""
+    """A sweep ready to play. `table` is for pictures.
+
+    `parcel` is each cell's Setup, pickled. A study has one Setup, which each game changes.
+    """
 
     definition: Definition
     parcel: bytes
     table: Terrain | None
 
+    def task(self, cell: int, run: int, time_limit: float) -> Task:
+        """The game with a cell's first, second or later seed."""
+        definition = self.definition
+        setup, changes = (0, definition.varied(cell)) if definition.study else (cell, {})
+        seed = definition.seeds(cell)[run]
+        return Task(cell, seed, setup, changes, definition.series, time_limit)
+
 
 class SweepBaseline:
-    """The game that a sweep varies: a scenario with the user's fixed changes and players."""
+    """The game that a sweep varies: a scenario with the user's fixed changes and players.
+
+    Parameters are kept apart from `scenario`, since each holds only where its class is playing.
+    """
 
     def __init__(
         self,
@@ -54,28 +65,41 @@ class SweepBaseline:
         policies: Players | None = None,
         agents: Players | None = None,
         map: str | Path | None = None,
+        parameters: Mapping[str, Any] | None = None,
     ) -> None:
         if map and isinstance(scenario, Scenario):
             raise InputError("give the map to `load`, or give the scenario by name.")
         self._source, self._map = scenario, map
-        self._changes = _as_json(dict(settings or {}))
+        self._changes = _as_json(as_mapping(settings, "settings"))
+        for key, value in _as_json(as_mapping(parameters, "parameters")).items():
+            if not is_parameter(key):
+                why = f"a key is agent.KIND.NAME or policy.SIDE.NAME, not {key!r:.60}."
+                raise InputError(why, key="parameters")
+            self._changes[key] = value
         self._terrains: dict[str, Terrain] = {}
         self._scenarios: dict[str, Scenario] = {}
         self._playable: set[int] = set()
-        self._players: dict[tuple[str, str, str | type], tuple[str, Player | None]] = {}
-        self.scenario, self._terrain_hash = self._load({})
-        self._scenarios["{}"] = self.scenario
-        rules = self.scenario.rules
-        self._kinds = {kind.name: kind.agent for kind in rules.kinds}
-        given = {match_name(side, rules.sides, "side"): it for side, it in (policies or {}).items()}
-        self._policies = {s: next(iter(policies_of(rules, s))) for s in rules.sides} | given
-        self._agents = {
-            match_name(kind, self._kinds, "kind of agent"): it
-            for kind, it in (agents or {}).items()
-        }
+        loaded, self._terrain_hash = self._load({})
+        self._given = dict(loaded.parameters)
+        self.scenario = self._scenarios["{}"] = replace(loaded, parameters={})
+        self._roster = Roster(self.scenario, policies, agents)
+
+    def describe(self) -> list[SettingInfo]:
+        """Every setting and parameter, as it stands before anything is varied."""
+        parameters = self._roster.parameters(self._roster.fixed, self._full_keys(self._given))
+        return [*self.scenario.settings.describe(), *parameters.describe()]
+
+    def usual(self, key: str) -> Json:
+        """The value of a setting or parameter, by its full key, before anything is varied."""
+        if is_parameter(key):
+            return next(info.value for info in self.describe() if info.key == key)
+        return value_at(self.scenario.settings.model_dump(mode="json"), key)
 
     def axis(self, key: str) -> Axis:
-        """What a varied key stands for: a setting, `policy.SIDE`, a bare side or `agent.KIND`."""
+        """What a key stands for: a setting, a parameter, `policy.SIDE`, a side or `agent.KIND`."""
+        if is_parameter(key):
+            key = self._roster.full_key(key)
+            return Axis(key=key, flag="set", name=key)
         settings, sides = self.scenario.settings.model_dump(mode="json"), self.scenario.rules.sides
         first, *rest = str(key).split(".")
         known = [*settings, *sides, "policy", "agent"]
@@ -90,104 +114,203 @@ class SweepBaseline:
                 path.append(match_name(part, inside, f"setting in {'.'.join(path)}"))
             return Axis(key=".".join(path), flag="set", name=".".join(path))
         if first == "agent":
-            kind = match_name(".".join(rest), self._kinds, "kind of agent")
+            kind = match_name(".".join(rest), self._roster.kinds, "kind of agent")
             return Axis(key=f"agent.{kind}", flag="agent", name=kind)
         side = match_name(".".join(rest) if first == "policy" else key, sides, "side")
         return Axis(key=f"policy.{side}" if first == "policy" else side, flag="policy", name=side)
 
     def allows(self, changes: Mapping[str, Json], seed: int) -> bool:
-        """Whether a game can be set up with those settings."""
+        """Whether a game can be set up with those settings and parameters."""
         try:
-            _set_table(scenario := self._scenario(changes), seed)
+            self._try(self._cell([self.axis(key) for key in changes], [*changes.values()])[2], seed)
         except InputError:
             return False
-        self._playable.add(id(scenario))
         return True
 
-    def grid(self, vary: Mapping[str, Iterable[Any]], runs: int, seed: int) -> Plan:
-        """The plan that plays every combination of the values in `vary`."""
-        columns = []
+    def grid(
+        self,
+        vary: Mapping[str, Iterable[Any]] | None,
+        runs: int,
+        seed: int,
+        design: object = None,
+        series: bool = False,
+    ) -> Plan:
+        """The plan that plays each row of `design` with every combination of `vary`'s values."""
+        vary, columns = as_mapping(vary, "vary"), []
         for key, values in vary.items():
             if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
                 raise InputError(f"give a list of values to try, not {values!r:.60}.", key=key)
             columns.append(values if isinstance(values, Sequence) else list(values))
             if not len(columns[-1]):
                 raise InputError("give at least one value to try.", key=key)
-        check_size(prod(map(len, columns)), runs, seed)
-        return self.plan([self.axis(key) for key in vary], list(product(*columns)), runs, seed)
+        rows = Design([], [[]], []) if design is None else self._design(design)
+        check_size(len(rows.cells) * (each := prod(map(len, columns))), runs, seed)
+        cells = [[*row, *values] for row in rows.cells for values in product(*columns)]
+        places = [place for place in rows.places for _ in range(each)]
+        return self.plan([*rows.keys, *vary], cells, runs, seed, places, series)
 
     def plan(
-        self, axes: Sequence[Axis], cells: Sequence[Sequence[Any]], runs: int, seed: int
+        self,
+        keys: Sequence[str],
+        cells: Sequence[Sequence[Any]],
+        runs: int,
+        seed: int,
+        places: Sequence[str] = (),
+        series: bool = False,
     ) -> Plan:
-        """The plan that plays those cells, each of which lists a value for every axis."""
+        """The plan that plays those cells, each of which lists a value for every key.
+
+        `places` says where in a design each cell is.
+        """
         check_size(len(cells), runs, seed)
-        if twice := _repeated((axis.flag, axis.name) for axis in axes):
-            raise InputError(f"{twice[1]} is varied twice; list all its values once.")
-        policies, agents = self._names("policy", self._policies), self._names("agent", self._agents)
-        named, setups = zip(*(self._cell(axes, cell) for cell in cells), strict=True)
-        if twice := _repeated(_label(axes, cell) for cell in named):
-            raise InputError(f"{twice} is listed twice.")
-        table = None
-        for cell, (scenario, _, _) in zip(named, setups, strict=True):
+        axes = self._axes(keys, cells)
+        named, setups, scenarios, met = [], [], [], dict[str, str]()
+        for cell, place in zip(cells, places or [""] * len(cells), strict=True):
             try:
-                if cell is named[0]:
-                    table = _set_table(scenario, seed)
-                elif id(scenario) not in self._playable:
-                    _set_table(scenario, seed)
+                values, setup, scenario = self._cell(axes, cell)
+                if (label := _label(axes, values)) in met:
+                    raise InputError(f"{label} is listed twice.{met[label]}")
             except InputError as error:
-                raise InputError(f"{_label(axes, cell)}: {error}" if axes else str(error)) from None
-            self._playable.add(id(scenario))
-        parcel, code = pack(setups)
-        scenario, rules = self.scenario, self.scenario.rules
+                raise InputError(f"{place}: {error}") if place else error from None
+            met[label] = f" It is also at {place}." if place else ""
+            named.append(values)
+            setups.append(setup)
+            scenarios.append(scenario)
+        table = None
+        for values, scenario in zip(named, scenarios, strict=True):
+            try:
+                table = self._try(scenario, seed, again=values is named[0]) or table
+            except InputError as error:
+                label = _label(axes, values)
+                raise InputError(f"{label}: {error}" if axes else str(error)) from None
+        return self._plan(
+            setups, table, axes=axes, cells=named, seed=seed, runs=runs, series=series
+        )
+
+    def sample(self, study: Study, cells: list[list[Json]], runs: int, seed: int) -> Plan:
+        """The plan of a study. Only the ends of its ranges are tried beforehand."""
+        axes = self._axes(list(study.ranges), [])
+        table = self._try(self.scenario, seed, again=True)
+        for axis in axes:
+            for end in study.ranges[axis.key]:
+                scenario = self._cell([axis], [end])[2]
+                if scenario.terrain is not self.scenario.terrain:
+                    raise InputError("changes the terrain; sweep over it instead.", key=axis.key)
+                try:
+                    self._try(scenario, seed)
+                except InputError as error:
+                    raise InputError(f"{_label([axis], [end])}: {error}") from None
+        setups = [self._cell([], [])[1]]
+        return self._plan(setups, table, axes=axes, cells=cells, seed=seed, runs=runs, study=study)
+
+    def _design(self, design: object) -> Design:
+        found = read_design(design, lambda key: key if is_parameter(key) else self.axis(key).key)
+        unset = {info.key for info in self.scenario.settings.describe() if info.value is None}
+        for cell, place in zip(found.cells, found.places, strict=True):
+            for key, value in zip(found.keys, cell, strict=True):
+                if value is None and key not in unset:
+                    raise InputError(f"{place}: there is no value for {key}.")
+        return found
+
+    def _axes(self, keys: Sequence[str], cells: Sequence[Sequence[Any]]) -> list[Axis]:
+        """The varied players are met first, because a parameter may be one of theirs."""
+        for index, key in enumerate(keys):
+            if not is_parameter(key) and (axis := self.axis(key)).flag != "set":
+                for cell in cells:
+                    self._roster.meet(axis.flag, axis.name, cell[index])
+        axes, self._given = [self.axis(key) for key in keys], self._full_keys(self._given)
+        sets = [(axis.flag, axis.name) for axis in axes]
+        if twice := next((it for it in sets if sets.count(it) > 1), None):
+            raise InputError(f"{twice[1]} is varied twice; list all its values once.")
+        return axes
+
+    def _full_keys(self, given: Mapping[str, Json]) -> dict[str, Json]:
+        return {self._roster.full_key(k) if is_parameter(k) else k: v for k, v in given.items()}
+
+    def _cell(
+        self, axes: Sequence[Axis], values: Sequence[Any]
+    ) -> tuple[list[Json], Setup, Scenario]:
+        """A cell's values as they are stored, its set-up, and its scenario without parameters."""
+        roster = self._roster
+        asked: dict[str, dict[str, Any]] = {k: dict(v) for k, v in roster.fixed.items()}
+        asked["set"] = {}
+        for axis, value in zip(axes, values, strict=True):
+            asked[axis.flag][axis.name] = value
+        changes = _as_json(asked.pop("set"))
+        varied = {key: value for key, value in changes.items() if is_parameter(key)}
+        scenario = self._scenario({k: v for k, v in changes.items() if k not in varied})
+        given = self._full_keys(self._given) | varied
+        parameters, settings = (
+            roster.parameters(asked, given),
+            scenario.settings.model_dump(mode="json"),
+        )
+        names = {flag: roster.names(flag, players) for flag, players in asked.items()}
+        names["set"] = {}
+        for key, typed in changes.items():
+            value = parameters.get(key, typed) if key in varied else value_at(settings, key)
+            names["set"][key] = typed if isinstance(value, float) and typed == value else value
+        played = replace(scenario, parameters={k: parameters[k] for k in given if k in parameters})
+        setup = Setup(played, *(roster.sent(flag, players) for flag, players in asked.items()))
+        return [names[axis.flag][axis.name] for axis in axes], setup, scenario
+
+    def _try(self, scenario: Scenario, seed: int, again: bool = False) -> Terrain | None:
+        """Set a game up, so that settings which cannot be played are refused now.
+
+        With `again` it is set up even if it has been before, and its terrain is returned.
+        """
+        if id(scenario) in self._playable and not again:
+            return None
+        try:
+            game = Game(scenario, seed)
+            game.set_up()
+        except InputError:
+            raise
+        except Exception:  # a fault in the rules, which the sweep will record with its seed
+            return None
+        self._playable.add(id(scenario))
+        return replace(game.terrain, streets=None) if again else None
+
+    def _plan(self, setups: Sequence[Setup], table: Terrain | None, **games: Any) -> Plan:
+        scenario, rules, roster = self.scenario, self.scenario.rules, self._roster
+        parcel, used = pack(setups), versions(["SALib"] if games.get("study") else [])
+        policies, agents = (roster.names(flag, it) for flag, it in roster.fixed.items())
+        parameters = (
+            roster.defaults | self._given | {**roster.parameters(roster.fixed, self._given)}
+        )
+        values = {info.key: info.value for info in scenario.settings.describe()} | parameters
+        values |= {f"policy.{side}": name for side, name in policies.items()}
+        values |= {f"agent.{kind}": name for kind, name in agents.items()}
+        for axis in games["axes"]:
+            values.pop(axis.name if axis.flag == "set" else f"{axis.flag}.{axis.name}", None)
+        defaults = default_settings(rules.settings_type) | roster.defaults | roster.built_in
         definition = Definition(
-            version=version("hueandcry"),
+            version=used["hueandcry"],
             rulebook=rules.name,
             settings=scenario.settings.model_dump(mode="json"),
             terrain=self._terrain_hash,
             policies=policies,
             agents=agents,
-            code=code,
-            axes=list(axes),
-            cells=list(named),
-            seed=seed,
-            runs=runs,
+            parameters=parameters,
+            code=parcel.code,
+            provenance=Provenance(
+                versions=used, differences=differences(defaults, values), code=parcel.parts
+            ),
             about=About(
                 scenario=scenario.name,
                 title=scenario.title or rules.title,
                 sides=list(rules.sides),
                 rules=[RuleNote.model_validate(rule, from_attributes=True) for rule in rules.rules],
                 source=self._arguments(),
-                changes=self._changes,
+                changes=self._full_keys(self._changes),
+                lacking=roster.lacking(),
             ),
+            **games,
         )
-        return Plan(definition, parcel, table)
-
-    def _cell(self, axes: Sequence[Axis], values: Sequence[Any]) -> tuple[list[Json], Setup]:
-        """A cell's values as they are stored, and its set-up."""
-        asked: dict[str, dict[str, Any]] = {
-            "set": {},
-            "policy": dict(self._policies),
-            "agent": dict(self._agents),
-        }
-        for axis, value in zip(axes, values, strict=True):
-            asked[axis.flag][axis.name] = value
-        changes = _as_json(asked.pop("set"))
-        scenario = self._scenario(changes)
-        settings = scenario.settings.model_dump(mode="json")
-        names = {flag: self._names(flag, players) for flag, players in asked.items()}
-        names["set"] = {}
-        for key, typed in changes.items():
-            value = value_at(settings, key)
-            names["set"][key] = typed if isinstance(value, float) and typed == value else value
-        policies, agents = (
-            {key: it for key, named in players.items() if (it := self._player(flag, key, named)[1])}
-            for flag, players in asked.items()
-        )
-        return [names[axis.flag][axis.name] for axis in axes], Setup(scenario, policies, agents)
+        return Plan(definition, parcel.pickled, table)
 
     def _scenario(self, changes: Mapping[str, Json]) -> Scenario:
         if (key := json.dumps(changes)) not in self._scenarios:
-            self._scenarios[key] = self._load(changes)[0]
+            self._scenarios[key] = replace(self._load(changes)[0], parameters={})
         return self._scenarios[key]
 
     def _load(self, changes: Mapping[str, Json]) -> tuple[Scenario, str]:
@@ -204,46 +327,22 @@ class SweepBaseline:
         digest = hashlib.sha256(json.dumps(terrain.to_json(), default=plain).encode()).hexdigest()
         return replace(scenario, terrain=self._terrains.setdefault(digest, terrain)), digest
 
-    def _names(self, flag: str, players: Players) -> dict[str, Json]:
-        return {key: self._player(flag, key, named)[0] for key, named in players.items()}
-
-    def _player(self, flag: str, key: str, named: str | type) -> tuple[str, Player | None]:
-        """A policy's or agent's name, and what a worker needs of it: None for a built-in agent."""
-        named = named if isinstance(named, type) else str(named)
-        if (flag, key, named) not in self._players:
-            base = self._kinds[key] if flag == "agent" else Policy
-            built_in: Mapping[str, type] = {BUILT_IN_AGENT: base}
-            if flag == "policy":
-                built_in = policies_of(self.scenario.rules, key)
-            found = find_class(named, base, built_in, f"{key} {flag}")
-            player: tuple[str, Player | None]
-            if isinstance(named, type):
-                player = named.__name__, named
-            elif ":" in named:
-                player = named, FileClass.read(named, found)
-            else:
-                name = match_name(named, built_in, flag)
-                player = name, name if flag == "policy" else None
-            self._players[flag, key, named] = player
-        return self._players[flag, key, named]
-
     def _arguments(self) -> list[str] | None:
         """How a command names this scenario, if a command can play this sweep's games."""
         if (
             isinstance(self._source, Scenario)
             or not self.scenario.rules.__module__.startswith("hueandcry.")
-            or any(isinstance(named, type) for _, _, named in self._players)
+            or not self._roster.all_named
         ):
             return None
         return [str(self._source), *(["--map", str(self._map)] if self._map else [])]
 
 
-def check_size(cells: int, runs: int, seed: int) -> None:
+def check_size(cells: int, runs: int, seed: int, most_cells: int = MOST_CELLS) -> None:
     """Refuse a sweep that is empty or past the limits."""
-    if isinstance(runs, bool) or not isinstance(runs, Integral) or runs < 1:
-        raise InputError(f"must be a whole number, 1 or more, not {runs!r:.40}.", key="runs")
-    if cells > MOST_CELLS:
-        raise InputError(f"{cells:,} combinations are too many; the limit is {MOST_CELLS:,}.")
+    check_count(runs, "runs", 1)
+    if cells > most_cells:
+        raise InputError(f"{cells:,} combinations are too many; the limit is {most_cells:,}.")
     if cells * runs > MOST_GAMES:
         raise InputError(
             f"{cells * runs:,} games are too many; the limit is {MOST_GAMES:,}.", key="runs"
@@ -252,6 +351,12 @@ def check_size(cells: int, runs: int, seed: int) -> None:
         raise InputError(
             f"must be a whole number from 0 to 2**63 - runs, not {seed!r:.40}.", key="seed"
         )
+
+
+def check_count(count: object, key: str, least: int) -> None:
+    """Refuse anything but a whole number from `least` up."""
+    if isinstance(count, bool) or not isinstance(count, Integral) or int(count) < least:
+        raise InputError(f"must be a whole number, {least} or more, not {count!r:.40}.", key=key)
 
 
 def is_number(value: Json) -> bool:
@@ -265,18 +370,6 @@ def within_bounds(value: float, info: SettingInfo) -> float:
     return value if info.high is None else min(value, info.high)
 
 
-def _set_table(scenario: Scenario, seed: int) -> Terrain | None:
-    """Set a game up, so that settings which cannot be played are refused now."""
-    try:
-        game = Game(scenario, seed)
-        game.set_up()
-    except InputError:
-        raise
-    except Exception:  # a fault in the rules, which the sweep will record with its seed
-        return None
-    return replace(game.terrain, streets=None)
-
-
 def _as_json(settings: dict[str, Any]) -> dict[str, Json]:
     try:
         tidy: dict[str, Json] = json.loads(json.dumps(settings, default=plain))
@@ -287,12 +380,3 @@ def _as_json(settings: dict[str, Any]) -> dict[str, Json]:
 
 def _label(axes: Sequence[Axis], cell: Sequence[Json]) -> str:
     return format_cell({axis.key: value for axis, value in zip(axes, cell, strict=True)})
-
-
-def _repeated(things: Iterable[Any]) -> Any:
-    met = set()
-    for thing in things:
-        if thing in met:
-            return thing
-        met.add(thing)
-    return None

@@ -6,10 +6,19 @@ from typing import Any
 
 import pandas as pd
 
-from hueandcry.model import InputError, Json, Scenario, SettingInfo, match_name
+from hueandcry.model import (
+    GAME_SECONDS,
+    InputError,
+    Json,
+    Scenario,
+    SettingInfo,
+    is_parameter,
+    match_name,
+)
 
 from .intervals import judge_differences
-from .plans import Players, SweepBaseline, check_size, is_number, within_bounds
+from .plans import SweepBaseline, check_size, is_number, within_bounds
+from .players import Players
 from .records import format_value
 from .results import Finding, Measure, Results
 from .sweeping import Progress, SweepSession
@@ -28,22 +37,25 @@ def readings(
     out: str | Path | None = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
+    parameters: Mapping[str, Any] | None = None,
     policies: Players | None = None,
     agents: Players | None = None,
     map: str | Path | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    time_limit: float = GAME_SECONDS,
     progress: bool | Progress = True,
 ) -> Finding:
     """Change each reading and stand-in alone, and rank them by what that does to `measure`.
 
     A choice takes each other value, and a number goes a quarter down and a quarter up. `only` may
-    list settings, rule ids, "readings" and "stand-ins". `measure` defaults to the first side's
-    wins. The other arguments are those of `sweep`.
+    list settings, rule ids, "readings" and "stand-ins"; or parameters and "parameters", which are
+    tried only if listed. `measure` defaults to the first side's wins. The other arguments are
+    those of `sweep`.
     """
-    baseline = SweepBaseline(scenario, settings, policies, agents, map)
+    baseline = SweepBaseline(scenario, settings, policies, agents, map, parameters)
     check_size(1, runs, seed)
-    open_settings = _open_settings(baseline.scenario, [only] if isinstance(only, str) else only)
+    open_settings = _open_settings(baseline, [only] if isinstance(only, str) else only)
     trials = [
         (info, origin, value)
         for info, origin in open_settings
@@ -54,9 +66,8 @@ def readings(
         raise InputError(f"{baseline.scenario.name} has no reading or stand-in here to change.")
     usual = {info.key: info.value for info, _, _ in trials}
     cells = [usual, *(usual | {info.key: value} for info, _, value in trials)]
-    axes = [baseline.axis(key) for key in usual]
-    plan = baseline.plan(axes, [list(cell.values()) for cell in cells], runs, seed)
-    with SweepSession(plan, out, workers, scheduler, progress) as session:
+    plan = baseline.plan(list(usual), [list(cell.values()) for cell in cells], runs, seed)
+    with SweepSession(plan, out, workers, scheduler, progress, time_limit) as session:
         session.play([0])
         Results(session.folder).measure(measure)  # a wrong name is refused before the long part
         session.play()
@@ -65,21 +76,26 @@ def readings(
     return _ranking(results, results.measure(measure), trials, untried)
 
 
-def _open_settings(scenario: Scenario, only: Iterable[str]) -> list[tuple[SettingInfo, str]]:
+def _open_settings(baseline: SweepBaseline, only: Iterable[str]) -> list[tuple[SettingInfo, str]]:
     """The settings that the published text does not fix, each with its origin."""
-    origins = {rule.id: rule.origin for rule in scenario.rules.rules}
-    found = [
-        (info, origin)
-        for info in scenario.settings.describe()
-        if (origin := "reading" if info.reading else origins.get(info.rule, "text")) != "text"
-    ]
+    origins = {rule.id: rule.origin for rule in baseline.scenario.rules.rules}
+
+    def origin_of(info: SettingInfo) -> str:
+        if is_parameter(info.key):
+            return "parameter"
+        return "reading" if info.reading else origins.get(info.rule, "text")
 
     def names(info: SettingInfo, origin: str) -> set[str]:
-        return {info.key, info.key.partition(".")[0], info.rule, f"{origin}s"} - {""}
+        tables = info.key.partition(".")[0], info.key.rpartition(".")[0]
+        return {info.key, *tables, info.rule, f"{origin}s"} - {""}
 
-    known = sorted({"readings", "stand-ins"}.union(*(names(*each) for each in found)))
-    wanted = {match_name(name, known, "reading or stand-in") for name in only}
-    return [each for each in found if not wanted or wanted & names(*each)]
+    found = [
+        (info, origin) for info in baseline.describe() if (origin := origin_of(info)) != "text"
+    ]
+    usual = {"readings", "stand-ins"}
+    known = sorted(usual.union(*(names(*each) for each in found)))
+    wanted = {match_name(name, known, "reading or stand-in") for name in only} or usual
+    return [each for each in found if wanted & names(*each)]
 
 
 def values_to_try(info: SettingInfo) -> list[Json]:
@@ -123,6 +139,7 @@ def _ranking(
         text += "; ".join(clear[:3]) + ("; and more." if clear[3:] else ".")
     else:
         text += f"Of {len(trials)} changes, none moved that by more than noise could."
+    text += f" {measure.note}" if measure.note else ""
     if idle := (table.verdict == NO_GAME_CHANGED).sum():
         text += f" {idle} left every game exactly as it was."
     if untried:

@@ -4,9 +4,9 @@ import json
 import re
 import shlex
 
-from hueandcry.model import Json
+from hueandcry.model import Json, is_parameter
 
-from .records import BUILT_IN_AGENT, Definition, value_at
+from .records import BUILT_IN_AGENT, Definition
 
 
 def rerun_command(definition: Definition, cell: int, seed: int | str) -> str:
@@ -26,13 +26,13 @@ def rerun_command(definition: Definition, cell: int, seed: int | str) -> str:
 
 
 def _settings(definition: Definition, cell: int) -> dict[str, Json]:
-    """The sweep's fixed changes, then the varied settings in which a cell differs from those."""
-    settings = dict(definition.about.changes)
-    for axis, value in zip(definition.axes, definition.cells[cell], strict=True):
-        if axis.flag == "set" and value != value_at(definition.settings, axis.name):
-            settings.pop(axis.name, None)
-            settings[axis.name] = value
-    return settings
+    """The sweep's fixed changes, then a cell's own. A parameter's default may differ by cell."""
+    fixed = definition.about.changes
+    return {
+        key: value
+        for key, value in definition.choices(cell, "set").items()
+        if key in fixed or is_parameter(key) or value != definition.usual(key)
+    }
 
 
 def _argument(value: Json) -> str:

@@ -14,12 +14,14 @@ import pandas as pd
 from rich import progress as bars
 from rich.console import Console
 
-from hueandcry.model import MOST_WORKERS, InputError, Scenario
+from hueandcry.model import GAME_SECONDS, MOST_WORKERS, InputError, Scenario
 
 from .cluster import Cluster
 from .folders import Journal
-from .plans import Plan, Players, SweepBaseline
-from .records import Outcome
+from .plans import Plan, SweepBaseline
+from .players import Players
+from .playing import Task
+from .records import Outcome, format_cell
 from .results import Results
 from .workers import Crew, LocalCrew, OwnProcess
 
@@ -32,25 +34,34 @@ def sweep(
     runs: int,
     vary: Mapping[str, Iterable[Any]] | None = None,
     *,
+    design: pd.DataFrame | str | Path | None = None,
+    series: bool = False,
     out: str | Path | None = None,
     seed: int = 0,
     settings: Mapping[str, Any] | None = None,
+    parameters: Mapping[str, Any] | None = None,
     policies: Players | None = None,
     agents: Players | None = None,
     map: str | Path | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    time_limit: float = GAME_SECONDS,
     progress: bool | Progress = True,
 ) -> pd.DataFrame:
     """Play `runs` games for every combination of the values in `vary`; return a row a game.
 
-    A key of `vary` is a setting, `policy.SIDE` or `agent.KIND`. Every combination gets the seeds
-    from `seed` up. With `out`, games are saved in that folder, and the same call resumes there.
-    `workers` defaults to one a core; with 0 the games are played in this process. A game that
-    raises has its message in the column `error`, and a warning says so.
+    A key of `vary` is a setting, a parameter, `policy.SIDE` or `agent.KIND`. `design` lists the
+    combinations instead, a row each, as a DataFrame or a CSV file. Every combination gets the seeds
+    from `seed` up. With `out`, games are saved in that folder, and the same call resumes there;
+    `series` adds series.csv to it. `workers` defaults to one a core; with 0 the games are played in
+    this process. A game that raises, or takes more than `time_limit` seconds, has its message in
+    the column `error`, and a warning says so.
     """
-    plan = SweepBaseline(scenario, settings, policies, agents, map).grid(vary or {}, runs, seed)
-    with SweepSession(plan, out, workers, scheduler, progress) as session:
+    if series and not out:
+        raise InputError("series are written to a folder; give `out` as well.", key="series")
+    baseline = SweepBaseline(scenario, settings, policies, agents, map, parameters)
+    plan = baseline.grid(vary, runs, seed, design, bool(series))
+    with SweepSession(plan, out, workers, scheduler, progress, time_limit) as session:
         session.play()
         results = Results(session.folder)
     if results.trouble:
@@ -68,14 +79,19 @@ class SweepSession:
         workers: int | None = None,
         scheduler: str | None = None,
         progress: bool | Progress = True,
+        time_limit: float = GAME_SECONDS,
     ) -> None:
-        self._definition, self._progress = plan.definition, progress
+        if not (isinstance(time_limit, int | float) and 0 <= time_limit <= 1e8):
+            why = f"must be a number of seconds, or 0 for none, not {time_limit!r:.40}."
+            raise InputError(why, key="time_limit")
+        self._plan, self._progress, self._time_limit = plan, progress, float(time_limit)
         with ExitStack() as held:
             self._crew = held.enter_context(closing(_crew(plan.parcel, workers, scheduler)))
             self.folder = Path(out or held.enter_context(TemporaryDirectory())).expanduser()
-            journal = Journal(self.folder, plan.definition, plan.table)
+            journal = Journal(self.folder, plan.definition, plan.table, time_limit)
             self._journal = held.enter_context(closing(journal))
             self._held = held.pop_all()
+        self._console = Console(stderr=True, quiet=callable(progress) or not progress)
         self._on_cluster = scheduler is not None
         self._resumed = journal.count(range(len(plan.definition.cells))) > 0
 
@@ -85,30 +101,48 @@ class SweepSession:
     def __exit__(self, *error: object) -> None:
         self._held.close()
 
-    def play(self, cells: Sequence[int] | None = None) -> None:
-        """Play whatever games of those cells, by default all, are not saved yet."""
-        journal, seeds = self._journal, self._definition.seeds
-        cells = range(len(self._definition.cells)) if cells is None else cells
-        done, total = journal.count(cells), len(cells) * len(seeds)
+    def play(
+        self, cells: Sequence[int] | None = None, look: Callable[[Outcome], object] | None = None
+    ) -> None:
+        """Play whatever games of those cells, by default all, are not saved yet.
+
+        `look` is shown each game once it is saved, and may raise to stop.
+        """
+        journal, definition = self._journal, self._plan.definition
+        cells = range(len(definition.cells)) if cells is None else cells
+        done, total, told = journal.count(cells), len(cells) * definition.runs, False
         # Seed by seed, so that a sweep that is cut short has the same games in every cell.
-        wanted = ((cell, seed) for seed in seeds for cell in cells if not journal.has(cell, seed))
+        wanted = (
+            self._plan.task(cell, run, self._time_limit)
+            for run in range(definition.runs)
+            for cell in cells
+            if not journal.has(cell, run)
+        )
         with self._reporting(done, total) as report:
             for outcome in self._outcomes(wanted):
                 if outcome:
                     journal.add(outcome)
                     done += 1
+                    if look:
+                        look(outcome)
+                    if outcome.error and not told:
+                        which = format_cell(
+                            definition.varied(outcome.cell) | {"seed": outcome.seed}
+                        )
+                        self._console.out(f"{which} failed: {outcome.error}", highlight=False)
+                        told = True
                 report(done, total)
-        journal.write_rows()
+        journal.write_tables()
 
-    def _outcomes(self, wanted: Iterator[tuple[int, int]]) -> Iterator[Outcome | None]:
+    def _outcomes(self, wanted: Iterator[Task]) -> Iterator[Outcome | None]:
         """Games as they end, and None now and then while waiting. Few are asked for ahead."""
         crew = self._crew
         waiting: set[Future[Outcome]] = set()
         ended: SimpleQueue[Future[Outcome]] = SimpleQueue()
         while True:
             room = 1 + 3 * crew.size
-            while len(waiting) < room and (game := next(wanted, None)):
-                waiting.add(future := crew.submit(*game))
+            while len(waiting) < room and (task := next(wanted, None)):
+                waiting.add(future := crew.submit(task))
                 future.add_done_callback(ended.put)
             if not waiting:
                 return
@@ -130,7 +164,7 @@ class SweepSession:
             bars.BarColumn(),
             bars.MofNCompleteColumn(),
             bars.TimeRemainingColumn(elapsed_when_finished=True),
-            console=Console(stderr=True),
+            console=self._console,
             disable=not self._progress,
             redirect_stdout=False,
             refresh_per_second=4,

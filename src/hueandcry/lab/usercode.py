@@ -5,10 +5,7 @@ import io
 import json
 import marshal
 import pickle
-import site
 import sys
-import sysconfig
-import traceback
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields
@@ -19,33 +16,49 @@ from typing import Any, NamedTuple
 import cloudpickle
 import numpy as np
 
-from hueandcry.model import InputError, Streets, Terrain, run_source
-
-_LIBRARIES = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+from hueandcry.model import (
+    Declared,
+    InputError,
+    Streets,
+    Terrain,
+    UserFile,
+    blame,
+    is_users_file,
+    run_file,
+)
 
 
 class FileClass(NamedTuple):
-    """FILE.py:Class with the file's text, so that neither an edit nor another machine matters."""
+    """FILE.py:Class with the files' text, so that neither an edit nor another machine matters."""
 
-    file: str
-    source: bytes
+    file: UserFile
     name: str
 
     @classmethod
     def read(cls, named: str, found: type) -> "FileClass":
         """The class that `named` was `found` to mean."""
-        path = Path(named.rpartition(":")[0]).expanduser()
-        source = path.read_bytes()
-        names = vars(run_source(path, source))
-        return cls(str(path), source, next(name for name in names if names[name] is found))
+        file = UserFile.read(Path(named.rpartition(":")[0]).expanduser())
+        names = vars(run_file(file))
+        return cls(file, next(name for name in names if names[name] is found))
 
     def load(self) -> Any:
         """The class itself."""
-        return getattr(run_source(Path(self.file), self.source), self.name)
+        return getattr(run_file(self.file), self.name)
 
 
-def pack(things: object) -> tuple[bytes, str]:
-    """A pickle that needs none of the user's modules, and a hash of the user's code in it."""
+class Parcel(NamedTuple):
+    """A pickle that needs none of the user's modules.
+
+    `code` is a hash of all the user's code in it, and `parts` one of each file and class.
+    """
+
+    pickled: bytes
+    code: str
+    parts: dict[str, str]
+
+
+def pack(things: object) -> Parcel:
+    """`things`, ready to be sent to a worker."""
     packed = io.BytesIO()
     packer = _Packer(packed)
     try:
@@ -56,23 +69,24 @@ def pack(things: object) -> tuple[bytes, str]:
         for module in packer.modules:
             cloudpickle.unregister_pickle_by_value(module)
     code = "\n".join(sorted(packer.code))
-    return packed.getvalue(), code and hashlib.sha256(code.encode()).hexdigest()
+    return Parcel(packed.getvalue(), code and _hash(code.encode()), packer.parts)
 
 
 def explain(error: BaseException) -> str:
-    """An error on one line, led by the last line of the user's own code that it passed through."""
-    message = " ".join(f"{type(error).__name__}: {error}".split())[:1000]
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        if _is_users(frame.f_globals.get("__name__", "")):
-            return f"{frame.f_code.co_filename}, line {line}, in {frame.f_code.co_name}: {message}"
-    return message
+    """An error on one line, led by the line of the user's own code that is behind it."""
+    message = blame(error, scripts_too=True) or f"{type(error).__name__}: {error}"
+    return " ".join(message.split())[:1000]
+
+
+def _hash(text: bytes) -> str:
+    return hashlib.sha256(text.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def _is_users(module: str) -> bool:
     if module.partition(".")[0] in ("hueandcry", "mesa", *sys.stdlib_module_names):
         return False
     file = getattr(sys.modules.get(module), "__file__", None)
-    return module == "__main__" or not (file and file.startswith(_LIBRARIES))
+    return module == "__main__" or not file or is_users_file(file)
 
 
 class _Packer(cloudpickle.Pickler):
@@ -82,6 +96,7 @@ class _Packer(cloudpickle.Pickler):
         super().__init__(file)
         self.modules: list[ModuleType] = []
         self.code: set[str] = set()
+        self.parts: dict[str, str] = {}
 
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, CodeType):  # cloudpickle would leave out the file's name
@@ -89,15 +104,24 @@ class _Packer(cloudpickle.Pickler):
         if isinstance(thing, Terrain | Streets):  # without what games have cached on it
             return type(thing), tuple(getattr(thing, f.name) for f in fields(thing) if f.init)
         if isinstance(thing, FileClass):
-            self.code.add(hashlib.sha256(thing.source.replace(b"\r\n", b"\n")).hexdigest())
+            files = {it.file: _hash(it.text) for it in thing.file.sources.values() if it.text}
+            self.code.update(files.values())
+            self.parts |= files
         elif isinstance(thing, type | FunctionType | ModuleType):
             name = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__
             if name and _is_users(name):
                 self.code.add(" ".join(_describe(thing)))
+                if isinstance(thing, type):
+                    self.parts[f"{name}.{thing.__qualname__}"] = _hash_class(thing)
                 if name in sys.modules and name not in cloudpickle.list_registry_pickle_by_value():
                     cloudpickle.register_pickle_by_value(sys.modules[name])
                     self.modules.append(sys.modules[name])
         return super().reducer_override(thing)
+
+
+def _hash_class(cls: type) -> str:
+    parts: list[Any] = [cls, *(it for it in vars(cls).values() if isinstance(it, FunctionType))]
+    return _hash(" ".join(word for it in parts for word in _describe(it)).encode())
 
 
 def _describe(thing: type | FunctionType | ModuleType) -> Iterator[str]:
@@ -119,6 +143,8 @@ def _plainly(value: object) -> str:
     """The numbers and text in a value, spelt the same in every process."""
 
     def simplify(part: object) -> object:
+        if isinstance(part, Declared):  # its default is part of the code
+            return vars(part)
         if isinstance(part, set | frozenset):
             return sorted(map(_plainly, part))
         return part.tolist() if isinstance(part, np.ndarray | np.generic) else None

@@ -12,13 +12,15 @@ import threading
 import warnings
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from io import BufferedReader
 from queue import Empty, SimpleQueue
 from typing import Any, BinaryIO, Protocol
 
 from hueandcry.model import InputError
 
-from .playing import play
+from .playing import Task, play
 from .records import Outcome
+from .time_limits import STACK_BEGINS, complaint, stuck_at
 from .usercode import explain
 
 ATTEMPTS = 3
@@ -39,7 +41,7 @@ class Crew(Protocol):
     def size(self) -> int:
         """How many games can be played at once."""
 
-    def submit(self, cell: int, seed: int) -> Future[Outcome]:
+    def submit(self, task: Task) -> Future[Outcome]:
         """Have a game played."""
 
     def result(self, future: Future[Outcome]) -> Outcome:
@@ -57,9 +59,9 @@ class OwnProcess:
     def __init__(self, parcel: bytes) -> None:
         self._setups = pickle.loads(parcel)
 
-    def submit(self, cell: int, seed: int) -> Future[Outcome]:
+    def submit(self, task: Task) -> Future[Outcome]:
         future: Future[Outcome] = Future()
-        future.set_result(play(self._setups[cell], cell, seed))
+        future.set_result(play(self._setups, task))
         return future
 
     def result(self, future: Future[Outcome]) -> Outcome:
@@ -76,8 +78,8 @@ class LocalCrew:
         self.size = size
         self._workers, self._threads = Workers(parcel), ThreadPoolExecutor(size)
 
-    def submit(self, cell: int, seed: int) -> Future[Outcome]:
-        return self._threads.submit(self._workers.play, cell, seed)
+    def submit(self, task: Task) -> Future[Outcome]:
+        return self._threads.submit(self._workers.play, task)
 
     def result(self, future: Future[Outcome]) -> Outcome:
         return future.result()
@@ -97,19 +99,22 @@ class Workers:
         self._busy: set[subprocess.Popen[bytes]] = set()
         self._closed = False
 
-    def play(self, cell: int, seed: int) -> Outcome:
+    def play(self, task: Task) -> Outcome:
         """Play a game in another process, and in a new one if that dies."""
         for _ in range(ATTEMPTS):
             process, ready = self._take()
             try:
-                if not ready and (complaint := _ask(process, self._parcel)):
-                    raise InputError(f"a worker cannot load this sweep: {complaint}")
+                if not ready and (refusal := _ask(process, self._parcel)):
+                    raise InputError(f"a worker cannot load this sweep: {refusal}")
                 ready = True
-                outcome: Outcome = _ask(process, (cell, seed))
-            except (EOFError, OSError, pickle.UnpicklingError):
+                outcome: Outcome = _ask(process, task)
+            except (EOFError, OSError, pickle.UnpicklingError, _Stuck) as error:
                 with self._lock:
                     self._busy.discard(process)
                 status = _end(process)
+                if isinstance(error, _Stuck):
+                    calls = stuck_at(error.args[0])
+                    return task.failed(complaint(task.time_limit, calls), out_of_time=True)
                 continue
             with self._lock:
                 self._busy.discard(process)
@@ -121,7 +126,7 @@ class Workers:
         how = f"signal {-status}" if status < 0 else f"exit status {status}"
         if not ready:
             raise InputError(f"worker processes end as they start, with {how}.")
-        return Outcome(cell=cell, seed=seed, error=f"the game crashed its process, with {how}")
+        return task.failed(f"the game crashed its process, with {how}")
 
     def close(self) -> None:
         """End every process, in mid-game or not."""
@@ -146,20 +151,28 @@ class Workers:
         return process, ready
 
 
+class _Stuck(Exception):
+    """A worker has printed its stack in place of a reply, and ended."""
+
+
 def _start() -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, "-P", "-c", f"import {__name__} as workers; workers.work()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-        start_new_session=True,  # Ctrl-C is for the sweep alone
+        # Ctrl-C is for the sweep alone, on POSIX and on Windows.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
 
 
 def _ask(process: subprocess.Popen[bytes], message: object) -> Any:
-    assert process.stdin and process.stdout
+    assert process.stdin and isinstance(process.stdout, BufferedReader)
     pickle.dump(message, process.stdin)
     process.stdin.flush()
+    if process.stdout.peek(1).startswith(STACK_BEGINS):
+        raise _Stuck(process.stdout.read())
     return pickle.load(process.stdout)
 
 
@@ -192,8 +205,7 @@ def work() -> None:
     with suppress(Empty, BrokenPipeError):
         reply(None)
         while True:
-            cell, seed = inbox.get(timeout=IDLE_SECONDS)
-            reply(play(setups[cell], cell, seed))
+            reply(play(setups, inbox.get(timeout=IDLE_SECONDS), stack_to=replies))
     os._exit(0)
 
 
