@@ -8,6 +8,7 @@ from .crowd.placing import (
     add_cars as add_cars,
     drive_in as drive_in,
     places_for_people as places_for_people,
+    put_on_road as put_on_road,
 )
 from .crowd.spots import even_spots as even_spots
 from .crowd.street_life import StreetLife as StreetLife

@@ -4,7 +4,7 @@ import numpy as np
 
 import hueandcry as hc
 from hueandcry.agents import Car, Civilian, StreetLife
-from hueandcry.model import Flowing, Kind, Play, Rulebook, Scenario, Settings, Terrain
+from hueandcry.model import Figure, Flowing, Kind, Play, Rulebook, Scenario, Settings, Terrain
 
 
 class StrollSettings(Settings):
@@ -39,6 +39,9 @@ class Stroll(Rulebook[StrollSettings]):
         self.life = StreetLife(
             game, s.civilians, s.cars, s.groups, within=s.within, keep_clear=s.keep_clear
         )
+
+    def on_spawn(self, figure: Figure) -> None:
+        self.life.on_spawn(figure)
 
     def turn(self) -> Play[None]:
         self.life.order()

@@ -27,7 +27,6 @@ from .ways import (
     has_sidewalks,
     on_foot,
     rejoining,
-    road_nodes,
     streets_of,
 )
 
@@ -158,7 +157,7 @@ class Errands:
         figures, everyone = game.figures, rows
         rows, own_way = self._without_goals(rows)
         self.stay[rows] -= 1
-        nodes, errand = road_nodes(game, rows), self.errand[rows]
+        nodes, errand = figures.node[rows], self.errand[rows]
         left = np.where(errand < 0, np.inf, places.posts.cost[errand, nodes])
         parking = self.parked(rows) & (places.purpose[errand] == _VISIT) & (left == 0)
         if parking.any():
@@ -182,7 +181,7 @@ class Errands:
     def parked(self, cars: Ints) -> Bools:
         """Which cars stand in a bay."""
         network, figures = streets_of(self.game).by_car, self.game.figures
-        nodes = road_nodes(self.game, cars)
+        nodes = figures.node[cars]
         short = np.abs(network.xy[nodes] - figures.xy[cars]).sum(axis=1)
         in_bay: Bools = (network.role[nodes] == "bay") & (short < figures.radius[cars] / 2)
         return in_bay
@@ -213,8 +212,6 @@ class Errands:
 
     def _without_goals(self, rows: Ints) -> tuple[Ints, tuple[Ints, Floats] | None]:
         """Those who have no goal of their own; then the others, and where theirs now are."""
-        if not self.game.rulebook.steps_agents:
-            self.game.figures.step(rows)
         own, goals, _ = self.game.figures.goals(rows)
         return (rows[~np.isin(rows, own)], (own, goals)) if len(own) else (rows, None)
 

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from hueandcry.model import Floats, Game, Ints, Point, nearest_within
+from hueandcry.model import Game, Ints, Point, Routes, nearest_within
+
+from .flight import fleeing
 
 
 class Fright:
@@ -19,6 +21,9 @@ class Fright:
 
     def spread(self, people: Ints, scares: list[Point], reach: float, turns: int) -> Ints:
         """Let a turn pass, with fresh `scares` that last `turns`. Returns who now runs."""
+        if added := len(self.game.figures) - len(self.turns_left):
+            self.turns_left = np.pad(self.turns_left, (0, added))
+            self._source = np.pad(self._source, ((0, added), (0, 0)))
         xy, left = self.game.figures.xy, self.turns_left
         running = np.flatnonzero(left > 0)
         left[running] -= 1
@@ -34,9 +39,6 @@ class Fright:
             self._source[people[caught]] = np.array(scares, float)[nearest]
         return people[left[people] > 0]
 
-    def refuges(self, rows: Ints, distance: float) -> Floats:
-        """For each, the point `distance` further from what scared them."""
-        xy = self.game.figures.xy[rows]
-        away = xy - self._source[rows] + 1e-6
-        goals: Floats = xy + away * (distance / np.linalg.norm(away, axis=1, keepdims=True))
-        return goals
+    def routes(self, rows: Ints, distance: float) -> Routes:
+        """For each, a way that leads at least `distance` further from what scared them."""
+        return fleeing(self.game, rows, self._source[rows], distance)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hueandcry.model import (
+    Figure,
     Floats,
     Flowing,
     Game,
@@ -59,33 +60,51 @@ def add_cars(
     """
     metres, roads = game.terrain.metres, streets_of(game).by_car
     radius, half = _CAR_RADIUS / metres, _CAR_HALF_LENGTH / metres
-    out_of_the_way = np.ones(len(roads.xy), np.bool_)
-    if isinstance(game.motion, Flowing) and len(roads.xy):
-        out_of_the_way = standing_places(game.terrain, radius, half)
-    roomy = (roads.role == "bay") | ((roads.kind == "lane") & (roads.role == ""))
+    places, entries = _car_places(game)
     if keep_clear is not None:
-        roomy[nearest_within(roads.xy, keep_clear, 2 * radius + half)[0]] = False
-    places, entries = np.flatnonzero(roomy & out_of_the_way), roads.with_role("entry")
+        near = nearest_within(roads.xy[places], keep_clear, 2 * radius + half)[0]
+        places = np.delete(places, near)
     spots, nodes = _spots(roads, places, "cars", count, 2.1 * (radius + half), rng)
     heading = _headings(roads, nodes, spots)
     cars = game.figures.add(
         "car", spots, state, radius, half_length=half, heading=heading, speed=_CAR_SPEED
     )
     game.figures.node[cars] = nodes
-    clear_entries = entries[out_of_the_way[entries]]
-    return cars, clear_entries if len(clear_entries) else entries
+    return cars, entries
 
 
-def drive_in(game: Game, car: int, entries: Sequence[int] | Ints) -> bool:
-    """Put a car on one of the three `entries` nearest to it. Says whether any had room."""
-    figures, roads, nodes = game.figures, streets_of(game).by_car, np.asarray(entries, np.int64)
-    nodes = nodes[np.hypot(*(roads.xy[nodes] - figures.xy[car]).T).argsort()[:3]]
+def put_on_road(car: Figure) -> None:
+    """Move a car that has been spawned to the nearest lane or bay with room."""
+    game = car.model
+    if not (game.terrain.streets and drive_in(game, car.unique_id, _car_places(game)[0], 2000)):
+        car.state = "removed"
+        raise InputError("there is no room on the road for another car.")
+
+
+def drive_in(game: Game, car: int, places: Sequence[int] | Ints, tries: int = 3) -> bool:
+    """Set a car driving from the nearest of some road nodes with room. Says whether one had."""
+    figures, roads, nodes = game.figures, streets_of(game).by_car, np.asarray(places, np.int64)
+    nodes = nodes[np.hypot(*(roads.xy[nodes] - figures.xy[car]).T).argsort()[:tries]]
     for node, heading in zip(nodes, _headings(roads, nodes, roads.xy[nodes]), strict=True):
         if figures.has_room(car, roads.xy[node], heading).item():
             game.motion.place(car, roads.xy[node])
             figures.heading[car], figures.node[car] = heading, node
+            figures.state[car] = figures.state_code["driving"]
             return True
     return False
+
+
+def _car_places(game: Game) -> tuple[Ints, Ints]:
+    """The road nodes at which a car may be put down, and at which one may come back on."""
+    roads, metres = streets_of(game).by_car, game.terrain.metres
+    out_of_the_way = np.ones(len(roads.xy), np.bool_)
+    if isinstance(game.motion, Flowing) and len(roads.xy):
+        size = _CAR_RADIUS / metres, _CAR_HALF_LENGTH / metres
+        out_of_the_way = standing_places(game.terrain, *size)
+    roomy = (roads.role == "bay") | ((roads.kind == "lane") & (roads.role == ""))
+    entries = roads.with_role("entry")
+    clear = entries[out_of_the_way[entries]]
+    return np.flatnonzero(roomy & out_of_the_way), clear if len(clear) else entries
 
 
 def _off_road(walks: Network, nodes: Ints | None) -> Ints:

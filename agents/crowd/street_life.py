@@ -1,11 +1,14 @@
 """The civilians and cars of a live scenario."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hueandcry.model import (
     PERSON_RADIUS,
     Bools,
+    Figure,
     Floats,
     Game,
     Ints,
@@ -18,7 +21,7 @@ from hueandcry.model import (
 from .errands import Errands
 from .flight import fleeing
 from .formation import HURRY
-from .placing import add_cars, drive_in, places_for_people, step_aside
+from .placing import add_cars, drive_in, places_for_people, put_on_road, step_aside
 from .plans import Plans
 from .ways import by_road, streets_of, to_the_spot
 
@@ -52,11 +55,14 @@ class StreetLife:
         *,
         within: ArrayLike | None = None,
         keep_clear: ArrayLike = (),
+        among: Callable[[], object] | None = None,
     ) -> None:
         """Add the figures, clear of the points `keep_clear` and of the figures already there.
 
         `groups` is the share of people who walk in company. People start, and have their errands,
         `within` those nodes of `on_foot(game)`. Cars use every road; with no road there are none.
+        `among` is called once, part of the way through the civilians, so that the ids of the
+        figures that it adds do not give them away. Their spots belong in `keep_clear`.
         """
         self.game = game
         figures, streets, metre = game.figures, game.terrain.streets, 1 / game.terrain.metres
@@ -74,8 +80,15 @@ class StreetLife:
             turn_round=True,
             rng=rng,
         )
-        if civilians:
-            self._add_people(civilians, groups, nodes, clear, rng)
+        spots, speeds = self._deal(civilians, nodes, clear, rng)
+        radius, cut = PERSON_RADIUS * metre, stream(game.seed, "among").integers(civilians + 1)
+        first = figures.add("civilian", spots[:cut], "walking", radius, speed=speeds[:cut])
+        if among:
+            among()
+        rest = figures.add("civilian", spots[cut:], "walking", radius, speed=speeds[cut:])
+        if groups and civilians:
+            self.errands.company.form(people := np.append(first, rest), groups, rng)
+            self.errands.company.assemble(people, clear, _CLEAR * metre)
         self._errand_plans, self._own_plans = Plans(game), Plans(game)
         self._planned_for = np.empty((0, 2))  # the goal that each of the own plans leads to
         self._danger, self._calm_at = np.empty((0, 2)), np.empty(0)
@@ -106,6 +119,13 @@ class StreetLife:
         if len(own):
             self._go_own_way(own, goals, followed)
 
+    def on_spawn(self, figure: Figure) -> None:
+        """Call this from the rulebook's own: a civilian then walks, and a car joins the traffic."""
+        if figure.kind == "car":
+            put_on_road(figure)
+        elif figure.kind == "civilian":
+            figure.state = "walking"
+
     def frighten(self, rows: ArrayLike, danger: ArrayLike, seconds: float) -> None:
         """Have civilians run from a point, or from one each, for about so many seconds."""
         self._keep_up()
@@ -117,16 +137,18 @@ class StreetLife:
         """Who is running from a danger."""
         return np.flatnonzero(self._calm_at > self.game.clock + 1e-6)
 
-    def _add_people(
-        self, count: int, groups: float, nodes: Ints | None, clear: Floats, rng: np.random.Generator
-    ) -> None:
-        game, metre = self.game, 1 / self.game.terrain.metres
-        radius, berth = PERSON_RADIUS * metre, _CLEAR * metre
-        spots, _, speeds = places_for_people(game, count, radius, rng, nodes)
-        step_aside(game, spots, 2.02 * radius, clear, berth, rng, nodes)
-        rows = game.figures.add("civilian", spots, "walking", radius, speed=speeds)
-        self.errands.company.form(rows, groups, rng)
-        self.errands.company.assemble(rows, clear, berth)
+    def _deal(
+        self, count: int, nodes: Ints | None, clear: Floats, rng: np.random.Generator
+    ) -> tuple[Floats, Floats]:
+        """A spot and a free speed for each of so many people."""
+        if not count:  # and then there need be no ground to stroll on
+            return np.empty((0, 2)), np.empty(0)
+        metre = 1 / self.game.terrain.metres
+        spots, _, speeds = places_for_people(self.game, count, PERSON_RADIUS * metre, rng, nodes)
+        step_aside(
+            self.game, spots, 2.02 * PERSON_RADIUS * metre, clear, _CLEAR * metre, rng, nodes
+        )
+        return spots, speeds
 
     def _plan_errands(self, rows: Ints) -> None:
         figures, errands, plans = self.game.figures, self.errands, self._errand_plans
@@ -171,7 +193,6 @@ class StreetLife:
             return
         for car in cars[figures.state[cars] == code["away"]].tolist():
             if drive_in(game, car, self._entries):
-                figures.state[car] = code["driving"]
                 self.errands.forget(car)
         cars = cars[np.isin(figures.state[cars], (code["driving"], code["parked"]))]
         roads = streets_of(game).by_car

@@ -61,19 +61,11 @@ def to_the_spot(game: Game, rows: Ints, goals: Floats, near: float) -> tuple[Int
     )
 
 
-def road_nodes(game: Game, cars: Ints) -> Ints:
-    """The node that each car is at or approaching. One that was spawned takes the nearest."""
-    figures, roads = game.figures, streets_of(game).by_car
-    if len(fresh := cars[figures.node[cars] < 0]):
-        figures.node[fresh] = roads.nearest(figures.xy[fresh], game.terrain.sight.walls)
-    return figures.node[cars]
-
-
 def by_road(game: Game, rows: Ints, goals: Floats) -> Routes:
     """Routes with the flow of traffic to the point of a lane nearest each goal."""
     network, figures = streets_of(game).by_car, game.figures
     goal_nodes = network.nearest(goals, game.terrain.sight.walls)
-    return network.routes(figures.xy[rows], road_nodes(game, rows), goals, goal_nodes)
+    return network.routes(figures.xy[rows], figures.node[rows], goals, goal_nodes)
 
 
 def cutting_corners(game: Game, rows: Ints, nodes: Ints, posts: Signposts, which: Ints) -> Ints:

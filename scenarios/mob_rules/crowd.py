@@ -5,7 +5,7 @@ from math import dist, pi, sqrt
 import numpy as np
 import shapely
 
-from hueandcry.agents import by_road, by_sidewalk
+from hueandcry.agents import by_road, by_sidewalk, drive_in
 from hueandcry.model import (
     Batch,
     Bools,
@@ -93,7 +93,8 @@ def _errands(hunt: Hunt, rows: Ints) -> list[Orders]:
     is_car = hunt.game.figures.kind[rows] == CAR
     ahead = max(_reach(hunt, rows, 1.0), hunt.inch)
     if walks := errands.walks(rows[~is_car], (settings.crowd_move + 1) * ahead):
-        orders.append(_strolling(hunt, *walks, settings.crowd_move))
+        together = errands.company.along(*walks, settings.turn_seconds)
+        orders.append(_strolling(hunt, *together[:2], settings.crowd_move, together.speed))
     if drives := errands.drives(rows[is_car], (settings.car_move + _LOOK_AHEAD) * ahead):
         orders.append(_strolling(hunt, *drives, settings.car_move))
     for given in orders:
@@ -132,15 +133,17 @@ def paced(hunt: Hunt, rows: Ints, routes: Routes, inches: float | Floats) -> Ord
     return Orders(rows, routes, allowance, speed)
 
 
-def _strolling(hunt: Hunt, rows: Ints, routes: Routes, inches: float) -> Orders:
-    """Where time passes, nobody strolls faster than his `speed`, and that alone slows him."""
+def _strolling(
+    hunt: Hunt, rows: Ints, routes: Routes, inches: float, speed: Floats | None = None
+) -> Orders:
+    """Where time passes, `speed` (by default their own) is the most, and alone slows them."""
     figures = hunt.game.figures
     pace = figures.pace(rows)
     if hunt.settings.motion != "flowing":
         return paced(hunt, rows, routes, inches * pace)
     orders = paced(hunt, rows, routes, inches * np.maximum(pace, pace > 0))
     assert orders.speed is not None
-    np.minimum(orders.speed, figures.speed[rows], out=orders.speed)
+    np.minimum(orders.speed, figures.speed[rows] if speed is None else speed, out=orders.speed)
     return orders
 
 
@@ -151,7 +154,7 @@ def _running(hunt: Hunt, rows: Ints, routes: Routes) -> Orders:
 
 
 def _frightened(hunt: Hunt, movable: Ints) -> list[Orders]:
-    """MR-C3: the frightened run straight away from what scared them."""
+    """MR-C3: the frightened run from what scared them, along the streets that lead away."""
     settings, figures, fright = hunt.settings, hunt.game.figures, hunt.fright
     if not (settings.fright_turns and (hunt.panic or fright.turns_left.any())):
         return []
@@ -161,9 +164,7 @@ def _frightened(hunt: Hunt, movable: Ints) -> list[Orders]:
         hunt.game.log("MR-C3", "The fright has worn off.")
         return []
     hunt.game.log("MR-C3", f"{len(rows)} frightened people are running.", running=len(rows))
-    goals = fright.refuges(rows, _reach(hunt, rows, 2 * settings.panic_move))
-    routes = hunt.ground.straight(figures.xy[rows], goals)
-    return [_running(hunt, rows, routes)]
+    return [_running(hunt, rows, fright.routes(rows, _reach(hunt, rows, settings.panic_move)))]
 
 
 def _give(hunt: Hunt, batches: list[Orders], daring: tuple[int, ...] = ()) -> Floats:
@@ -269,33 +270,18 @@ def come_back(hunt: Hunt) -> None:
     back = []
     for row in np.flatnonzero(figures.state == STATE["away"]).tolist():
         if figures.kind[row] == CAR:
-            if not drive_in(hunt, row, as_rows(hunt.layout.entries), tries=3):
+            if not drive_in(game, row, hunt.layout.entries):
                 continue
         elif put_down(hunt, row, hunt.at(row), on_foot_ground=True):
             figures.heading[row] = figures.heading[row] % (2 * pi) - pi
             hunt.restate(row)
         else:
             continue
-        hunt.errands.errand[row] = -1
+        hunt.errands.forget(row)
         back.append(row)
     if 0 < len(back) <= 4:  # in a town they are too many to be news
         names = ", ".join(map(hunt.called, back))
         game.log("MR-8", f"Back on the table, heading the other way: {names}.", rows=tuple(back))
-
-
-def drive_in(hunt: Hunt, car: int, nodes: Ints, tries: int) -> bool:
-    """Put a car on the nearest of some road nodes that has room. Says whether there was one."""
-    figures, streets = hunt.game.figures, hunt.game.terrain.streets
-    assert streets
-    roads = streets.by_car
-    for node in nodes[np.hypot(*(roads.xy[nodes] - figures.xy[car]).T).argsort()[:tries]]:
-        dx, dy = roads.xy[roads.graph.to[roads.graph.first[node]]] - roads.xy[node]
-        if figures.has_room(car, roads.xy[node], heading := np.arctan2(dy, dx)).item():
-            hunt.game.motion.place(car, roads.xy[node])
-            figures.heading[car], figures.node[car] = heading, node
-            figures.state[car] = STATE["driving"]
-            return True
-    return False
 
 
 def put_down(

@@ -198,8 +198,9 @@ RULES = (
     Rule(
         "MR-C3",
         "stand-in",
-        "In a town a grab or a shot also frightens those nearby, who run and frighten others. Each "
-        "catches only what is left of the fright, so it spreads and fades.",
+        "In a town a grab or a shot also frightens those nearby, who run along the streets that "
+        "lead away and frighten others. Each catches only what is left of the fright, so it "
+        "spreads and fades.",
     ),
 )
 

@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 
 from hueandcry import model
-from hueandcry.agents import even_spots
+from hueandcry.agents import add_cars, places_for_people
 from hueandcry.model import (
     INCH,
     Answer,
@@ -27,7 +27,6 @@ from .crowd import put_down, restate_cars
 from .settings import MobSettings
 from .state import CAR, HIDER, PURSUER, STATE, Hunt, Layout, Site
 
-_CAR_RADIUS, _CAR_HALF_LENGTH, _CAR_SPEED = 0.9, 1.3, 8.3  # metres, and 30 km/h
 _FEWEST_CIVILIANS = 30
 
 
@@ -46,13 +45,11 @@ def lay_out(game: Game) -> Layout:
     middle, from_middle = _middle(walks, settings.cordon * inch)
     hunted = from_middle <= settings.cordon * inch  # MR-C2
 
-    ground = np.flatnonzero(walks.kind != "crossing")
-    spots, nodes = _spots(walks, ground, "civilians", settings.civilians, 2.02 * radius, rng)
+    spots, nodes, speeds = places_for_people(game, settings.civilians, radius, rng)
     eligible = max(int(hunted[nodes].sum()), settings.hiders)
-    speeds = rng.normal(1.34, 0.2, len(spots)).clip(0.8, 1.9)
     spots = spots[np.argsort(~hunted[nodes], kind="stable")]
     figures.add("civilian", spots, "unplaced", radius, speed=speeds)
-    entries = _add_cars(game, roads)
+    entries = tuple(add_cars(game, settings.cars, "unplaced", rng)[1].tolist())
     waiting = np.tile(walks.xy[middle], (settings.pursuers, 1))
     running = settings.running_speed
     pursuers = figures.add("pursuer", waiting, "unplaced", radius, side=PURSUER, speed=running)
@@ -99,44 +96,6 @@ def _middle(walks: Network, cordon: float) -> tuple[int, Floats]:
         if np.count_nonzero(other <= cordon) > np.count_nonzero(walk <= cordon):
             middle, walk = crossing, other
     return middle, np.asarray(walk, float)
-
-
-def _spots(
-    network: Network, nodes: Ints, key: str, count: int, gap: float, rng: np.random.Generator
-) -> tuple[Floats, Ints]:
-    spots, picked = even_spots(network, nodes, count, gap, rng)
-    if len(spots) < count:
-        raise InputError(f"{count} do not fit on these streets; about {len(spots)} do.", key=key)
-    return spots, picked
-
-
-def car_places(game: Game) -> tuple[Ints, Ints]:
-    """The road nodes at which a car may be put down, and at which one may come back on."""
-    assert game.terrain.streets
-    roads, metres = game.terrain.streets.by_car, game.terrain.metres
-    out_of_the_way = np.ones(len(roads.xy), np.bool_)
-    if game.settings.motion == "flowing" and len(roads.xy):
-        size = _CAR_RADIUS / metres, _CAR_HALF_LENGTH / metres
-        out_of_the_way = model.standing_places(game.terrain, *size)
-    roomy = (roads.role == "bay") | ((roads.kind == "lane") & (roads.role == ""))
-    entries = roads.with_role("entry")
-    clear = entries[out_of_the_way[entries]]
-    return np.flatnonzero(roomy & out_of_the_way), clear if len(clear) else entries
-
-
-def _add_cars(game: Game, roads: Network) -> tuple[int, ...]:
-    """Add the cars, and return the road nodes at which one may come back onto the table."""
-    metres, graph = game.terrain.metres, roads.graph
-    radius, half = _CAR_RADIUS / metres, _CAR_HALF_LENGTH / metres
-    places, entries = car_places(game)
-    spots, nodes = _spots(
-        roads, places, "cars", game.settings.cars, 2.1 * (radius + half), game.set_up_rng
-    )
-    dx, dy = (roads.xy[graph.to[graph.first[nodes]]] - spots).T
-    shape = {"half_length": half, "heading": np.arctan2(dy, dx), "speed": _CAR_SPEED}
-    cars = game.figures.add("car", spots, "unplaced", radius, side=None, **shape)
-    game.figures.node[cars] = nodes
-    return tuple(entries.tolist())
 
 
 def _site(network: Network, node: int) -> Site:
@@ -243,7 +202,10 @@ def _place_the_crowd(hunt: Hunt) -> Play[None]:
     figures.state[: settings.civilians] = STATE["walking"]
     figures.state[cars] = STATE["driving"]
     restate_cars(hunt)
-    people = np.arange(hunt.layout.eligible)
+    people, company = np.arange(hunt.layout.eligible), hunt.errands.company
+    for rows in (people, np.arange(len(people), settings.civilians)):
+        company.form(rows, settings.groups, game.set_up_rng)
+        company.assemble(rows)
     batch = Batch("place", np.concatenate([people, cars]), len(people) + len(cars), np.inf)
     prompt = "The crowd is dealt to even spots. Swap anyone round?"
     answer = yield Decision(PURSUER, "place", "MR-4", prompt, batch=batch)

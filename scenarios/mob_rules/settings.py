@@ -103,6 +103,9 @@ class MobSettings(Settings):
         "measured", "Exact moves, or a pedestrian model.", "MR-C1", set_up=True
     )
     turn_seconds: float = setting(4, "How long a flowing turn lasts.", "MR-C1", ge=1, le=30)
+    groups: float = setting(
+        0, "The share who walk in twos and threes.", "MR-C1", ge=0, le=1, set_up=True
+    )
     town_size: float | None = setting(
         None,
         "Metres across a generated town; by default it suits the crowd and the cars.",
@@ -131,6 +134,8 @@ class MobSettings(Settings):
             raise InputError(
                 f"{self.civilians} cannot include {self.hiders} hiders", key="civilians"
             )
+        if self.groups and self.motion != "flowing":
+            raise InputError('people walk in company only with motion = "flowing"', key="groups")
         if (self.latitude is None) != (self.longitude is None):
             raise InputError("give both or neither", key=("latitude", "longitude"))
         if len(self.pursuers_at) > self.pursuers:

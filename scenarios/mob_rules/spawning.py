@@ -1,9 +1,9 @@
 """Figures that an agent or a script brings on or takes off."""
 
-from hueandcry.model import Figure, InputError
+from hueandcry.agents import put_on_road
+from hueandcry.model import Figure
 
-from .crowd import drive_in, put_down
-from .set_up import car_places
+from .crowd import put_down
 from .state import Hunt
 
 
@@ -12,9 +12,7 @@ def take_on(hunt: Hunt, figure: Figure) -> None:
     game, row, kind = hunt.game, figure.unique_id, figure.kind
     game.figures.side[row] = {"hider": 0, "pursuer": 1, "target": 1}.get(kind, -1)
     if kind == "car":
-        if not drive_in(hunt, row, car_places(game)[0], tries=2000):
-            figure.state = "removed"
-            raise InputError("there is no room on the road for another car.")
+        put_on_road(figure)
         return
     if kind == "pursuer":
         hunt.layout = hunt.layout._replace(pursuers=(*hunt.layout.pursuers, row))

@@ -5,6 +5,8 @@ import pytest
 from pytest import approx
 from shapely import box
 
+import hueandcry as hc
+from benchmarks.bench_city import Bystander
 from benchmarks.bench_streets import slowing
 from benchmarks.strolling import stroll
 from hueandcry.agents import Company
@@ -85,3 +87,19 @@ def test_nobody_waits_for_ever():
 
 def test_groups_slow_with_their_size_as_observed():
     assert slowing(1500, 400, 40).met
+
+
+def test_groups_in_the_city_keep_together():
+    scenario = hc.load("city", {"civilians": 400, "cars": 10, "groups": 0.6})
+    game = hc.Game(scenario, 1, dict.fromkeys(("hider", "pursuer"), Bystander))
+    for _ in range(12):
+        game.step()
+    company, xy = game.rulebook.errands.company, game.figures.xy
+    followers = np.flatnonzero(company.leader != np.arange(len(xy)))
+    assert len(followers) > 100
+    assert np.median(np.hypot(*(xy[followers] - xy[company.leader[followers]]).T)) < 1
+
+
+def test_groups_need_flowing_motion():
+    with pytest.raises(hc.InputError, match="flowing"):
+        hc.load("mob-rules", {"groups": 0.5})

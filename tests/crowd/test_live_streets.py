@@ -8,6 +8,7 @@ from shapely import box
 
 import hueandcry as hc
 from benchmarks.strolling import stroll
+from hueandcry.agents import StreetLife
 from hueandcry.model import PERSON_RADIUS, Feature, Terrain, district
 
 pytestmark = pytest.mark.one_python
@@ -45,10 +46,27 @@ def test_the_cars_do_not_change_with_the_size_of_the_crowd(town):
     assert (few == many).all()
 
 
-def test_there_may_be_nobody(town):
+def test_there_may_be_nobody_until_somebody_is_spawned(town):
     game = stroll(town, civilians=0)
     play(game, 4)
     assert len(game.figures) == 0
+    for kind in ("civilian", "car"):
+        game.spawn(kind, (80, 80))
+    assert play(game, 30).min() > 5
+
+
+def test_a_figure_added_among_the_civilians_has_any_id_of_theirs(town):
+    def id_dealt(seed):
+        game, ids = stroll(town, seed, civilians=0), []
+
+        def add():
+            ids.extend(game.figures.add("civilian", (80, 80), "walking", PERSON_RADIUS))
+
+        StreetLife(game, 50, groups=0.5, keep_clear=[(80, 80)], among=add)
+        assert len(game.figures) == 51
+        return ids[0]
+
+    assert len({id_dealt(seed) for seed in range(8)}) > 5
 
 
 def test_people_turn_round_at_the_edge_and_cars_come_back(town):
