@@ -193,7 +193,8 @@ class Tab(Session):
         setup = self.staged
         built_in = {side: name for side, name in setup.policies.items() if ":" not in name}
         scenario = replace(setup.scenario, policies={**setup.scenario.policies, **built_in})
-        self.player.tell("download", scenario_text(scenario).encode(), name=f"{scenario.name}.toml")
+        text = scenario_text(scenario, setup.policies, setup.agents)
+        self.player.tell("download", text.encode(), name=f"{scenario.name}.toml")
 
     def download(self, suffix: str) -> None:
         """Download the run as far as it has been played, as the present viewer sees it.

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from imageio_ffmpeg import get_ffmpeg_exe
 
-from .pictures import Picture, Style
+from .pictures import Picture
 from .playhead import Playhead
+from .stage import Style
 
 
 class _Format(NamedTuple):

@@ -9,16 +9,18 @@ from hueandcry.model import EVERYONE, InputError, Recording, atomic_write, match
 from ..viewer_filter import FilteredRecording
 from .playhead import Playhead
 
-SUFFIXES = (".csv", ".parquet", ".jsonl", ".geojson", ".txt", ".png", ".gif", ".mp4", ".html")
-_FILMS = (".gif", ".mp4")
+_FILMS, _PRINTS = (".gif", ".mp4"), (".svg", ".pdf")
+_PICTURES = (".png", *_PRINTS, *_FILMS)
+SUFFIXES = (".csv", ".parquet", ".jsonl", ".geojson", ".txt", *_PICTURES, ".html")
 _TAKEN_BY = {
-    "turn": (".png", ".geojson", *_FILMS),
-    "time": (".png", ".geojson", *_FILMS),
-    "seconds": _FILMS,
+    "turn": (*_PICTURES, ".geojson"),
+    "time": (*_PICTURES, ".geojson"),
+    "seconds": (*_PRINTS, *_FILMS),
     "speed": _FILMS,
     "width": (".png", *_FILMS),
-    "colour-by": (".png", *_FILMS, ".html"),
-    "hide": (".png", *_FILMS),
+    "colour-by": (*_PICTURES, ".html"),
+    "hide": _PICTURES,
+    "trails": _PRINTS,
 }
 
 
@@ -35,13 +37,15 @@ def export(
     width: int | None = None,
     colour_by: str | None = None,
     hide: Sequence[str] = (),
+    trails: bool = False,
 ) -> None:
     """Write what `viewer`, a side or everyone, knows of a recording in the format of the suffix.
 
     The end of `turn`, or `time` in seconds, is the moment of a picture (by default the last) or
     of the terrain, and the start of a film. A film covers `seconds` of the run at `speed` times
     real time. `width` is in pixels. `colour_by` names the variable that colours the figures, and
-    `hide` the layers to leave out.
+    `hide` the layers to leave out. `trails` adds to a print the ways that figures took up to its
+    moment, from the start or in the last `seconds`.
     """
     suffix = match_name(Path(out_path).suffix, SUFFIXES, "file type")
     given: dict[str, Any] = {
@@ -51,7 +55,7 @@ def export(
         "speed": speed,
         "width": width,
     }
-    given |= {"colour-by": colour_by, "hide": hide or None}
+    given |= {"colour-by": colour_by, "hide": hide or None, "trails": trails or None}
     _check_options({key: value for key, value in given.items() if value is not None}, suffix)
     with Recording(recording_path) as recording, atomic_write(out_path, overwrite) as out:
         if Path(out_path).exists() and Path(out_path).samefile(recording_path):
@@ -66,17 +70,22 @@ def export(
 
             name = Colouring(playhead.legend["variables"], colour_by).name if colour_by else ""
             write_html(recording, out, viewer, name)
-        elif suffix == ".png":
-            from .pictures import Style, write_png
+        elif suffix in _PICTURES:
+            from . import pictures, prints, stage
 
-            write_png(
-                playhead, out, playhead.end if when is None else when, Style(width, colour_by, hide)
+            style, last = (
+                stage.Style(width, colour_by, hide),
+                playhead.end if when is None else when,
             )
-        elif suffix in _FILMS:
-            from .films import write_film
-            from .pictures import Style
+            if suffix == ".png":
+                pictures.write_png(playhead, out, last, style)
+            elif suffix in _PRINTS:
+                since = max(0.0, last - (seconds or last)) if trails else None
+                prints.Print(playhead, style).write(out, last, since)
+            else:
+                from .films import write_film
 
-            write_film(playhead, out, when or 0.0, seconds, speed, Style(width, colour_by, hide))
+                write_film(playhead, out, when or 0.0, seconds, speed, style)
         else:
             _write_table(playhead, out, suffix, when)
 
@@ -97,6 +106,8 @@ def _check_options(given: dict[str, Any], suffix: str) -> None:
     for key in given:
         if suffix not in _TAKEN_BY[key]:
             raise InputError(f"--{key} is for {' '.join(_TAKEN_BY[key])} files, not {suffix}.")
+    if suffix in _PRINTS and "seconds" in given and "trails" not in given:
+        raise InputError("--seconds is the length of the trails in a print; add --trails.")
     if "turn" in given and "time" in given:
         raise InputError("give --turn or --time, not both.")
     for key, low, high in (("seconds", 0.1, 1e7), ("speed", 0.1, 10_000), ("width", 320, 7680)):

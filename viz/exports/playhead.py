@@ -10,7 +10,7 @@ from hueandcry.model import Bools, Codes, Event, Floats, Frame, Scene
 
 from ..viewer_filter import FilteredRecording
 
-_FASTEST = 50.0
+FASTEST = 50.0
 """Metres a second. A figure that went faster between two frames was put there."""
 _EVENTS_AT_ONCE = 5000
 _LATEST = 300
@@ -73,12 +73,12 @@ class Playhead:
         xy, heading = after.xy.copy(), after.heading.copy()
         if self.header["motion"] == "flowing":
             step = xy[:count] - before.xy
-            walked = np.hypot(*step.T) * after.frame.terrain.metres <= _FASTEST * seconds
+            walked = np.hypot(*step.T) * after.frame.terrain.metres <= FASTEST * seconds
             rows = np.flatnonzero(before.shown & shown[:count] & walked)
             turned = (heading[:count] - before.heading + np.pi) % (2 * np.pi) - np.pi
             xy[rows] -= (1 - share) * step[rows]
             heading[rows] -= (1 - share) * turned[rows]
-        for row, path in _paths(after.frame).items():
+        for row, path in paths_to(after.frame).items():
             if len(path) > 1:
                 xy[row], heading[row] = _along(path, share)
                 if row < count and before.shown[row] and not shown[row]:
@@ -86,7 +86,7 @@ class Playhead:
         return Moment(time, after.frame, after.scene, shown, xy, heading, state)
 
 
-def _paths(frame: Frame) -> dict[int, Floats]:
+def paths_to(frame: Frame) -> dict[int, Floats]:
     """Each mover's path to a frame, several moves joined into one."""
     paths: dict[int, Floats] = {}
     for row, path, _ in frame.moves:

@@ -21,11 +21,26 @@ _KEPT_FOR_EVENTS = 125
 
 
 class Sidebar:
-    """Fills a column from the top down. What does not fit is left out."""
+    """Fills a column from the top down. What does not fit is left out.
 
-    def __init__(self, left: float, top: float, legend: Mapping[str, Json]) -> None:
+    `on_paper` letters the legend and the colours in dark ink.
+    """
+
+    def __init__(
+        self,
+        left: float,
+        top: float,
+        legend: Mapping[str, Json],
+        room: float = WIDTH - 22,
+        on_paper: bool = False,
+    ) -> None:
         self.sheet, self._left, self._y, self._legend = Sheet(), left, top, legend
-        self._room = WIDTH - 22
+        self._room, self._on_paper = room, on_paper
+
+    @property
+    def bottom(self) -> float:
+        """The baseline of the last line so far."""
+        return self._y
 
     def title(self, title: str, subtitle: str) -> None:
         """What is being played."""
@@ -56,7 +71,10 @@ class Sidebar:
 
     def colours(self, name: str, key: Mapping[str, str]) -> None:
         """What the colours of a variable stand for."""
-        self._heading(name.replace("_", " "))
+        if self._on_paper:
+            key = {f"{name.replace('_', ' ')}: {label}": colour for label, colour in key.items()}
+        else:
+            self._heading(name.replace("_", " "))
         self._y += 8
         self._entries({label: Look("disc", 5, colour) for label, colour in key.items()})
 
@@ -73,7 +91,8 @@ class Sidebar:
             draw_glyph(
                 self.sheet, (self._left + x + 9, self._y + 4), 0 if look.stretch else 1.57, look
             )
-            self.sheet.text(self._left + x + 24, self._y, text, BRIGHT, 11.5)
+            ink = PALETTE["ink"] if self._on_paper else BRIGHT
+            self.sheet.text(self._left + x + 24, self._y, text, ink, 11.5)
             x += width + 12
 
     def panels(self, panels: Sequence[Panel]) -> None:
@@ -127,6 +146,8 @@ class Sidebar:
             self.sheet.text(self._left, self._y, line, colour, size, bold)
 
     def _ink(self, tone: str) -> str:
+        if self._on_paper:
+            return tone_colour(tone, self._legend["sides"])
         if tone == "neutral":
             return BRIGHT
         return mix(tone_colour(tone, self._legend["sides"]), "#ffffff", 0.3)

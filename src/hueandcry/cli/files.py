@@ -76,7 +76,7 @@ def export(
     out: Annotated[
         Path,
         typer.Argument(
-            metavar="OUT", help=".csv .parquet .jsonl .geojson .txt .png .gif .mp4 .html"
+            metavar="OUT", help=".csv .parquet .jsonl .geojson .txt .png .svg .pdf .gif .mp4 .html"
         ),
     ],
     view: Annotated[
@@ -86,11 +86,16 @@ def export(
         int | None, typer.Option(help="Picture the end of this turn, or start a film there.")
     ] = None,
     time: Annotated[float | None, typer.Option(help="The same, in seconds.")] = None,
-    seconds: Annotated[float | None, typer.Option(help="How much of the run to film.")] = None,
+    seconds: Annotated[
+        float | None, typer.Option(help="How much of the run to film or trail.")
+    ] = None,
     speed: Annotated[
         float | None, typer.Option(help="Times real time. By default, a long run is sped up.")
     ] = None,
     width: Annotated[int | None, typer.Option(help="Of a picture or film, in pixels.")] = None,
+    trails: Annotated[
+        bool, typer.Option("--trails", help="Draw the ways taken, in an .svg or .pdf.")
+    ] = False,
     colour_by: Annotated[
         str | None, typer.Option(metavar="VARIABLE", help="Colour the figures by this.")
     ] = None,
@@ -113,5 +118,6 @@ def export(
             width=width,
             colour_by=colour_by,
             hide=hide or (),
+            trails=trails,
         )
     print(f"Wrote {out}.", file=sys.stderr)
