@@ -1,3 +1,4 @@
+from . import live as live
 from .car import Car as Car
 from .civilian import Civilian as Civilian
 from .crowd.company import Company as Company

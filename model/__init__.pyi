@@ -18,7 +18,7 @@ from .basics.errors import (
     Problem as Problem,
     match_name as match_name,
 )
-from .basics.kernels import kernel as kernel
+from .basics.kernels import inner as inner, kernel as kernel
 from .basics.limits import (
     GAME_SECONDS as GAME_SECONDS,
     MOST_CELLS as MOST_CELLS,
@@ -65,6 +65,7 @@ from .game.scenes import (
     Mark as Mark,
     Panel as Panel,
     Scene as Scene,
+    side_of_kind as side_of_kind,
 )
 from .game.views import View as View
 from .maps import (

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from hueandcry.model import Rulebook
 
 _BUILT_IN = {
+    "chase": ("chase", "Chase", ("chase",)),
     "mob-rules": ("mob_rules", "MobRules", ("mob-rules", "dead-drop", "ambush", "city")),
     "slave-mob": ("slave_mob", "SlaveMobRules", ("slave-mob", "slave-mob-no-market")),
     "cattle-raid": ("cattle_raid", "CattleRaid", ("cattle-raid",)),

@@ -13,7 +13,11 @@ import hueandcry as hc
 from hueandcry.model import EVERYONE, Measured, plain
 from hueandcry.scenarios import scenario_titles
 
-SMALL = {"city": {"civilians": 400, "turns": 6}, "plaza": {"people": 200, "seconds": 10}}
+SMALL = {
+    "chase": {"civilians": 200, "seconds": 8},
+    "city": {"civilians": 400, "turns": 6},
+    "plaza": {"people": 200, "seconds": 10},
+}
 SEEDS = range(4)
 
 

@@ -17,6 +17,7 @@ from hueandcry.model import (
     Scene,
     TurnEnd,
     match_name,
+    side_of_kind,
 )
 
 
@@ -117,14 +118,14 @@ class FilteredRecording:
 
 
 def _disguised(frame: Frame, guises: Mapping[int, tuple[int, int]], known: Bools) -> Frame:
-    """Each figure as what it is taken for, on no side.
+    """Each figure as what it is taken for.
 
     It gets the size and the variables that are usual in that kind: a gap would single it out.
     """
     rows = np.array([row for row in guises if 0 <= row < len(known)], int)
     kind, state, side = frame.kind.copy(), frame.state.copy(), frame.side.copy()
     kind[rows], state[rows] = np.reshape([guises[row] for row in rows], (-1, 2)).T
-    side[rows] = -1
+    side[rows] = [side_of_kind(frame.kind, frame.side, code) for code in kind[rows]]
     genuine = known.copy()
     genuine[rows] = False
 

@@ -1,5 +1,6 @@
 """The agent interface: what every figure can sense and do."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from math import atan2, dist, isfinite
@@ -9,7 +10,7 @@ import numpy as np
 from mesa.experimental.continuous_space import ContinuousSpace, ContinuousSpaceAgent
 from numpy.typing import ArrayLike
 
-from ..basics.arrays import Floats, Json, Point
+from ..basics.arrays import Floats, Json, Point, as_rows
 from ..basics.errors import InputError, match_name
 from .crowd import Crowd
 from .declarations import Column, Declared, Reading
@@ -246,6 +247,11 @@ class Figure(ContinuousSpaceAgent):
         near, _, start, stop = figures.near.of(self.unique_id, radius)
         speakers = np.full(stop - start, self.unique_id)
         figures.hearing.shout(speakers, near.rows[start:stop], message)
+
+    def tell(self, listeners: Iterable["Figure"], message: Any) -> None:
+        """Have just those figures hear this in the next turn, wherever they are."""
+        rows = as_rows([it.unique_id for it in listeners if it is not self and it.on_table])
+        self.model.figures.hearing.shout(np.full(len(rows), self.unique_id), rows, message)
 
     def remove(self) -> None:
         """Take it off the table for good, in the state "removed". It stays in `agents`."""

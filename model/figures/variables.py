@@ -90,5 +90,6 @@ class Variables:
         secret = {it.name for it in everywhere if it.secret}
         return [
             {"name": name, "meaning": it.meaning, "type": it.type, "secret": name in secret}
+            | {"choices": list(dict.fromkeys([*it.choices, it.default])) * (it.type == "choice")}
             for name, it in self._first.items()
         ]

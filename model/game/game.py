@@ -26,7 +26,7 @@ from .events import Event
 from .frames import Change, Frame, Watcher
 from .policies import Policy, beliefs_of
 from .rulebook import Scenario
-from .scenes import EVERYONE, Mark, Scene
+from .scenes import EVERYONE, Mark, Scene, side_of_kind
 from .views import View
 
 
@@ -190,7 +190,7 @@ class Game(mesa.Model):
         seen, xy = figures.present, figures.xy.copy()
         kind, state, owner = figures.kind.copy(), figures.state.copy(), figures.side.copy()
         for row, guise in rulebook.guises(side).items():
-            kind[row], owner[row] = guise[0], -1
+            kind[row], owner[row] = guise[0], side_of_kind(figures.kind, figures.side, guise[0])
             state[row] = guise[1] if seen[row] else state[row]
         if (visible := rulebook.visible(side)) is not None:
             seen &= visible
@@ -217,6 +217,7 @@ class Game(mesa.Model):
     def _set_up(self) -> Play[None]:
         yield from self.rulebook.set_up()
         self.figures.set_up(np.arange(len(self.figures)))
+        self.rulebook.on_ready()
 
     def _turn(self) -> Play[None]:
         agent_events.deliver_shouts(self)

@@ -144,6 +144,9 @@ class Rulebook(ABC, Generic[S]):
         """Whose each figure really is, as an index into `sides`, or -1."""
         return self.game.figures.side
 
+    def on_ready(self) -> None:
+        """The set-up is over, the agents' own included."""
+
     def on_spawn(self, figure: Figure) -> None:
         """Take in a figure that `Game.spawn` has just put on a free spot."""
 

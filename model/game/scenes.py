@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ..basics.arrays import Bools, Floats, Point
+from ..basics.arrays import Bools, Codes, Floats, Point
 
 EVERYONE = "everyone"
 """The viewer who sees every secret."""
@@ -93,3 +93,9 @@ class Scene:
     beliefs: Floats | None = None
     guises: Mapping[int, tuple[int, int]] = field(default_factory=dict)
     heat: Floats | None = None
+
+
+def side_of_kind(kinds: Codes, sides: Codes, kind: int) -> int:
+    """The side that a figure seems to be on when it is taken for that kind."""
+    first = int((kinds == kind).argmax())
+    return int(sides[first]) if kinds[first] == kind else -1

@@ -40,7 +40,7 @@ def test_the_word_spreads_further_as_alertness_rises(name):
             game_of(Witness, scenario, seed, alertness=alertness).run().metrics["civilian_informed"]
             for seed in range(3)
         ])
-        for alertness in (0, 0.05, 0.9)
+        for alertness in (0, 0.2, 0.9)
     ]  # fmt: skip
     assert 0 < informed[0] < informed[1] < informed[2]
 

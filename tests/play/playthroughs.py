@@ -20,7 +20,11 @@ from hueandcry.scenarios.registry import built_in_files
 
 FOLDER = Path(__file__).parent / "stored"
 SEEDS = range(3)
-SMALLER = {"city": {"civilians": 400, "turns": 5}, "plaza": {"people": 200, "seconds": 30}}
+SMALLER = {
+    "chase": {"civilians": 300, "seconds": 10},
+    "city": {"civilians": 400, "turns": 5},
+    "plaza": {"people": 200, "seconds": 30},
+}
 OPENING_SECONDS = 1.0
 MOST_LISTED = 60
 DECIMAL = re.compile(r"(-?\d+\.\d+)")

@@ -1,0 +1,283 @@
+"""How a chaser thinks: run down the man in sight, and otherwise search where he may be."""
+
+from functools import cached_property
+from math import dist, hypot, inf, sqrt
+
+import numpy as np
+
+from hueandcry.model import Bools, Point, parameter
+
+from .belief import Belief
+from .eyes import Outlook
+from .person import Person, Sighting, Word
+from .quarter import Quarter
+
+_LUNGE = 4.0  # metres from which he goes for the man himself, and not for a point
+_THERE = 3.0  # metres
+
+
+class Chaser(Person):
+    """He knows the streets, the exits and where the alarm was raised. The rest he must sense.
+
+    `clue` is the latest word of the fugitive that he believes, his own or another's.
+    """
+
+    top_speed, stamina, jog, distinct = 6.0, 18.0, 0.62, True
+
+    tactic = parameter(
+        "cut-off",
+        "Run at him, run at where he will be, or work as a team to head him off.",
+        choices=("pursue", "intercept", "cut-off"),
+    )
+    search = parameter(
+        "belief",
+        "Cast about where he was last seen, or follow a belief over the streets.",
+        choices=("last-seen", "belief"),
+    )
+    radio = parameter(False, "Whether the chasers hear each other at any distance.")
+    voice = parameter(60.0, "How far his shout carries, in metres.", ge=0, le=1000)
+    call_every = parameter(1.6, "Seconds between his shouts.", ge=0, le=1000)
+    reach = parameter(0.45, "The gap across which he can grab someone, in metres.", ge=0, le=3)
+    stop_seconds = parameter(6.0, "Seconds lost on stopping the wrong man.", ge=0, le=600)
+    sure_within = parameter(8.0, "Metres at which he sees a runner's face.", ge=0, le=1000)
+    foresight = parameter(3.0, "Seconds that he predicts a man who outruns him.", ge=0, le=60)
+    keep_apart = parameter(0.6, "How hard a team spreads out, against 1 for closing.", ge=0, le=3)
+    trail_warm = parameter(8.0, "Seconds for which a clue is worth a sprint.", ge=0, le=600)
+    reserve = parameter(0.5, "The breath that he saves for when he has him in sight.", ge=0, le=1)
+    trust_eyes = parameter(0.9, "The belief that he gives his own sighting.", ge=0, le=1)
+    trust_word = parameter(0.7, "The belief that he gives another's word.", ge=0, le=1)
+    least_chance = parameter(
+        0.04, "The chance that the fugitive is near, below which he ignores a likeness.", ge=0, le=1
+    )
+    expected_run = parameter(25.0, "Metres that he expects a man to run on unseen.", ge=0.1, le=1e4)
+    sweep = parameter(15.0, "Metres round him that he expects to search.", ge=1, le=200)
+    rethink = parameter(1.6, "Seconds between choices of where to search.", ge=0, le=60)
+
+    quarry: Sighting | None = None
+    """The man whom he has his eye on."""
+    cleared: frozenset[int] = frozenset()
+    """Those whom he knows not to be the fugitive."""
+
+    _called = _chose = -inf
+    _bound_for: Point | None = None
+    _visited = False
+
+    def step(self) -> None:
+        """Heed what was said and seen, and then chase or search."""
+        self.listen()
+        self.think()
+        if self.quarry:
+            self.call_out(self.quarry)
+            self.chase(self.quarry)
+        elif post := self.tactic == "cut-off" and self.ambush(self.clue):
+            self.go(self.quarter.towards(self.xy, post), "Running to head him off, on the word.")
+        else:
+            self.hunt()
+
+    # What he knows
+
+    @property
+    def quarter(self) -> Quarter:
+        """The streets."""
+        quarter: Quarter = self.rules.quarter
+        return quarter
+
+    @cached_property
+    def clue(self) -> Word:
+        """At first it is the alarm."""
+        return Word("The alarm", self.rules.alarm, 0.0)
+
+    @cached_property
+    def belief(self) -> Belief:
+        """Where he thinks that the fugitive may be, taking him for as fast as himself."""
+        speeds, exits = (max(self.top_speed, 1.0), self.walking_speed), self.rules.exits
+        belief = Belief(self.quarter, exits, speeds, self.expected_run, self.rng)
+        belief.learn(self.clue, self.now, 1.0)
+        return belief
+
+    @cached_property
+    def _voices(self) -> dict[int, tuple[Point, float]]:
+        return {}
+
+    def fellows(self) -> list[Point]:
+        """Where he has lately seen or heard the other chasers."""
+        seen = {it.who: (it.place, it.time) for it in self.sightings if it.taken_for == self.kind}
+        known = sorted([*self._voices.items(), *seen.items()], key=lambda pair: pair[1][1])
+        return [place for place, time in dict(known).values() if self.now - time < self.trail_warm]
+
+    def looks_for(self, view: Outlook) -> Bools:
+        """His fellows, and anyone on foot who runs or looks like the fugitive."""
+        figures, rows = self.model.figures, view.rows
+        runs = view.running & (figures.half_length[rows] == 0)
+        wanted: Bools = (
+            runs | self.rules.alike[rows] | (figures.side[rows] == figures.side[self.unique_id])
+        )
+        return wanted
+
+    def takes_for(self, who: int, place: Point, running: bool) -> str | None:
+        """A runner is his man until his face shows otherwise, and so is a likeness in a likely
+        place. He cannot tell a likeness from the fugitive himself."""
+        if self.model.figures[who].kind == self.kind:
+            return self.kind
+        near, alike = self.distance_to(place) <= self.sure_within, self.rules.alike[who]
+        if who in self.cleared or (not alike and (near or not running)):
+            return None
+        watching = self.quarry and self.quarry.who == who
+        return "fugitive" if running or watching or self.could_be_there(place) else None
+
+    def could_be_there(self, place: Point) -> bool:
+        """Whether a walker who looks like the fugitive is worth stopping."""
+        if self.outlook:
+            around = self.outlook.rows[np.hypot(*(self.outlook.xy - place).T) < self.sweep]
+            figures = self.model.figures
+            others = (figures.side[around] != figures.side[self.unique_id]) & (
+                figures.half_length[around] == 0
+            )
+            if np.count_nonzero(others) <= 1:
+                return True  # there is nobody else to choose from
+        if self.search == "last-seen":
+            walked = self.walking_speed * (self.now - self.clue.time)
+            return dist(place, self.clue.place) <= self.expected_run + walked
+        return self.belief.near(self.quarter.place_of(place), self.sweep) >= self.least_chance
+
+    def listen(self) -> None:
+        """Believe the freshest word, if it is fresher than what he has."""
+        words = [word for _, word in self.heard if isinstance(word, Word)]
+        for speaker, word in self.heard:
+            if speaker.kind == self.kind and isinstance(word, Word) and word.spoken_at:
+                self._voices[speaker.unique_id] = word.spoken_at, self.now
+        best = max(words, key=lambda word: (word.time, -word.error), default=None)
+        if best and best.time > self.clue.time + self.call_every / 2 and not self.quarry:
+            self.believe(best, self.trust_word)
+
+    def think(self) -> None:
+        """Keep to the man in sight, or else take his last sighting as the clue."""
+        suspects, last = self.in_sight("fugitive"), self.quarry
+        kept = last and last.who
+        self.quarry = min(suspects, key=lambda it: (not it.running, it.who != kept), default=None)
+        if self.search == "belief" and self.outlook:
+            walls, seconds = self.model.terrain.sight.walls, self.rules.elapsed
+            self.belief.update(self.outlook, walls, seconds, self.now)
+        if last and not self.quarry and last.who not in self.cleared:
+            self.believe(Word("", last.place, last.time, last.velocity), self.trust_eyes)
+
+    def believe(self, word: Word, trust: float) -> None:
+        """Take a word as the clue."""
+        if self.search == "belief":
+            self.belief.learn(word, self.now, trust)
+        self.clue, self._bound_for, self._visited = word, None, False
+
+    def let_go(self, who: int) -> None:
+        """He has stopped the wrong man."""
+        self.cleared |= {who}
+        self.forget(who)
+        self.quarry = self._bound_for = None
+
+    def call_out(self, quarry: Sighting) -> None:
+        """Tell whoever can hear where the man is."""
+        if self.now - self._called >= self.call_every - 1e-6:
+            call = Word("There he is!", quarry.place, quarry.time, quarry.velocity, 0.0, self.xy)
+            self._called = self.now
+            self.shout(call, self.voice)
+            if self.radio:
+                others = self.rules.chasers
+                self.tell([it for it in others if self.distance_to(it) > self.voice], call)
+
+    # With the man in sight
+
+    def chase(self, quarry: Sighting) -> None:
+        """Go for him by the chosen tactic."""
+        seen = Word("", quarry.place, quarry.time, quarry.velocity)
+        if self.distance_to(quarry.place) < _LUNGE:
+            self.go(self.model.figures[quarry.who], "Close enough to grab him.")
+        elif self.tactic == "pursue":
+            self.run_through(quarry.after(self.rules.elapsed / 2), "Running straight at him.")
+        elif self.tactic == "intercept" or not (fellows := self.fellows()):
+            self.run_through(self.meeting_point(quarry), "Running for where he will be.")
+        elif post := self.ambush(seen):
+            self.run_through(self.quarter.towards(self.xy, post), "Running to head him off.")
+        else:
+            point = self.spread_out(self.meeting_point(quarry), fellows)
+            self.run_through(point, "Closing in, apart from the others.")
+
+    def meeting_point(self, quarry: Sighting) -> Point:
+        """Where the two would meet if the man kept straight on, short of any wall."""
+        (x, y), (vx, vy), speed = self.xy, quarry.velocity, self.best_speed
+        dx, dy = quarry.place[0] - x, quarry.place[1] - y
+        gain, opening = speed**2 - vx**2 - vy**2, dx * vx + dy * vy
+        root = opening**2 + gain * (dx**2 + dy**2)
+        seconds = min(self.foresight, hypot(dx, dy) / max(speed, 0.1))
+        if root >= 0 and sqrt(root) > opening:
+            seconds = (dx**2 + dy**2) / (sqrt(root) - opening)
+        ground = self.model.terrain.ground(self.radius)
+        ((x, y),) = ground.straight(quarry.place, quarry.after(min(seconds, 600))).ends().tolist()
+        return x, y
+
+    def spread_out(self, aim: Point, fellows: list[Point]) -> Point:
+        """His aim, bent away from the others so that the team comes from several sides."""
+        here, far = np.array(self.xy), self.distance_to(aim)
+        away = here - np.array(fellows)
+        push = (away / ((away**2).sum(axis=1, keepdims=True) + 1e-9)).sum(axis=0)
+        way = (aim - here) / (far + 1e-9) + self.keep_apart * push / (np.hypot(*push) + 1e-9)
+        end = here + way * min(far, 2 * self.best_speed) / (np.hypot(*way) + 1e-9)
+        straight = self.model.terrain.ground(self.radius).straight(here, end).ends()[0]
+        return (end[0], end[1]) if np.allclose(straight, end) else aim
+
+    def ambush(self, word: Word) -> Point | None:
+        """While another is on the man's heels: the first place on his way to an exit that this
+        chaser can reach before him."""
+        age, speed, quarter = self.now - word.time, hypot(*word.velocity), self.quarter
+        behind = min((dist(at, word.place) for at in self.fellows()), default=inf)
+        if age > self.trail_warm or not speed or behind >= self.distance_to(word.place):
+            return None
+        there, mine = quarter.place_of(word.place), quarter.walk[quarter.place_of(self.xy)]
+        his, (x, y), (vx, vy) = quarter.walk[there], word.place, word.velocity
+        ahead = quarter.walk[quarter.place_of((x + 2 * vx, y + 2 * vy))]
+        exits = [quarter.place_of(exit) for exit in self.rules.exits]
+        for exit in sorted(exits, key=lambda exit: 4 * (ahead[exit] - his[exit]) + his[exit]):
+            for place in quarter.path(there, exit):
+                if mine[place] / max(self.best_speed, 0.1) + age < his[place] / speed:
+                    return quarter.point(place) if mine[place] > _THERE else None
+        return None
+
+    # With nobody in sight
+
+    def hunt(self) -> None:
+        """Go to where he was, and search from there. Only a warm trail is worth a sprint."""
+        warm = self.now - self.clue.time < self.trail_warm
+        self._visited |= self.distance_to(self.clue.place) < _THERE + self.clue.error
+        if not self._visited and (warm or self.search == "last-seen"):
+            goal, reason = self.clue.place, "Making for where he was last known to be."
+        else:
+            arrived = not self._bound_for or self.distance_to(self._bound_for) < _THERE
+            if self.search == "last-seen":
+                self._bound_for = self.cast_about() if arrived else self._bound_for
+            elif arrived or self.now - self._chose >= self.rethink - 1e-6:
+                self._bound_for, self._chose = self.likeliest_place(), self.now
+            assert self._bound_for
+            goal, reason = self._bound_for, "Searching where he is likeliest to be."
+            if self.search == "last-seen":
+                reason = "Casting about where he was lost."
+        speed = inf if warm and self.breath > self.reserve else self.jogging_speed
+        self.run_through(self.quarter.towards(self.xy, goal), reason, speed)
+
+    def cast_about(self) -> Point:
+        """Any place within a walk of the clue, further off as time goes by."""
+        quarter, walked = self.quarter, self.walking_speed * (self.now - self.clue.time)
+        reach = max(self.expected_run + walked, 2 * quarter.gap)
+        within = np.flatnonzero(quarter.walk[quarter.place_of(self.clue.place)] <= reach)
+        return quarter.point(self.rng.choice(within))
+
+    def likeliest_place(self) -> Point:
+        """The place with the most belief round it for the time that it takes to get there, leaving
+        to the rest of a team what they are nearer to."""
+        quarter, (places, chances) = self.quarter, self.belief.places()
+        mine = quarter.walk[quarter.place_of(self.xy)][places]
+        for fellow in self.fellows() if self.tactic == "cut-off" else ():
+            nearer = quarter.walk[quarter.place_of(fellow)][places] < mine
+            chances = chances * np.where(nearer, 0.3, 1.0)
+        worth = (quarter.walk[places][:, places] <= self.sweep) @ chances / (mine + 3 * self.sweep)
+        if self._bound_for:  # a slightly better place is not worth turning round for
+            worth[quarter.walk[quarter.place_of(self._bound_for)][places] <= self.sweep] *= 1.4
+        worth[mine < 2 * _THERE] *= 0.1
+        return quarter.point(places[worth.argmax()]) if len(places) else self.cast_about()

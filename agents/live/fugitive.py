@@ -1,0 +1,216 @@
+"""How the fugitive thinks: run while he is hunted, and pass for anybody when he is not."""
+
+from functools import cached_property
+from math import dist, hypot, inf, tau
+
+import numpy as np
+
+from hueandcry.model import Floats, Point, as_points, parameter
+
+from .person import Person, Sighting
+from .quarter import Quarter
+
+_WAYS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(24) * tau / 24])
+_BESIDE = 0.7  # metres from a companion
+
+
+class Fugitive(Person):
+    """He knows the streets and the exits, and of the chasers only those whom he has seen."""
+
+    top_speed, stamina, jog, look_round, memory = 6.5, 14.0, 0.46, 1.2, 20.0
+
+    blend = parameter(True, "Whether he slows down to pass for one of the crowd.")
+    nerve = parameter(9.0, "Metres at which a chaser coming his way makes him bolt.", ge=0, le=200)
+    safe_lead = parameter(22.0, "Metres of lead at which he dares to slow down.", ge=0, le=1000)
+    calm_after = parameter(1.6, "Seconds out of sight before he dares to.", ge=0, le=600)
+    cover = parameter(4, "People near him who make it worth blending in.", ge=0, le=100)
+    cover_within = parameter(10.0, "How near they must be, in metres.", ge=1, le=100)
+    throng = parameter(4, "People within 3 m among whom he will wait.", ge=1, le=100)
+    patience = parameter(10.0, "The most seconds that he waits at a time.", ge=0, le=600)
+    wariness = parameter(8.0, "Seconds that he shuns where he saw a chaser.", ge=0, le=600)
+    dodge_ahead = parameter(1.5, "Seconds that he looks ahead to dodge.", ge=0.2, le=10)
+    hide_worth = parameter(12.0, "Metres of lead that being out of sight is worth.", ge=0, le=200)
+    exit_worth = parameter(0.4, "Metres of lead that a metre towards an exit is worth.", ge=0, le=9)
+    room_worth = parameter(20.0, "Metres of lead that open ways are worth.", ge=0, le=200)
+    rethink = parameter(1.2, "Seconds between choices of where to run.", ge=0, le=60)
+
+    fleeing = True
+    _refuge: int | None = None
+    _chose, _waited, _known = -inf, 0.0, 0
+
+    def step(self) -> None:
+        """Run from those who are after him; otherwise blend in, or make for an exit."""
+        threats = self.threats()
+        self.fleeing = self.is_hunted(threats)
+        if self.fleeing:
+            self.flee(threats)
+        elif self.blend and len(self.people_within(self.cover_within)) >= self.cover:
+            self.blend_in(threats)
+        elif exit := self.best_exit(threats):
+            self.run_through(self.way_to(exit, threats), "Making for an exit.", self.jogging_speed)
+        else:
+            self.go(self.way_to(self.refuge(threats), []), "Keeping clear.", self.walking_speed)
+
+    # What he knows
+
+    @property
+    def quarter(self) -> Quarter:
+        """The streets."""
+        quarter: Quarter = self.rules.quarter
+        return quarter
+
+    @cached_property
+    def _to_exits(self) -> Floats:
+        """The metres to each exit (rows) from each place."""
+        places = [self.quarter.place_of(exit) for exit in self.rules.exits]
+        return self.quarter.walk[places].astype(float)
+
+    def threats(self) -> list[Sighting]:
+        """The chasers whom he has seen lately."""
+        lately = self.now - self.wariness
+        return [it for it in self.sightings if it.taken_for == "chaser" and it.time >= lately]
+
+    def people_within(self, metres: float) -> list[int]:
+        """The ids of the passers-by whom he sees that near, nearest first."""
+        if not (view := self.outlook):
+            return []
+        figures, far = self.model.figures, np.hypot(*(view.xy - self.xy).T)
+        near = np.flatnonzero(far <= metres)
+        rows = view.rows[near[far[near].argsort()]]
+        return list(rows[(figures.side[rows] < 0) & (figures.half_length[rows] == 0)].tolist())
+
+    def is_hunted(self, threats: list[Sighting]) -> bool:
+        """Whether a chaser is coming for him. Once he runs, it takes more to make him stop."""
+        hidden = self.blend and len(self.people_within(self.cover_within)) >= self.cover
+        reach = inf if not hidden else self.safe_lead if self.fleeing else self.nerve
+        for threat in threats:
+            far, fresh = self.distance_to(threat.place), self.now - threat.time <= self.calm_after
+            closing = (far - self.distance_to(threat.after(0.1))) * 10
+            coming = closing > 0.7 * hypot(*threat.velocity) or self.fleeing
+            if fresh and far <= reach and coming:
+                return True
+        return False
+
+    def leads(self, threats: list[Sighting]) -> Floats:
+        """By how many metres he would beat the nearest threat to each place."""
+        quarter = self.quarter
+        theirs = np.full(len(quarter.xy), np.inf)
+        for threat in threats:
+            likely = threat.after(min(self.now - threat.time, 1.0))
+            theirs = np.minimum(theirs, quarter.walk[quarter.place_of(likely)])
+        theirs -= quarter.walk[quarter.place_of(self.xy)]
+        return theirs
+
+    def best_exit(self, threats: list[Sighting]) -> Point | None:
+        """The nearest exit, counting against each any chaser who would be there first."""
+        if not len(self._to_exits):
+            return None
+        cost = self._to_exits[:, self.quarter.place_of(self.xy)].copy()
+        if threats:
+            cost -= 3 * np.minimum(self.leads(threats)[self._to_exits.argmin(axis=1)], 0)
+        exit: Point = self.rules.exits[cost.argmin()]
+        return exit
+
+    # Running
+
+    def flee(self, threats: list[Sighting]) -> None:
+        """Run for the best place, dodging whoever is close."""
+        nearest = min(self.distance_to(threat.place) for threat in threats)
+        speed = inf if nearest < 2 * self.safe_lead else self.jogging_speed
+        refuge = self.refuge(threats)
+        at_exit = refuge in self.rules.exits
+        reason = "Running for the exit." if at_exit else "Running to get out of their sight."
+        self.run_through(self.way_to(refuge, threats), reason, speed)
+
+    def refuge(self, threats: list[Sighting]) -> Point:
+        """A place that he can reach first, is out of sight, is no trap, and is nearer an exit."""
+        quarter = self.quarter
+        mine, leads = quarter.walk[quarter.place_of(self.xy)], self.leads(threats)
+        for exit, place in zip(self.rules.exits, self._exit_places, strict=True):
+            if mine[place] < 2 * self.safe_lead and leads[place] > 0:
+                return tuple(exit)
+        stale = self.now - self._chose >= self.rethink - 1e-6 or len(threats) > self._known
+        if self._refuge is None or stale or mine[self._refuge] < 2 * quarter.gap:
+            far = max(3 * self.safe_lead, 4 * quarter.gap)
+            places = np.flatnonzero((mine <= far) & (mine >= min(far / 3, mine.max() / 2)))
+            lead = np.minimum(leads[places], self.safe_lead)
+            worth = lead + 3 * np.minimum(lead, 0) + self.room_worth * quarter.room[places]
+            seen = np.zeros(len(places), np.bool_)
+            for threat in threats:
+                seen |= self.model.terrain.sight.clear(threat.place, quarter.xy[places])
+            worth -= self.hide_worth * seen
+            if len(self._to_exits):
+                worth -= self.exit_worth * self._to_exits[:, places].min(axis=0)
+            if self._refuge is not None:  # a slightly better place is not worth turning for
+                worth += 5.0 * (quarter.walk[self._refuge][places] < self.safe_lead)
+            self._refuge, self._chose = places[worth.argmax()], self.now
+        self._known = len(threats)
+        return quarter.point(self._refuge)
+
+    @cached_property
+    def _exit_places(self) -> list[int]:
+        return [self.quarter.place_of(exit) for exit in self.rules.exits]
+
+    def way_to(self, goal: Point, threats: list[Sighting]) -> Point:
+        """The next point on the way to a goal, or a swerve if a chaser could meet him on it."""
+        ahead, stride = self.quarter.towards(self.xy, goal), self.dodge_ahead * self.best_speed
+        close = [
+            it for it in threats if it.time == self.now and dist(it.place, self.xy) < 3 * stride
+        ]
+        if not close or not stride or self.distance_to(goal) < stride / 2:
+            return ahead
+        here, ground = np.array(self.xy), self.model.terrain.ground(self.radius)
+        wanted = ground.routes(here, ahead).after(np.array([stride / 2]))[0] - here
+        ways = np.vstack([wanted / (np.hypot(*wanted) + 1e-9), _WAYS])
+        ends = ground.straight(np.tile(here, (len(ways), 1)), here + ways * stride).ends()
+        ends[0] = here + ways[0] * stride
+        margin = np.full(len(ways), np.inf)  # the metres by which a chaser would miss him
+        for threat in close:
+            reach = max(hypot(*threat.velocity), self.jogging_speed) * self.dodge_ahead
+            for share in (0.25, 0.5, 1.0):
+                gap = np.hypot(*(here + (ends - here) * share - threat.place).T)
+                margin = np.minimum(margin, gap - reach * share)
+        blocked = 1 - np.hypot(*(ends - here).T) / stride
+        turning = ways @ self.velocity / self.best_speed
+        worth = np.minimum(margin, 3.0) + 1.5 * ways @ ways[0] + turning - 6 * blocked
+        x, y = ends[best := worth.argmax()].tolist()
+        return ahead if best == 0 else (x, y)
+
+    # Passing for anybody
+
+    def blend_in(self, threats: list[Sighting]) -> None:
+        """Wait in a throng while a chaser is about, or else walk on, in company if he can."""
+        watched = any(self.distance_to(it.place) < self.safe_lead for it in self.in_sight("chaser"))
+        self._waited = self._waited + self.rules.elapsed if watched else 0.0
+        if watched and self._waited < self.patience and len(self.people_within(3)) >= self.throng:
+            self.go(None, "Waiting in a throng until the chaser has gone by.")
+            return
+        ahead = self.along_the_sidewalk(self.best_exit(threats) or self.refuge(threats))
+        if beside := self.company_towards(ahead):
+            self.go(beside, "Falling in with people who are going his way.", self.walking_speed)
+        else:
+            self.go(ahead, "Walking on like anybody else.", self.walking_speed)
+
+    def along_the_sidewalk(self, goal: Point) -> Point:
+        """A point some way along the way that anybody would walk."""
+        streets, walls = self.model.terrain.streets, self.model.terrain.sight.walls
+        if not streets or not len(streets.sidewalks) or self.distance_to(goal) < self.cover_within:
+            return self.quarter.towards(self.xy, goal)
+        walks, here = streets.on_foot, as_points(self.xy)
+        start, end = walks.nearest(np.vstack([here, goal]), walls)
+        posts, first = walks.signposts([[end]]), np.zeros(1, np.int64)
+        route = walks.follow(here, np.array([start]), posts, first, 7.0, np.zeros(1))
+        x, y = route.ends()[0].tolist()
+        return goal if start == end else (x, y)
+
+    def company_towards(self, ahead: Point) -> Point | None:
+        """A place beside the nearest of those who walk his way."""
+        rows, figures = self.people_within(self.cover_within / 2), self.model.figures
+        way = np.subtract(ahead, self.xy) / (self.distance_to(ahead) + 1e-9)
+        velocity, offset = self.rules.velocity[rows], figures.xy[rows] - self.xy
+        speed = np.hypot(*velocity.T)
+        fit = (velocity @ way > 0.85 * speed) & (speed > 0.6 * self.walking_speed)
+        for k in np.flatnonzero(fit & (offset @ way > -1))[:1]:
+            x, y = self.xy + offset[k] + velocity[k] * (1 - _BESIDE / speed[k])
+            return x, y
+        return None

@@ -1,0 +1,111 @@
+"""Grabs and escapes, which can come at any moment of a turn (C-5, C-8)."""
+
+from math import dist, sqrt
+from typing import Any
+
+from hueandcry.model import Figure, Floats, Mark, Point
+
+from .settings import CHASER, FUGITIVE
+from .state import ChaseState
+
+_FASTEST_CLOSING = 24.0  # metres a second
+
+
+def within_a_turn(chase: ChaseState) -> list[tuple[Any, Any]]:
+    """Each chaser with whomever he would grab, and might come within reach of in this turn."""
+    figures, pairs = chase.game.figures, []
+    for chaser in chase.people(CHASER):
+        wanted = {it.who for it in chaser.sightings if it.taken_for == FUGITIVE}
+        if isinstance(chaser.goal, Figure) and chaser.goal.kind in (FUGITIVE, "civilian"):
+            wanted.add(chaser.goal.unique_id)
+        reach = _FASTEST_CLOSING * chase.settings.turn_seconds + chaser.reach + 1
+        others = (figures[row] for row in sorted(wanted - chaser.cleared))
+        pairs += [(chaser, other) for other in others if chaser.distance_to(other) < reach]
+    return pairs
+
+
+def first_within(start: Point, end: Point, reach: float) -> float | None:
+    """The share of a straight move from `start` to `end` at which it comes within `reach` of 0."""
+    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+    outside, closing, squared = x * x + y * y - reach * reach, -(x * dx + y * dy), dx * dx + dy * dy
+    if outside <= 0:
+        return 0.0
+    if closing <= 0 or (root := closing * closing - squared * outside) < 0:
+        return None
+    share = (closing - sqrt(root)) / squared
+    return share if share <= 1 else None
+
+
+def settle(chase: ChaseState, before: Floats, start: float, end: float) -> None:
+    """Play what happened while the figures went from `before` to where they are, in its order."""
+    xy, due = chase.game.figures.xy, []
+    for chaser, other in chase.grabs:
+        a, b = chaser.unique_id, other.unique_id
+        reach = chaser.reach + chaser.radius + other.radius
+        share = first_within(before[b] - before[a], xy[b] - xy[a], reach)
+        if share is not None:
+            ends = before[[a, b]] + (xy[[a, b]] - before[[a, b]]) * share
+            if _nothing_between(chase, *ends):
+                due.append((share, chaser, other))
+    radius = chase.settings.exit_radius
+    for fugitive in chase.fugitives:
+        row, here = fugitive.unique_id, fugitive.xy
+        for exit in chase.exits if fugitive.on_table else ():
+            if dist(here, exit) < radius + _FASTEST_CLOSING * (end - start):
+                share = first_within(before[row] - exit, xy[row] - exit, radius)
+                if share is not None and _nothing_between(chase, here, exit):
+                    due.append((share, None, fugitive))
+    for share, chaser, other in sorted(due, key=lambda it: it[0]):
+        if not other.on_table or other.unique_id in chase.held:
+            continue
+        if chaser is None:
+            _escape(chase, other)
+        elif chaser.on_table and chaser.unique_id not in chase.held:
+            _grab(chase, chaser, other, start + share * (end - start))
+
+
+def _nothing_between(chase: ChaseState, one: Any, other: Any) -> bool:
+    """Whether an arm could go from one point to the other. A fence stops it as a wall does."""
+    reached = chase.game.terrain.ground(0.01).straight(one, other).ends()[0]
+    return dist(reached, other) < 1e-6
+
+
+def _grab(chase: ChaseState, chaser: Any, other: Any, time: float) -> None:
+    game, row, who = chase.game, chaser.unique_id, other.unique_id
+    marks = [Mark("ripple", other.xy, radius=6, tone=CHASER)]
+    if other.kind == FUGITIVE:
+        text = f"Chaser {row} seizes the fugitive after {time:.1f} s."
+        game.log("C-5", text, row, who, moment="Captured", marks=marks)
+        other.state, chaser.quarry = "captured", None
+        chase.capture_time = (
+            round(float(time), 3) if chase.capture_time is None else chase.capture_time
+        )
+        for fellow in chase.chasers:
+            if fellow is chaser or fellow.sees(other):
+                fellow.let_go(who)
+        return
+    text = f"Chaser {row} stops the wrong man, and loses {chaser.stop_seconds:g} s."
+    game.log("C-5", text, row, who, seen_by=(CHASER,), moment="Wrong man", marks=marks)
+    chase.tally["false_stops"] += 1
+    chase.held |= dict.fromkeys((row, who), time + chaser.stop_seconds)
+    chaser.state = other.state = "held"
+    chase.send([row, who], 0.0, [chaser.xy, other.xy])
+    for fellow in chase.chasers:  # those who are watching the same man see him let go
+        if fellow is chaser or any(it.who == who for it in fellow.in_sight(FUGITIVE)):
+            fellow.let_go(who)
+
+
+def let_go(chase: ChaseState) -> None:
+    """End the false stops whose time is up."""
+    for row in [row for row, until in chase.held.items() if until <= chase.game.clock]:
+        figure = chase.game.figures[row]
+        del chase.held[row]
+        if figure.state == "held":
+            figure.state = "active" if figure.kind == CHASER else "walking"
+
+
+def _escape(chase: ChaseState, fugitive: Any) -> None:
+    marks = [Mark("ripple", fugitive.xy, radius=6, tone=FUGITIVE)]
+    text = "The fugitive gets away through an exit."
+    chase.game.log("C-8", text, fugitive.unique_id, moment="Escaped", marks=marks)
+    fugitive.state = "escaped"

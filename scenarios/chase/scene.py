@@ -1,0 +1,128 @@
+"""What is shown of a chase. A side sees only its own minds, and what they have sensed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from hueandcry.agents import live
+from hueandcry.model import EVERYONE, Floats, Line, Mark, Panel, Scene
+
+from ..live import person_details, person_marks
+from .scoring import count
+from .settings import CHASER, FUGITIVE, SIDES
+from .state import ChaseState
+
+_MOST_LISTED, _MOST_EXPLAINED = 6, 500
+
+
+def guises(chase: ChaseState, side: str) -> dict[int, tuple[int, int]]:
+    """C-3: to the chasers a suspect is a fugitive, and a fugitive not picked out is a civilian.
+    To the fugitives, so is a chaser whom they have not picked out."""
+    kind, state = chase.game.figures.kind_code, chase.game.figures.state_code
+    anybody = kind["civilian"], state["walking"]
+    if side == CHASER:
+        unknown = {it.unique_id: anybody for it in chase.fugitives if it.on_table}
+        return unknown | dict.fromkeys(chase.suspects(), (kind[FUGITIVE], state["active"]))
+    known = {it.who for fugitive in chase.people(FUGITIVE) for it in fugitive.in_sight(CHASER)}
+    return {it.unique_id: anybody for it in chase.chasers if it.unique_id not in known}
+
+
+def scene(chase: ChaseState, viewer: str) -> Scene:
+    """The scene for a side, or for EVERYONE."""
+    sides = SIDES if viewer == EVERYONE else (viewer,)
+    people = {side: chase.people(side) for side in sides}
+    marks = [*_places(chase), *_cries(chase, viewer)]
+    details, panels, gauges = {}, [], {}
+    for side, own in people.items():
+        for person in own:
+            marks += [*person_marks(person, side), *_attention(person, side, viewer)]
+            details[person.unique_id] = person_details(person)
+        lines = [Line(_name(chase, it), it.reason, side) for it in own[:_MOST_LISTED]]
+        panels.append(Panel(f"{side.title()}s" if len(own) != 1 else side.title(), lines))
+    if viewer == EVERYONE:
+        figures, code = chase.game.figures, chase.game.figures.state_code
+        roused = np.flatnonzero(np.isfinite(chase.attention.busy_until))[:_MOST_EXPLAINED].tolist()
+        details |= {row: {"Why": figures[row].reason} for row in roused}
+        states = np.bincount(figures.state, minlength=len(chase.states))
+        gauges = {name.title(): float(states[code[name]]) for name in ("looking", "shouting")}
+        if people[FUGITIVE] and people[CHASER]:
+            gap = min(it.distance_to(other) for it in people[FUGITIVE] for other in people[CHASER])
+            gauges["Lead (m)"] = round(gap, 1)
+    if CHASER in sides:
+        gauges["In sight"] = float(bool(chase.suspects()))
+    heat = _heat(chase) if CHASER in sides else None
+    return Scene(_phase(chase, viewer), marks, [_score(chase), *panels], gauges, details, heat=heat)
+
+
+def _name(chase: ChaseState, person: Any) -> str:
+    alone = person.kind == FUGITIVE and len(chase.fugitives) == 1
+    return "He" if alone else f"{person.kind.title()} {person.unique_id}"
+
+
+def _phase(chase: ChaseState, viewer: str) -> str:
+    if not chase.game.turn or not chase.people(FUGITIVE):
+        return "The chase is over" if chase.game.turn else "The alarm is raised"
+    if viewer == FUGITIVE:
+        return "Hunted" if any(it.in_sight(CHASER) for it in chase.people(FUGITIVE)) else "Alone"
+    return "In pursuit" if chase.suspects() else "Searching"
+
+
+def _score(chase: ChaseState) -> Panel:
+    lines = [Line("Time", f"{chase.game.clock:.0f} of {chase.settings.seconds:g} s")]
+    for state, tone in (("captured", CHASER), ("escaped", FUGITIVE)):
+        if number := count(chase, state):
+            lines.append(Line(state.title(), f"{number} of {len(chase.fugitives)}", tone))
+    return Panel("The chase", lines)
+
+
+def _places(chase: ChaseState) -> Iterator[Mark]:
+    for exit in chase.exits:
+        yield Mark("disc", exit, radius=chase.settings.exit_radius, tone="good")
+        yield Mark("badge", exit, tone="good", text="Exit")
+    for fugitive in chase.fugitives:
+        if fugitive.state == "captured":
+            yield Mark("badge", fugitive.xy, tone=CHASER, text="Captured")
+
+
+def _attention(person: Any, side: str, viewer: str) -> Iterator[Mark]:
+    """A line to whomever he has his eye on, or else to where he last knew of him."""
+    row, seen = person.unique_id, person.in_sight(FUGITIVE if side == CHASER else CHASER)
+    if side == CHASER:
+        yield from (Mark("line", row, it.who, tone=side, layer="Sight") for it in seen[:1])
+        if not seen and viewer == CHASER:
+            ring = Mark("ring", person.clue.place, radius=2 + person.clue.error, tone=side)
+            yield ring._replace(meaning="Last word of him", layer="Belief")
+    elif viewer == FUGITIVE:
+        for it in person.threats():
+            if it not in seen:
+                yield Mark("ring", it.place, radius=2, tone=CHASER, meaning="A chaser was here")
+
+
+def _cries(chase: ChaseState, viewer: str) -> Iterator[Mark]:
+    """A ring for each shout that is being heard, as far as the viewer has heard or made it."""
+    figures = chase.game.figures
+    hearing = figures.hearing
+    speakers = hearing.speakers
+    if viewer != EVERYONE:
+        code = SIDES.index(viewer)
+        ours = (figures.side[hearing.listeners] == code) | (figures.side[speakers] == code)
+        speakers = speakers[ours & chase.visible(viewer)[speakers]]
+    for row in np.unique(speakers)[:60].tolist():
+        tone = CHASER if figures[row].kind == CHASER else "warning"
+        reach = getattr(figures[row], "voice", 10.0)
+        yield Mark("ripple", row, radius=reach, tone=tone, layer="The cry")
+
+
+def _heat(chase: ChaseState) -> Floats | None:
+    """Where the chasers who are searching think that he may be."""
+    quarter: live.Quarter = chase.quarter
+    chances = np.zeros(len(quarter.xy))
+    for chaser in chase.people(CHASER):
+        if "belief" in vars(chaser) and chaser.search == "belief" and not chaser.quarry:
+            places, shares = chaser.belief.places()
+            chances[places] += shares
+    if not len(places := np.flatnonzero(chances > 0.01 * chances.max())):
+        return None
+    strength = np.sqrt(chances[places] / chances.max())
+    return np.column_stack([quarter.xy[places], np.full(len(places), 1.6 * quarter.gap), strength])
