@@ -13,6 +13,7 @@ import osmium
 from hueandcry.model.maps import cache, district, importing, read_map
 
 from .growth import peak_megabytes
+from .suburb import write_suburb
 from .table import Row
 
 MAPS = Path(__file__).parents[2] / "shared" / "maps"
@@ -23,7 +24,7 @@ def measure(quick: bool) -> list[Row]:
     size = 100 if quick else 300
     with TemporaryDirectory() as folder, _cache_in(folder):
         seconds = _cpu(lambda: district.__wrapped__(size, 0))
-    rows = [Row(f"Generating a district {size} m across", f"{seconds:.1f} s")]
+    rows = [Row(f"Generating a district {size} m across", f"{seconds:.1f} s"), _growth(quick)]
     if not (MAPS / file).exists():
         return [*rows, Row(f"Importing {name}", f"skipped: needs ../shared/maps/{file}")]
     with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
@@ -42,6 +43,29 @@ def measure(quick: bool) -> list[Row]:
         ),
         Row(f"Peak memory that importing {name} adds", f"{megabytes:.0f} MB"),
     ]
+
+
+def _growth(quick: bool) -> Row:
+    """The small suburb is timed before and after the large one, in case the pace drifts."""
+    small, large = ((1, 1), (2, 2)) if quick else ((10, 10), (40, 25))
+    with TemporaryDirectory() as folder:
+        files = [write_suburb(Path(folder, f"{size}.pbf"), *size) for size in (small, large)]
+        before, grown, after = (_first_import(files[index]) for index in (0, 1, 0))
+    base, houses = (before + after) / 2, [8 * a * b for a, b in (small, large)]
+    return Row(
+        f"Importing a made-up suburb of {houses[1]:,} houses",
+        f"{grown:.1f} s",
+        f"{base:.1f} s with {houses[0]:,}",
+        f"{grown / base:.1f}×",
+        "at most 12×",
+        grown <= 12 * base,
+    )
+
+
+def _first_import(path: Path) -> float:
+    importing._remembered.cache_clear()
+    with TemporaryDirectory() as folder, _cache_in(folder):
+        return _cpu(lambda: read_map(path))
 
 
 def _import(path: Path) -> tuple[float, float, float, float]:

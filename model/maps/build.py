@@ -14,8 +14,10 @@ from ..space.streets import Streets
 from ..space.terrain import Feature, Terrain
 from .crossings import Crossing, crossings_of
 from .footways import footways
-from .paving import Paving, closed
+from .large_areas import Inside, closed
+from .paving import Paving
 from .plan import Plan, Scale, polygons
+from .progress import Report, silent
 from .roadway import Roadway
 from .stretches import Stretch, stretches_of
 
@@ -25,20 +27,28 @@ _DRAWING_ORDER = (
 )
 
 
-def build(plan: Plan, scale: Scale, corner: Point = (0.0, 0.0)) -> tuple[Terrain, Counter[str]]:
+def build(
+    plan: Plan, scale: Scale, corner: Point = (0.0, 0.0), report: Report = silent
+) -> tuple[Terrain, Counter[str]]:
     """The terrain, in the scale's unit and measured from `corner`, and a tally of what had to be
     added, trimmed or left out."""
+    report(0.2, "laying streets")
     stretches = stretches_of(plan.streets)
     solids = shapely.STRtree([place.shape for place in plan.places if place.solid])
     roadway = Roadway(plan, stretches, solids, scale)
-    road = closed(shapely.union_all([*roadway.surfaces, plan.union("road")]), 1.5).simplify(0.03)
-    shapely.prepare(road)
-    crossings = crossings_of(plan, stretches, road, scale)
-    roadway.add_bays(road, [crossing.shape for crossing in crossings])
+    road = shapely.union_all([*roadway.surfaces, plan.union("road")])
+    road = closed(road, 1.5, scale.by_block).simplify(0.03)
+    on_road = Inside(road)
+    report(0.33, "adding crossings and bays")
+    crossings = crossings_of(plan, stretches, on_road, scale)
+    roadway.add_bays(on_road, [crossing.shape for crossing in crossings])
     lay_bys = shapely.union_all(roadway.lay_bys)
+    report(0.42, "paving")
     paving = Paving(plan, road | lay_bys, roadway, scale)
+    report(0.58, "finding ways to walk")
     sidewalks, connected = footways(paving, crossings, plan.outline, scale)
 
+    report(0.9, "finishing")
     features = _features(paving, road, lay_bys, stretches, crossings)
     outline = shapely.transform(plan.outline, lambda xy: ((xy - corner) / scale.metres).round(6))
     streets = Streets(*(_placed(graph, corner, scale) for graph in (sidewalks, roadway.graph)))

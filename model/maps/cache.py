@@ -1,10 +1,11 @@
 """Keeps built terrain on disk as compressed JSON. Losing it only costs time."""
 
+import gc
 import gzip
 import json
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -18,10 +19,23 @@ from ..space.terrain import Terrain
 _MOST_KEPT = 40
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A town is millions of small objects, which the collector would go over again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def cached(key: object, make: Callable[[], Terrain]) -> Terrain:
     """The terrain kept under `repr(key)` by this version of the builder, or else `make()`."""
     name = sha256(repr((key, shapely.geos_version)).encode())
-    for source in sorted(Path(__file__).parent.glob("*.py")):
+    for source in sorted(Path(__file__).parent.glob("*.*")):
         name.update(source.read_bytes())
     file = user_cache_path("hueandcry") / "maps" / f"{name.hexdigest()[:32]}.json.gz"
     with suppress(OSError, EOFError, zlib.error, ValueError, KeyError, TypeError):

@@ -6,28 +6,24 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from ..basics.arrays import Bools, Floats, Ints
+from ..basics.arrays import Floats, Ints
 from ..space.walls import rings_of
+from .large_areas import Inside
 
 _TILE = 64
 _OPPOSITE = np.cos(np.radians(110))
 
 
 class Clearance:
-    """Measures a polygon or multipolygon."""
+    """Measures a polygon or multipolygon. `holds` says which points are inside it."""
 
     def __init__(self, area: Any) -> None:
         self.area = area
-        shapely.prepare(area)
+        self.holds = Inside(area)
         xy, ring = rings_of(area)
         self._sides = np.stack([xy[:-1], xy[1:]], axis=1)[ring[:-1] == ring[1:]]
         self._lines = shapely.STRtree(shapely.linestrings(self._sides))
         self._corners = KDTree(xy)
-
-    def holds(self, xy: Floats) -> Bools:
-        """Which points are inside."""
-        inside: Bools = shapely.contains_xy(self.area, *xy.T)
-        return inside
 
     def lattice(self, step: float) -> Floats:
         """The points of a square lattice that are inside, found a tile at a time."""
@@ -54,7 +50,7 @@ class Clearance:
         """
         if len(steps) > 20_000:
             return np.concatenate([self.fit(xy, room, half) for half in np.array_split(steps, 2)])
-        share = shapely.contains(self.area, shapely.linestrings(xy[steps])).astype(float)
+        share = self.holds.steps(xy[steps]).astype(float)
         a, b = steps.T
         length = np.hypot(*(xy[b] - xy[a]).T)
         reach = float((length / 2 + room[steps].max(axis=1)).max(initial=0))

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from ..basics.arrays import Floats
+from .large_areas import Inside
 from .plan import Plan, Scale
 from .stretches import Stretch
 
@@ -23,7 +24,9 @@ class Crossing(NamedTuple):
     mapped: bool
 
 
-def crossings_of(plan: Plan, stretches: list[Stretch], road: Any, scale: Scale) -> list[Crossing]:
+def crossings_of(
+    plan: Plan, stretches: list[Stretch], on_road: Inside, scale: Scale
+) -> list[Crossing]:
     """The plan's crossings, then one on each arm of a junction, then more on long streets."""
     made: list[Crossing] = []
     taken: dict[Stretch, list[float]] = defaultdict(list)
@@ -32,7 +35,7 @@ def crossings_of(plan: Plan, stretches: list[Stretch], road: Any, scale: Scale) 
     for stretch, along, apart in _wishes(plan, stretches, scale):
         if any(abs(along - other) < apart for other in taken[stretch]):
             continue
-        crossing = _across(stretch, along, road, scale.crossing, mapped=apart == _SIDE_BY_SIDE)
+        crossing = _across(stretch, along, on_road, scale.crossing, mapped=apart == _SIDE_BY_SIDE)
         if crossing is None or not inner.contains(_with_landings(crossing, scale)):
             continue
         i, j = (crossing.kerbs.mean(axis=0) // 50).astype(int).tolist()
@@ -65,7 +68,7 @@ def _wishes(
                     yield stretch, stretch.begin + nudge, _SAME_CORNER
                 if stretch.arms[1] > 2:
                     yield stretch, stretch.end - nudge, _SAME_CORNER
-    for stretch in streets:
+    for stretch in (each for each in streets if each.street.sidewalks):
         spots = np.arange(stretch.begin, stretch.end, 3.0)
         spots = spots[shapely.contains_xy(plan.outline, *stretch.at(spots).T)]
         for index in np.argsort(np.abs(np.arange(len(spots)) - len(spots) / 2), kind="stable"):
@@ -73,14 +76,14 @@ def _wishes(
 
 
 def _across(
-    stretch: Stretch, along: float, road: Any, width: float, mapped: bool
+    stretch: Stretch, along: float, on_road: Inside, width: float, mapped: bool
 ) -> Crossing | None:
     """The crossing square to the street at that place, unless the kerbs there are far or askew."""
     middle, ahead = stretch.at(along), stretch.heading(along)
     aside = ahead[::-1] * (1, -1)
     starts = middle + np.array([[-0.5], [0.0], [0.5]]) * width * ahead
     probes = starts[:, None] + _OFFSETS[:, None] * aside
-    off_road = ~shapely.contains_xy(road, probes[..., 0], probes[..., 1])
+    off_road = ~on_road(probes)
     centre = len(_OFFSETS) // 2
     steps = np.array([off_road[:, centre::-1].argmax(axis=1), off_road[:, centre:].argmax(axis=1)])
     reach = steps * (_OFFSETS[1] - _OFFSETS[0])

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from ..space.terrain import Feature
+from .large_areas import buffered, closed, merged
 from .plan import Plan, Scale, joined, polygons
 from .roadway import Roadway
 
@@ -24,42 +25,52 @@ class Paving:
     """
 
     def __init__(self, plan: Plan, carriageway: Any, roadway: Roadway, scale: Scale) -> None:
-        self._base = scale.base + MARGIN
+        self._base, self._scale = scale.base + MARGIN, scale
         paths = [
             path.line.buffer(max(path.width, scale.narrowest + 0.5) / 2, quad_segs=2)
             for path in plan.paths
         ]
         self.trimmed = 0
-        self.places = self._make_way(plan, roadway.surfaces + roadway.lay_bys, paths, scale)
+        self.places = self._make_way(plan, roadway, paths, scale)
         solids = polygons(np.array([place.shape for place in self.places if place.solid], object))
         solid = shapely.union_all(solids)
         self._walls = shapely.union_all(_bevelled(solids, self._base))
         self.public = plan.union("public")
         shapely.prepare(self.public)
         beside = shapely.union_all([carriageway, *roadway.verges]).simplify(0.1)
-        beside = beside.buffer(scale.sidewalk, quad_segs=3)
+        if roadway.bare:
+            beside -= shapely.union_all(roadway.bare)
+        beside = buffered(beside, (scale.sidewalk, {"quad_segs": 3}), by_block=scale.by_block)
         paved = shapely.union_all([beside, self.public, plan.union("sidewalk"), *paths])
-        frontage = closed(paved | solid, 2.0) & beside.buffer(4.0, quad_segs=2)
+        near = buffered(beside, (4.0, {"quad_segs": 2}), by_block=scale.by_block)
+        frontage = closed(paved | solid, 2.0, scale.by_block) & near
         blocked = carriageway | solid
-        foot = joined((closed(paved, 0.8) | frontage).simplify(0.05) - blocked)
+        foot = closed(paved, 0.8, scale.by_block) | frontage
+        foot = joined(foot.simplify(0.05, preserve_topology=not scale.by_block) - blocked)
         foot = joined(foot & plan.outline)
-        links = _links(foot, blocked, scale.narrowest + 0.5)
+        links = _links(foot, blocked, plan.no_people, scale.narrowest + 0.5)
         self.links = len(links)
         if links:
             foot = joined(foot | ((shapely.union_all(links) & plan.outline) - blocked))
         self.foot = foot
 
     def centres(self, crossings: list[Any]) -> Any:
-        """Where the centre of a base may be, on the paving and those crossings."""
+        """Where the centre of a base may be: on the paving, or on and near those crossings."""
         foot = self.foot | shapely.union_all(crossings) if crossings else self.foot
-        return joined(_bevelled(foot, -self._base) - self._walls)
+        if not self._scale.by_block:
+            return joined(_bevelled(foot, -self._base) - self._walls)
+        if crossings:
+            foot &= shapely.union_all(_bevelled(crossings, 2 * self._scale.foot_step))
+        return joined(merged(_bevelled(polygons(foot), -self._base)) - self._walls)
 
     def _make_way(
-        self, plan: Plan, surfaces: list[Any], paths: list[Any], scale: Scale
+        self, plan: Plan, roadway: Roadway, paths: list[Any], scale: Scale
     ) -> list[Feature]:
         way = scale.narrowest if plan.trim else -0.2
-        streets = shapely.STRtree(shapely.buffer(np.array(surfaces, object), way, quad_segs=2))
-        bridges = shapely.STRtree(paths)
+        surfaces = np.array(roadway.surfaces + roadway.lay_bys, object)
+        streets = shapely.STRtree(shapely.buffer(surfaces, way, quad_segs=2))
+        decks = [*surfaces, *roadway.verges] if plan.trim and plan.union("water") else []
+        bridges = shapely.STRtree([*paths, *shapely.buffer(decks, scale.sidewalk, quad_segs=2)])
         passages = shapely.STRtree(
             [p for p, of in zip(paths, plan.paths, strict=True) if of.passage]
         )
@@ -73,11 +84,6 @@ class Paving:
             if not shape.is_empty:
                 places.append(replace(place, shape=shape))
         return places
-
-
-def closed(shape: Any, radius: float) -> Any:
-    """The shape with its gaps and notches filled, where they are under twice `radius` wide."""
-    return shape.buffer(radius, join_style="mitre", mitre_limit=2.0).buffer(-radius, quad_segs=3)
 
 
 def _bevelled(shape: Any, distance: float) -> Any:
@@ -94,13 +100,14 @@ def _without(shape: Any, tree: Any) -> Any:
     return joined(parts[shapely.area(parts) > min(1.0, shape.area / 2)])
 
 
-def _links(foot: Any, blocked: Any, width: float) -> list[Any]:
+def _links(foot: Any, blocked: Any, shut: list[Any], width: float) -> list[Any]:
     """Short paths over open ground between pieces of paving that nearly meet."""
     parts = polygons(foot)
     parts = parts[shapely.area(parts) > 20]
     shapely.prepare([blocked, *parts])
     a, b = shapely.STRtree(parts).query(parts, "dwithin", _LONGEST_LINK)
     lines = shapely.shortest_line(parts[a[a < b]], parts[b[a < b]])
+    lines = np.delete(lines, shapely.STRtree(shut).query(lines, "intersects")[0])
     middles = shapely.line_interpolate_point(lines[:, None], [0.02, 0.98], normalized=True)
     return [
         line.buffer(width / 2, quad_segs=2)

@@ -20,13 +20,18 @@ SURROUNDS = 40.0
 
 
 class Street(NamedTuple):
-    """A carriageway's middle line. Streets meet where they share a vertex."""
+    """A carriageway's middle line. Streets meet where they share a vertex.
+
+    A `driving_side` of "left" or "right" makes it an exception to the plan's.
+    """
 
     line: Any
     width: float = 2 * LANE
     one_way: bool = False
     parking: bool = False
     name: str = ""
+    sidewalks: bool = True
+    driving_side: str = ""
 
 
 class Path(NamedTuple):
@@ -43,7 +48,8 @@ class Plan:
 
     `places` are buildings, public spaces and scenery. `crossings` are points on streets where
     a crossing is known to be; the builder adds any others that are needed. With `trim`, buildings
-    make way for a sidewalk beside every street, and without it only for the cars.
+    make way for a sidewalk beside every street, and without it only for the cars. The builder
+    adds no street over the shapes in `no_cars`, and no path over those in `no_people`.
     """
 
     outline: Any
@@ -51,6 +57,8 @@ class Plan:
     paths: list[Path] = field(default_factory=list)
     places: list[Feature] = field(default_factory=list)
     crossings: list[Point] = field(default_factory=list)
+    no_cars: list[Any] = field(default_factory=list)
+    no_people: list[Any] = field(default_factory=list)
     keep_left: bool = False
     trim: bool = True
 
@@ -60,7 +68,10 @@ class Plan:
 
 
 class Scale(NamedTuple):
-    """How finely a place is built, and for whom: a miniature's base is far wider than a person."""
+    """How finely a place is built, and for whom: a miniature's base is far wider than a person.
+
+    `by_block` is for towns of any size. Generated places do without, so that a seed keeps its town.
+    """
 
     unit: Literal["inch", "metre"]
     metres: float
@@ -69,6 +80,7 @@ class Scale(NamedTuple):
     car_step: float
     sidewalk: float
     crossing: float
+    by_block: bool = False
 
     @property
     def narrowest(self) -> float:
@@ -85,6 +97,7 @@ def run_on(plan: Plan, reach: float) -> int:
     was clipped. Returns how many there were."""
     lines = shapely.STRtree([street.line for street in plan.streets])
     solids = shapely.STRtree([place.shape for place in plan.places if place.opaque])
+    closed = shapely.STRtree(plan.no_cars)
     rim, added = plan.outline.boundary, []
     beyond = plan.outline.buffer(12, join_style="mitre")
     for street in plan.streets:
@@ -100,6 +113,7 @@ def run_on(plan: Plan, reach: float) -> int:
                 0 < inside.length < reach + 12
                 and len(lines.query(inside, "intersects")) == 1
                 and not solids.query(inside, "dwithin", street.width / 2).size
+                and not closed.query(inside, "dwithin", 0.05).size
             ):
                 added.append(street._replace(line=onward))
     plan.streets += added

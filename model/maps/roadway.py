@@ -13,10 +13,12 @@ import numpy as np
 import shapely
 
 from ..basics.arrays import Floats, Point
+from .large_areas import Inside
 from .plan import LANE, Plan, Scale
 from .stretches import Stretch, distances
 from .turns import Pose, turn, turn_round
 
+_KERBS = {"left": -1, "right": 1}
 _PASSING = 2.2
 _SHORTEST_ROAD = 15.0
 _BAY_SHIFT, _BAY_WIDTH, _BAY_PITCH, _PULL_IN = 2.6, 2.9, 7.6, 4.9
@@ -61,7 +63,8 @@ class Roadway:
 
     `surfaces` are overlapping polygons that make up the carriageway, `unused` the stretches that
     no car can both enter and leave, and `lay_bys` the polygons that `add_bays` made.
-    `verges` are the strips that hold them, outside which a sidewalk can run straight.
+    `verges` are the strips that hold them, outside which a sidewalk can run straight. `bare`
+    covers the streets that have no sidewalks, short of the corners where people cross them.
     """
 
     def __init__(self, plan: Plan, stretches: list[Stretch], solids: Any, scale: Scale) -> None:
@@ -71,8 +74,9 @@ class Roadway:
         self._numbers = count()
         self._outline, self._solids, self._scale = plan.outline, solids, scale
         self._inner = plan.outline.buffer(-0.3, join_style="mitre")
+        usual = -1 if plan.keep_left else 1
         lanes = [
-            _Lane(stretch, sign, -1 if plan.keep_left else 1)
+            _Lane(stretch, sign, _KERBS.get(stretch.street.driving_side, usual))
             for stretch in stretches
             for sign in ((1,) if stretch.street.one_way else (1, -1))
         ]
@@ -85,13 +89,20 @@ class Roadway:
         self._prune()
         used = {lane.stretch for lane in self._lanes if self._any_kept(lane.nodes)}
         self.unused = [each for each in stretches if each.has_lanes and each not in used]
+        self.bare = [
+            shapely.linestrings(s.at(np.arange(s.begin + 4, s.end - 4))).buffer(
+                s.street.width / 2 + 1.5, cap_style="flat"
+            )
+            for s in stretches
+            if not s.street.sidewalks and s.end - s.begin > 10
+        ]
         self.surfaces = [s.line.buffer(s.street.width / 2, quad_segs=3) for s in stretches] + [
             shapely.linestrings(xy).simplify(0.03).buffer(LANE / 2, quad_segs=2)
             for xy, nodes in curves
             if self._any_kept(nodes[1:-1])
         ]
 
-    def add_bays(self, road: Any, crossings: list[Any]) -> None:
+    def add_bays(self, on_road: Inside, crossings: list[Any]) -> None:
         """Add lay-bys to streets with parking, wherever they leave room for the sidewalk."""
         zebras = shapely.STRtree(crossings)
         for lane in self._lanes:
@@ -100,7 +111,7 @@ class Roadway:
             along = lane.stations(self._scale.car_step)
             step = distances(lane.at(along[:2]))[1]
             pull, pitch = ceil(_PULL_IN / step) + 1, ceil(_BAY_PITCH / step)
-            free = self._room_to_park(lane, along, road, zebras)
+            free = self._room_to_park(lane, along, on_road, zebras)
             bay, parked = pull, []
             while bay + pull < len(along):
                 bays: list[int] = []
@@ -203,7 +214,7 @@ class Roadway:
             if np.hypot(*np.ptp(xy, axis=0)) < _SHORTEST_ROAD:
                 graph.remove_nodes_from(part)
 
-    def _room_to_park(self, lane: _Lane, along: Floats, road: Any, zebras: Any) -> Any:
+    def _room_to_park(self, lane: _Lane, along: Floats, on_road: Inside, zebras: Any) -> Any:
         """Which of a lane's nodes have space for a bay beside them."""
         bays = shapely.points(lane.at(along, _BAY_SHIFT))
         reach = _BAY_WIDTH / 2 + self._scale.narrowest
@@ -212,7 +223,7 @@ class Roadway:
         stretched = np.gradient(distances(lane.at(along, _BAY_SHIFT)), distances(lane.at(along)))
         free &= np.abs(stretched - 1) < 0.08
         for beyond in (0.0, reach, 2 * reach):
-            free &= ~shapely.contains_xy(road, *lane.at(along, _BAY_SHIFT + beyond).T)
+            free &= ~on_road(lane.at(along, _BAY_SHIFT + beyond))
         free[self._solids.query(bays, "dwithin", reach)[0]] = False
         free[zebras.query(shapely.points(lane.at(along)), "dwithin", 0.3)[0]] = False
         free[zebras.query(bays, "dwithin", 0.3)[0]] = False

@@ -146,5 +146,5 @@ def check_round_trip(terrain):
     assert again.features == terrain.features
     for name in ("on_foot", "by_car"):
         one, other = getattr(terrain.streets, name), getattr(again.streets, name)
-        assert all(map(np.array_equal, one.graph, other.graph))
+        np.testing.assert_equal(one.graph, other.graph)
         assert (one.kind.tolist(), one.role.tolist()) == (other.kind.tolist(), other.role.tolist())

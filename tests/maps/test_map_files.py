@@ -47,6 +47,14 @@ def places_on_the_ways():
     return re.sub(r"<node .*</node>\n", "", xml)
 
 
+def first_house_inside_a_relation():
+    house = re.search(r'<way id="3">(.*?)(<tag.*)</way>', xml := places_on_the_ways())
+    points = re.sub(r' ref="\d+"', "", house[1])
+    member = f'<member type="way" ref="3" role="outer">{points}</member>'
+    relation = f'<relation id="1">{member}<tag k="type" v="multipolygon"/>{house[2]}</relation>'
+    return xml.replace(house[0], "").replace("</osm>", f"{relation}</osm>")
+
+
 SAVED = {
     "My Tówn.OSM": XML.encode(),
     "windows.osm": b"\xef\xbb\xbf" + XML.replace("\n", "\r\n").encode(),
@@ -55,6 +63,12 @@ SAVED = {
     "ways first.xml": crossroads().xml(ways_first=True).encode(),
     "not uploaded.osm": crossroads(first_id=-500).xml().encode(),
     "geometry inline.osm": places_on_the_ways().encode(),
+    "no ids.osm": re.sub(r'<nd ref="\d+"', "<nd", places_on_the_ways()).encode(),
+    "out center.osm": XML.replace("</way>", '<center lat="48" lon="11"/></way>').encode(),
+    "osmnx.osm.gz": gzip.compress(XML.replace('"0.6"', '"1" generator="OSMnx"').encode()),
+    "two downloads.osm": re.sub(r"<way .*\n", r"\g<0>\g<0>", XML).encode(),
+    "out skel.osm": XML.replace("</osm>", '<way id="3"><nd ref="1"/></way></osm>').encode(),
+    "relation geometry.osm": first_house_inside_a_relation().encode(),
     "capitals.osm": XML.replace('"residential"', '" Residential"').encode(),
 }
 
@@ -65,7 +79,22 @@ def test_however_it_was_saved_the_map_is_the_same(tmp_path, clean, name):
 
 
 def test_pbf_is_the_same_map(tmp_path, clean, pbf):
-    assert_same(table(tmp_path / "A.PBF", pbf), clean)
+    assert_same(table(tmp_path / "Töölö.PBF", pbf), clean)
+
+
+@pytest.mark.parametrize("mark", ['action="delete"', "visible='false'"])
+def test_what_is_marked_as_deleted_is_left_out(tmp_path, clean, mark):
+    edited = table(tmp_path / "a.osm", XML.replace('way id="3"', f'way id="3" {mark}').encode())
+    assert len(edited.of_kind("building")) == len(clean.of_kind("building")) - 1
+    assert "Elements marked as deleted, left out: 1." in edited.notes
+
+
+TIMED_OUT = "<remark> runtime error: Query timed out after 26 seconds. </remark></osm>"
+
+
+def test_a_download_that_was_cut_short_is_said_to_be_partial(tmp_path):
+    notes = table(tmp_path / "a.osm", XML.replace("</osm>", TIMED_OUT).encode()).notes
+    assert re.match("The map is partial.*timed out after 26 seconds", notes[1])
 
 
 BAD = {
@@ -77,8 +106,10 @@ BAD = {
     "text.osm.pbf": (XML.encode(), "damaged"),
     "pole.osm": (XML.replace('lat="48.0000000"', 'lat="north"').encode(), "damaged"),
     "laughs.osm": (b'<!DOCTYPE osm [<!ENTITY a "aaaa">]><osm version="0.6">&a;</osm>', "damaged"),
-    "no nodes.osm": (re.sub(r"<node .*\n", "", XML).encode(), "not their nodes"),
+    "no nodes.osm": (re.sub(r"<node .*\n", "", XML).encode(), "not their nodes.*Overpass"),
     "houses.osm": (XML.replace("highway", "railway").encode(), "no streets or paths"),
+    "timeout.osm": (f'<osm version="0.6">{TIMED_OUT}'.encode(), "download failed.*timed out"),
+    "overpass.osm": (b'{"elements": []}', "JSON.*out:xml"),
     "town.geojson": (b"{}", "should end in .osm"),
 }
 
@@ -166,7 +197,7 @@ def test_the_second_import_comes_from_the_cache_and_is_the_same(tmp_path, monkey
     monkeypatch.setattr(importing, "read_osm", None)
     again = table(tmp_path / "copy.osm", XML.encode())
     assert_same(again, clean)
-    assert all(map(np.array_equal, again.streets.on_foot.graph, clean.streets.on_foot.graph))
+    np.testing.assert_equal(again.streets.on_foot.graph, clean.streets.on_foot.graph)
 
 
 def test_an_edited_file_is_imported_afresh(tmp_path):

@@ -21,8 +21,8 @@ SIDE = 84
 def imported(tmp_path):
     """A checked table 120 m across round the town's origin, whose points are given by `at`."""
 
-    def imported(town):
-        table = read_map(town.save(tmp_path / "town.osm"), SIDE, town.origin)
+    def imported(town, **how):
+        table = read_map(town.save(tmp_path / "town.osm"), SIDE, town.origin, **how)
         check(table)
         return table
 
@@ -66,6 +66,53 @@ def test_cars_go_the_way_that_the_tags_say(imported, tags, lanes):
     town = crossroads()
     town.ways[1][1].update(tags, highway="primary")
     assert headings_across(imported(town), 15) == lanes
+
+
+def test_cars_keep_to_the_side_of_the_country_or_of_the_setting(imported):
+    london = crossroads(latitude=51.5, longitude=-0.12)
+    table = imported(london)
+    assert headings_across(table, 15) == [1, -1]
+    assert table.notes[-1].startswith("Cars keep left, as in this country")
+    table = imported(london, driving_side="right")
+    assert headings_across(table, 15) == [-1, 1]
+    assert table.notes[-1] == "Cars keep right, as driving_side is set."
+
+
+def test_a_driving_side_on_one_street_leaves_the_others_alone(imported):
+    town = crossroads()
+    town.ways[0][1].update(driving_side="left")
+    assert headings_across(imported(town), 15) == [-1, 1]
+
+
+def test_cars_stop_short_of_a_bollard_and_people_walk_on(tmp_path):
+    town = crossroads()
+    town.node((40, 0), barrier="bollard")
+    town.ways[1][0].pop()
+    town.way((0, 40), (0, 70), highway="residential", motorcar="no")
+    terrain = read_map(town.save(tmp_path / "town.osm"))
+    check(terrain)
+    for closed in ((40, 0), (0, 55)):
+        assert np.hypot(*(terrain.streets.by_car.xy - 70 - closed).T).min() > 4
+        assert np.hypot(*(terrain.streets.on_foot.xy - 70 - closed).T).min() < 3
+    assert "Barriers that stop cars: 1." in terrain.notes
+
+
+def test_nobody_walks_through_a_locked_gate_or_along_a_street_closed_to_people(imported):
+    town = crossroads()
+    town.way((40, 0), (40, -20), (40, -50), highway="footway")
+    town.node((40, -20), barrier="gate", locked="yes")
+    town.ways[1][1].update(foot="no")
+    table = imported(town)
+    assert walked(table, 40, -10) and not walked(table, 40, -35)
+    assert walked(table, -40, 7) and not walked(table, 5, 40)
+
+
+def test_sidewalks_carry_on_over_a_river(tmp_path):
+    town = crossroads()
+    town.way((-50, -70), (-40, 0), (-50, 70), waterway="river", width="6")
+    terrain = read_map(town.save(tmp_path / "town.osm"))
+    assert terrain.of_kind("water")
+    assert not any("nobody can walk" in note for note in terrain.notes)
 
 
 def test_a_clockwise_roundabout_means_driving_on_the_left(imported):

@@ -30,8 +30,9 @@ class Town:
     def box(self, x0, y0, x1, y1, **tags):
         return self.way((x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0), **tags)
 
-    def multipolygon(self, *ways, **tags):
-        self.relations.append((ways, {"type": "multipolygon", **tags}))
+    def multipolygon(self, *ways, holes=(), **tags):
+        members = [*((way, "") for way in ways), *((way, "inner") for way in holes)]
+        self.relations.append((members, {"type": "multipolygon", **tags}))
 
     def lose(self, point):
         """Leave a node out of the file, as clipping does."""
@@ -56,7 +57,7 @@ class Town:
         ]
         relations = [
             f'<relation id="{relation}">'
-            + "".join(f'<member type="way" ref="{way}" role=""/>' for way in members)
+            + "".join(f'<member type="way" ref="{way}" role="{role}"/>' for way, role in members)
             + f"{tagged(tags)}</relation>"
             for relation, (members, tags) in enumerate(self.relations, self.first_id)
         ]
