@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 import hueandcry as hc
 
-from . import experiments
+from . import layouts
 from .experiments import EXPERIMENTS, SEEDS, Tracks
 
 _OURS, _OBSERVED = "#1f6fb2", "#c2491d"
@@ -45,15 +45,15 @@ def main() -> None:
     figure = Figure((12, 4.2), layout="constrained")
     gates, corridors, both_ways = figure.subplots(1, 3)
     widths = (0.5, 0.6, 0.7, 0.8, 1, 1.2, 1.5, 2, 2.5, 3)
-    _panel(gates, "gate", experiments.gate, widths, ("Gates", "Width (m)", "Persons a second"))
+    _panel(gates, "gate", layouts.gate, widths, ("Gates", "Width (m)", "Persons a second"))
     densities = (0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5)
     labels = ("Corridors", "Persons a square metre", "Speed (m/s)")
-    _panel(corridors, "corridor", experiments.corridor, densities, labels)
+    _panel(corridors, "corridor", layouts.corridor, densities, labels)
     density = np.linspace(0.3, 4.5)
     weidmann = 1.34 * (1 - np.exp(-1.913 * (1 / density - 1 / 5.4)))
     corridors.plot(density, weidmann, "--", color="grey", label="Weidmann's formula")
     labels = ("Two-way flow", "Persons entering a metre of width a second", "Speed (m/s)")
-    _panel(both_ways, "two-way", experiments.two_way, (0.3, 0.5, 0.75, 0.96, 1.15, 1.3), labels)
+    _panel(both_ways, "two-way", layouts.two_way, (0.3, 0.5, 0.75, 0.96, 1.15, 1.3), labels)
     legend = corridors.get_legend_handles_labels()
     figure.legend(*legend, loc="outside lower center", ncols=5, frameon=False)
     figure.savefig(Path(__file__).parents[1] / "docs" / "images" / "validation.png", dpi=110)

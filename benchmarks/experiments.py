@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pedpy
-import shapely
 
 import hueandcry as hc
 from hueandcry.model import Frame, Watcher
@@ -129,43 +128,3 @@ EXPERIMENTS = (
     Experiment("corridor-3.06", corridor_speed, "m/s", (0.34,), (0.22, 0.44)),
     Experiment("two-way", two_way_speed, "m/s", (1.03,), (0.82, 1.24)),
 )
-
-
-def _walk(floor: Any, seconds: float, *crowds: dict[str, Any], **settings: Any) -> hc.Scenario:
-    drawn = {"walkable": floor.wkt, "seconds": seconds, "crowd": list(crowds)}
-    return hc.load("bottleneck", drawn | settings)
-
-
-def gate(width: float, **settings: Any) -> hc.Scenario:
-    """A hall with 2.2 people a square metre, who leave through a passage 2.8 m long."""
-    half = 1.5 + width
-    hall, yard = shapely.box(-half, 0, half, 8), shapely.box(-half, -5.8, half, -2.8)
-    floor = shapely.union_all([hall, yard, shapely.box(-width / 2, -3, width / 2, 1)])
-    goal = shapely.box(-half, -5.8, half, -4.8)
-    crowd = {"count": round(2.2 * hall.area), "area": hall.wkt, "goal": goal.wkt}
-    return _walk(floor, 300, crowd, **settings)
-
-
-def corner(width: float, **settings: Any) -> hc.Scenario:
-    """A corridor with 2 people a square metre in its first 20 m, which turns right at (0, 0)."""
-    floor = shapely.box(-width, -width, 22, 0) | shapely.box(-width, -width, 0, 8)
-    area, goal = shapely.box(2, -width, 22, 0), shapely.box(-width, 7, 0, 8)
-    crowd = {"count": round(2 * area.area), "area": area.wkt, "goal": goal.wkt}
-    return _walk(floor, 300, crowd, **settings)
-
-
-def corridor(density: float, width: float = 1.8, **settings: Any) -> hc.Scenario:
-    """A corridor 80 m long, filled at random."""
-    area, goal = shapely.box(0, 0, 78, width), shapely.box(79, 0, 80, width)
-    crowd = {"count": round(density * area.area), "area": area.wkt, "goal": goal.wkt}
-    return _walk(shapely.box(0, 0, 80, width), 15, crowd, **settings)
-
-
-def two_way(flow: float, width: float = 4.1, **settings: Any) -> hc.Scenario:
-    """A corridor 30 m long, entered at both ends by `flow` persons a metre a second in all."""
-    rate = flow * width / 2
-    ends = [((1, 4), (29.5, 30)), ((26, 29), (0, 0.5))]
-    boxes = [[shapely.box(x0, 0, x1, width).wkt for x0, x1 in end] for end in ends]
-    crowds = [{"count": round(122 * rate), "area": area, "goal": goal} for area, goal in boxes]
-    crowds = [crowd | {"per_second": rate} for crowd in crowds]
-    return _walk(shapely.box(0, 0, 30, width), 200, *crowds, **settings)

@@ -80,7 +80,9 @@ from .motion.measured import Measured as Measured
 from .motion.orders import Motion as Motion, Move as Move, Orders as Orders
 from .motion.traffic.traffic import standing_places as standing_places
 from .motion.walking.gait import PERSON_RADIUS as PERSON_RADIUS, Gait as Gait
-from .motion.walking.ways import Ways as Ways
+from .motion.wayfinding.choice import RouteChoice as RouteChoice
+from .motion.wayfinding.queues import queues_of as queues_of
+from .motion.wayfinding.ways import Ways as Ways
 from .recording import Recorder as Recorder, Recording as Recording, legend_of as legend_of
 from .recording.codec import squeeze as squeeze, unsqueeze as unsqueeze
 from .recording.reader import Answered as Answered, TurnEnd as TurnEnd

@@ -30,8 +30,6 @@ def scenarios():
         runpy.run_path(str(ROOT / "examples" / "tag.py"))
         for name in scenario_titles():
             scenario = hc.load(name)
-            if scenario.rules.name == "walk":  # it does not yet take in spawned figures
-                continue
             if any(other.rules is scenario.rules for other in found.values()):
                 continue
             has = scenario.settings.model_dump()

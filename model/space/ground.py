@@ -19,12 +19,13 @@ class Ground:
 
     Paths bend at the corners of obstacles and are searched for on demand, so nothing is worked
     out in advance. That suits a table and a few streets; cross a town on its `Network` instead.
+    A line of `corners` has x and y, then the unit vectors of the edges into and out of it.
     """
 
     def __init__(self, area: Any) -> None:
         self.area = area
         self.walls = walls_of(area)
-        self._corners = _corners(*rings_of(area))
+        self.corners = _corners(*rings_of(area))
 
     def __deepcopy__(self, memo: object) -> "Ground":
         return self
@@ -39,7 +40,7 @@ class Ground:
 
     def routes(self, starts: ArrayLike, goals: ArrayLike) -> Routes:
         """The shortest route from each start to its goal, or to as near it as can be reached."""
-        return Routes(*_routes(self.walls, self._corners, as_points(starts), as_points(goals)))
+        return Routes(*_routes(self.walls, self.corners, as_points(starts), as_points(goals)))
 
     def straight(self, starts: ArrayLike, goals: ArrayLike) -> Routes:
         """Straight at each goal, stopping at the first obstacle."""

@@ -33,11 +33,19 @@ def terrain_of(settings: WalkSettings, given: Terrain | None) -> Terrain:
     if not crowds:
         raise InputError("add a [[crowd]] table with a `goal`.", key="crowd")
     terrain = given or _walled(read_area(walkable or ""))
-    shapes = {goal.shape for goal in terrain.of_kind("goal")}
-    texts = [crowd.goal for crowd in crowds if not is_name(crowd.goal)]
-    parts = dict.fromkeys(part for text in texts for part in tidy_polygons(read_area(text)))
-    goals = [Feature("goal", part) for part in parts if part not in shapes]
-    return terrain.with_features([*goals, *terrain.features])
+    goals = [Feature("goal", it) for it in _spelt([it.goal for it in crowds], terrain, "goal")]
+    zones = [
+        Feature("zone", it)
+        for it in _spelt([via for it in crowds for via in it.via], terrain, "zone")
+    ]
+    return terrain.with_features([*zones, *goals, *terrain.features])
+
+
+def _spelt(texts: list[str], terrain: Terrain, kind: str) -> list[Any]:
+    """The polygons that `texts` give as WKT, but for those that are drawn as that kind already."""
+    shapes = {feature.shape for feature in terrain.of_kind(kind)}
+    parts = (part for text in texts if not is_name(text) for part in tidy_polygons(read_area(text)))
+    return [part for part in dict.fromkeys(parts) if part not in shapes]
 
 
 def area_of(text: str, terrain: Terrain, key: str) -> Any:

@@ -1,14 +1,12 @@
 """The walk rulebook: people enter, make for their goal and leave."""
 
-from dataclasses import dataclass
-from math import floor
 from typing import Any
 
 import numpy as np
 
 from hueandcry.agents import Civilian
 from hueandcry.model import (
-    PERSON_RADIUS,
+    Figure,
     Floats,
     Flowing,
     Game,
@@ -17,7 +15,6 @@ from hueandcry.model import (
     Kind,
     Landscape,
     Line,
-    Orders,
     Panel,
     Play,
     Rule,
@@ -25,29 +22,17 @@ from hueandcry.model import (
     Scene,
     State,
     Terrain,
-    Ways,
     as_points,
-    each,
-    spaced,
 )
 
 from .floor import LANDSCAPE, area_of, terrain_of
+from .journeys import Journeys
 from .plaza import drawn
 from .settings import Crowd, WalkSettings
-from .starts import WIDTH, Area, checked
+from .starts import Area, Entrance, Taken, check_starts, cut_off_from
 
 _WAITING, _WALKING, _ARRIVED = range(3)
 _MOST_CROWDS_LISTED = 8
-
-
-@dataclass
-class _Party:
-    """A crowd in play. The first `entered` of its rows have come in; `area` None means `starts`."""
-
-    rows: Ints
-    area: Area | None
-    per_second: float | None
-    entered: int
 
 
 class Walk(Rulebook[WalkSettings]):
@@ -64,7 +49,12 @@ class Walk(Rulebook[WalkSettings]):
             "People start at their own points or at random in an area, all at once or at a steady "
             "rate as room allows. Each has a free speed of their own.",
         ),
-        Rule("W-2", "stand-in", "Each heads for the goal by the shortest way that a body fits."),
+        Rule(
+            "W-2",
+            "stand-in",
+            "Each takes the way that is quickest as far as he can tell: the shortest that his "
+            "body fits, unless he sees a queue in it. A crowd fans out round a corner.",
+        ),
         Rule("W-3", "stand-in", "Neighbours, walls and foreseen collisions bend that direction."),
         Rule(
             "W-4",
@@ -77,6 +67,8 @@ class Walk(Rulebook[WalkSettings]):
             "stand-in",
             "A person leaves on reaching the goal. The run ends when all have, or time is up.",
         ),
+        Rule("W-7", "stand-in", "Each first enters the places of `via` in order, and waits there."),
+        Rule("W-8", "stand-in", "People in company follow one of them, and wait for each other."),
     )
 
     @classmethod
@@ -95,45 +87,50 @@ class Walk(Rulebook[WalkSettings]):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        crowds = drawn(self.settings)[1]
-        goals = [area_of(c.goal, game.terrain, f"crowd.{k}.goal") for k, c in enumerate(crowds)]
-        index = {goal: k for k, goal in enumerate(dict.fromkeys(goals))}
-        self.ways = Ways(game.terrain, PERSON_RADIUS, list(index))
-        self.parties: list[_Party] = []
-        self._add(crowds, [index[goal] for goal in goals])
-        figures = game.figures
-        self.crowd = np.repeat(np.arange(len(crowds)), [len(party.rows) for party in self.parties])
-        self.goal: Ints = np.array([index[goal] for goal in goals])[self.crowd]
-        self.entry = np.where(figures.present, 0.0, np.nan)
-        self.arrival = np.full(len(figures), np.nan)
-        self._own_way = np.zeros(len(figures), bool)
+        crowds, figures = drawn(self.settings)[1], game.figures
+        self.journeys = Journeys(game, crowds)
+        self._entrances: list[Entrance] = []
+        sizes = self._add(crowds)
+        self.crowd: Ints = np.repeat(np.arange(len(crowds)), sizes)
+        self.entry: Floats = np.where(figures.present, 0.0, np.nan)
+        self.arrival: Floats = np.full(len(figures), np.nan)
         self.speed_now = 0.0
+        self.journeys.set_out(self._walking())
         self._enter(0.0)
-        self._find_bends(self._walking())
 
-    def _add(self, crowds: tuple[Crowd, ...], goals: list[int]) -> None:
-        """Add everybody. Those with `starts` have first call on the floor."""
-        game, rng = self.game, self.game.set_up_rng
+    def _add(self, crowds: tuple[Crowd, ...]) -> list[int]:
+        """Add everybody, and return each crowd's size. `starts` have first call on the floor."""
+        game, rng, sizes = self.game, self.game.set_up_rng, []
         listed = [as_points([start[:2] for start in crowd.starts or ()]) for crowd in crowds]
-        taken = np.vstack(
-            [np.empty((0, 2))]
-            + [xy for crowd, xy in zip(crowds, listed, strict=True) if not crowd.per_second]
-        )
-        for k, (crowd, goal, xy) in enumerate(zip(crowds, goals, listed, strict=True)):
-            key, area = f"crowd.{k}", None
+        taken = nobody = Taken(np.empty((0, 2)), np.empty(0))
+        for crowd, xy in zip(crowds, listed, strict=True):
+            taken = taken if crowd.per_second or crowd.start else taken.plus(xy, crowd.radius)
+        for k, (crowd, xy) in enumerate(zip(crowds, listed, strict=True)):
+            key, needs, area = f"crowd.{k}", self.journeys.needs[k], None
+            later, count = crowd.per_second or crowd.start, crowd.count or 0
             if crowd.area is None:
-                checked(xy, game.terrain, self.ways, goal, key)
+                check_starts(xy, game.terrain, needs, key)
             else:
-                area = Area(area_of(crowd.area, game.terrain, f"{key}.area"), self.ways, goal, key)
+                shape = Area(area_of(crowd.area, game.terrain, f"{key}.area"), needs, key)
                 if crowd.per_second:
-                    xy = area.spots(crowd.count or 0, rng)
+                    area, xy = shape, shape.spots(count, rng)
                 else:
-                    xy = area.fill(crowd.count or 0, taken, rng)
-                    taken = np.vstack([taken, xy])
-            state, entered = ("waiting", 0) if crowd.per_second else ("walking", len(xy))
-            speed = crowd.speed or self._free_speeds(len(xy))
-            rows = game.figures.add("civilian", xy, state, PERSON_RADIUS, speed=speed)
-            self.parties.append(_Party(rows, area, crowd.per_second, entered))
+                    xy = shape.fill(count, nobody if later else taken, rng)
+                    taken = taken if later else taken.plus(xy, crowd.radius)
+            state, speed = (
+                "waiting" if later else "walking",
+                crowd.speed or self._free_speeds(len(xy)),
+            )
+            rows = game.figures.add("civilian", xy, state, crowd.radius, speed=speed)
+            share = self.settings.groups if crowd.groups is None else crowd.groups
+            self.journeys.company.form(rows, share, rng, by_place=not crowd.per_second)
+            self.journeys.add(len(rows), k)
+            sizes.append(len(rows))
+            if later:
+                self._entrances.append(
+                    Entrance(rows, crowd.radius, crowd.start, crowd.per_second, area)
+                )
+        return sizes
 
     def _free_speeds(self, count: int) -> Floats:
         """A normal spread, cut off at two and a half deviations and at a third of the mean."""
@@ -145,17 +142,21 @@ class Walk(Rulebook[WalkSettings]):
         game, motion = self.game, self.game.motion
         assert isinstance(motion, Flowing)
         motion.gait = self.settings.gait
-        self._let_agents_step()
-        start, walking, before = game.clock, self._walking(), game.figures.xy.copy()
-        self._send(walking[~self._own_way[walking]])
+        figures, journeys = game.figures, self.journeys
+        start, walking, before = game.clock, self._walking(), figures.xy.copy()
+        journeys.send(walking)
         for now in motion.ticks(min(self.settings.seconds - start, 1.0)):
-            self._leave(now)
-            self._send(self._enter(now))
-        walking = walking[game.figures.state[walking] == _WALKING]
+            arrived, going_on = journeys.advance(now)
+            self._leave(arrived, now)
+            if len(rows := np.concatenate([going_on, self._enter(now)])):
+                journeys.send_on(rows)
+        walking = walking[figures.state[walking] == _WALKING]
         if len(walking) and game.clock > start:
-            gone = (game.figures.xy - before)[walking]
-            self.speed_now = float(np.hypot(*gone.T).mean()) / (game.clock - start)
-        left = int(np.isnan(self.arrival).sum())
+            gone = (figures.xy - before).take(walking, axis=0)
+            speeds = np.sqrt(gone[:, 0] ** 2 + gone[:, 1] ** 2) / (game.clock - start)
+            journeys.held_up[walking] = (1 - speeds / (figures.speed[walking] + 1e-9)).clip(0)
+            self.speed_now = float(speeds.mean())
+        left = np.count_nonzero(figures.state <= _WALKING)
         if not left:
             game.log("W-6", "Everyone has arrived.", moment="Everyone has arrived")
             game.end(None)
@@ -167,67 +168,56 @@ class Walk(Rulebook[WalkSettings]):
     def _walking(self) -> Ints:
         return np.flatnonzero(self.game.figures.state == _WALKING)
 
-    def _let_agents_step(self) -> None:
-        """Send off those who have a goal of their own."""
-        game, figures = self.game, self.game.figures
-        rows, goals, followed = figures.goals(self._walking())
-        self._own_way[:], self._own_way[rows] = False, True
-        routes = game.terrain.ground(PERSON_RADIUS).routes(figures.xy[rows], goals)
-        game.motion.order(Orders(rows, routes, each(np.inf, len(rows)), None, followed))
-
-    def _find_bends(self, rows: Ints) -> tuple[Floats, Ints, Ints]:
-        """Update the bend that each of `rows` heads for. Returns their places, goals and bends."""
-        figures = self.game.figures
-        xy, goal = figures.xy.take(rows, axis=0), self.goal[rows]
-        figures.node[rows] = bends = self.ways.bends(
-            xy, goal, np.where(figures.node[rows] < -1, -2 - figures.node[rows], figures.node[rows])
-        )
-        return xy, goal, bends
-
-    def _send(self, rows: Ints) -> None:
-        """W-2: give `rows` routes that reach well beyond what they can walk in this turn."""
-        if len(rows):
-            reach = 2.0 + self.game.figures.speed[rows].max()
-            routes = self.ways.routes(*self._find_bends(rows), reach)
-            self.game.motion.order(Orders(rows, routes, each(np.inf, len(rows))))
-
     def _enter(self, now: float) -> Ints:
         """W-1: bring in those who are due and have room, and return them."""
-        figures, entering = self.game.figures, [np.empty(0, np.int64)]
-        for party in self.parties:
-            due = party.rows[party.entered : floor(now * (party.per_second or 0) + 1e-9) + 1]
-            if not len(due):
-                continue
-            taken = figures.xy[figures.present]
-            if party.area:
-                tries = party.area.spots(min(8 * len(due), 10_000), self.game.crowd_rng)
-                spots = tries[spaced(tries, taken, each(1.5 * WIDTH, 1), len(due))]
-                due = due[: len(spots)]
-                figures.xy[due] = spots
-            else:
-                picked = spaced(figures.xy[due], taken, each(WIDTH, 1), len(due))
-                due = due[: np.count_nonzero(picked == np.arange(len(picked)))]
-            figures.state[due], self.entry[due] = _WALKING, now
-            party.entered += len(due)
-            entering.append(due)
+        entering = [np.empty(0, np.int64)]
+        for entrance in self._entrances:
+            rows = entrance.admit(self.game, self.journeys.company, now)
+            self.game.figures.state[rows], self.entry[rows] = _WALKING, now
+            self.journeys.set_out(rows)
+            entering.append(rows)
+        self._entrances = [it for it in self._entrances if len(it.rows)]
         return np.concatenate(entering)
 
-    def _leave(self, now: float) -> None:
+    def _leave(self, rows: Ints, now: float) -> None:
         """W-6: take off those who are at their goal."""
-        figures, walking = self.game.figures, self._walking()
-        leaving = walking[self.ways.reached(figures.xy, walking, self.goal)]
-        if not len(leaving):
-            return
-        figures.state[leaving], self.arrival[leaving] = _ARRIVED, now
-        for crowd in np.unique(self.crowd[leaving]).tolist():
-            rows = self.parties[crowd].rows
-            if (figures.state[rows] == _ARRIVED).all():
-                text = f"The last of crowd {crowd} arrives after {now:.1f} s."
-                self.game.log("W-6", text, crowd=crowd, people=len(rows), seconds=round(now, 3))
+        state = self.game.figures.state
+        state[rows], self.arrival[rows] = _ARRIVED, now
+        for crowd in sorted(set(self.crowd[rows].tolist())):
+            members = self.crowd == crowd
+            if not (members & (state <= _WALKING)).any():
+                text, people = (
+                    f"The last of crowd {crowd} arrives after {now:.1f} s.",
+                    members.sum(),
+                )
+                self.game.log("W-6", text, crowd=crowd, people=int(people), seconds=round(now, 3))
+
+    def on_spawn(self, figure: Figure) -> None:
+        """He makes for the goal of the nearest person of his size, if he can get there."""
+        figures, needs, at = self.game.figures, self.journeys.needs, as_points(figure.xy)
+        nearest = np.hypot(*(figures.xy[:-1] - at).T).argsort(kind="stable")
+        nearest = nearest[(~figures.present[nearest]).argsort(kind="stable")]
+        crowds = dict.fromkeys([*self.crowd[nearest].tolist(), *range(len(needs))])
+        alike = [k for k in crowds if needs[k].ways.radius == figure.radius]
+        goals = ((k, needs[k].ways, [*needs[k].goals.values()][-1]) for k in alike)
+        able = (k for k, ways, goal in goals if not cut_off_from(at, self.game.terrain, ways, goal))
+        crowd = next(able, alike[0])
+        self.crowd, self.entry = (
+            np.append(self.crowd, crowd),
+            np.append(self.entry, self.game.clock),
+        )
+        self.arrival = np.append(self.arrival, np.nan)
+        self.journeys.add(1, crowd, straight_to_goal=True)
+        self.journeys.set_out(np.array([figure.unique_id]))
+
+    def on_remove(self, figure: Figure) -> None:
+        self.journeys.give_up(figure.unique_id)
+        for entrance in self._entrances:
+            entrance.rows = entrance.rows[entrance.rows != figure.unique_id]
 
     def scene(self, viewer: str) -> Scene:
         state = self.game.figures.state
-        waiting, walking, arrived = np.bincount(state, minlength=3).tolist()
+        waiting, walking, arrived = np.bincount(state, minlength=3)[:3].tolist()
         speed = self.speed_now if walking else 0.0
         totals = [
             Line("Walking", f"{walking:,}"),
@@ -237,12 +227,10 @@ class Walk(Rulebook[WalkSettings]):
         if waiting:
             totals.insert(0, Line("Yet to enter", f"{waiting:,}"))
         panels = [Panel("People", totals)]
-        if 1 < len(self.parties) <= _MOST_CROWDS_LISTED:
-            done = np.bincount(self.crowd[state == _ARRIVED], minlength=len(self.parties))
-            lines = [
-                Line(f"Crowd {k}", f"{done[k]:,} of {len(party.rows):,}")
-                for k, party in enumerate(self.parties)
-            ]
+        if 1 < (crowds := len(self.journeys.needs)) <= _MOST_CROWDS_LISTED:
+            sizes = np.bincount(self.crowd, minlength=crowds)
+            done = np.bincount(self.crowd[state == _ARRIVED], minlength=crowds)
+            lines = [Line(f"Crowd {k}", f"{done[k]:,} of {sizes[k]:,}") for k in range(crowds)]
             panels.append(Panel("Arrived", lines))
         gauges = {"walking": walking, "arrived": arrived, "mean speed (m/s)": round(speed, 3)}
         return Scene("Walking" if walking or waiting else "All arrived", (), panels, gauges)

@@ -43,6 +43,8 @@ def aim(
             _pursue(me, xy[me.chase, 0], xy[me.chase, 1], walkers[me.chase], walls, params)
         if me.leg <= me.last:
             _follow(me, points, walls, cars, params)
+        if me.urge > _LOST_AFTER and me.clearance < 1.5 * me.radius:
+            me.lost = True
         if not me.side and me.crowded and me.leg < me.last and nodes[me.leg] < 0:
             notice_corner(me, points, walls, params)
         if me.side:
@@ -51,8 +53,6 @@ def aim(
             me.berth *= 1.0 - params.dt / _FORGOTTEN
         if me.leg <= me.last and has_inertia(me):
             me.bend_speed = bend_speed(me, points, params)
-        if me.urge > _LOST_AFTER and me.clearance < 1.5 * me.radius:
-            me.lost = True
         if me.going and len(cars.capsules):
             _round_cars(me, cars, params)
 

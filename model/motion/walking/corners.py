@@ -9,7 +9,9 @@ from math import sqrt
 
 from ...basics.arrays import Floats
 from ...basics.kernels import inner
-from ...space.walls import Walls, hit
+from ...space.grid import span
+from ...space.walls import Walls
+from .barriers import towards
 from .gait import TINY, Record, StepParameters
 from .inertia import speed_of
 
@@ -40,12 +42,23 @@ def notice_corner(me: Record, points: Floats, walls: Walls, params: StepParamete
     bx, by = points[k, 0] - x, points[k, 1] - y
     length = sqrt(bx * bx + by * by) + TINY
     ax, ay, bx, by = ax / distance, ay / distance, bx / length, by / length
-    me.side, room = 1.0 if ax * by > ay * bx else -1.0, _WIDEST * params.metre
-    for share in (0.0, 0.5, 1.0):
-        dx, dy = ay + (by - ay) * share, -ax - (bx - ax) * share
-        scale = me.side * room / (sqrt(dx * dx + dy * dy) + TINY)
-        room *= min(hit(walls, x, y, x + dx * scale, y + dy * scale, -1.0), 1.0)
-    me.room = max(room - 2 * me.radius, 0.0)
+    me.side = 1.0 if ax * by > ay * bx else -1.0
+    out_x, out_y = me.side * (ay + by), -me.side * (ax + bx)
+    me.room = max(_width(walls, x, y, out_x, out_y, _WIDEST * params.metre) - 2 * me.radius, 0.0)
+
+
+@inner
+def _width(walls: Walls, x: float, y: float, out_x: float, out_y: float, most: float) -> float:
+    """The distance from a corner to the nearest wall on its outer side."""
+    left, right = span(x - walls.x0, most, 1 / walls.cell, walls.columns)
+    low, high = span(y - walls.y0, most, 1 / walls.cell, walls.rows)
+    for line in range(low, high):
+        start = line * walls.columns
+        for item in range(walls.first[start + left], walls.first[start + right]):
+            nx, ny, distance = towards(walls.segments, walls.items[item], x, y)
+            if nx * out_x + ny * out_y > 0.0:
+                most = min(most, distance)
+    return most
 
 
 @inner
@@ -53,16 +66,19 @@ def round_corner(me: Record, params: StepParameters) -> None:
     """Adjust the berth, and aim along the tangent to it until the corner is passed."""
     cx, cy, ax, ay = me.corner_x - me.x, me.corner_y - me.y, me.aim_x - me.x, me.aim_y - me.y
     distance, far = sqrt(cx * cx + cy * cy) + TINY, sqrt(ax * ax + ay * ay) + TINY
+    if me.lost:
+        me.side = me.berth = 0.0
+        return
     if not at_corner(me, me.aim_x, me.aim_y):
         aside, ahead = me.side * (ax * cy - ay * cx) / far, (ax * cx + ay * cy) / far
-        if not (0.0 < ahead < far and -_SAME * me.radius < aside < me.berth) or me.lost:
+        if not (0.0 < ahead < far and -_SAME * me.radius < aside < me.berth):
             me.side = 0.0
             return
     pressed = me.side * me.crowded - _INDIFFERENT
     if me.clearance < 2.5 * me.radius:
         pressed += _HEMMED * max(1.0 - speed_of(me) / (me.pace + TINY), 0.0)
     wider = params.spread * pressed * max(distance, params.metre) * params.dt
-    me.berth = 0.0 if me.lost else min(max(me.berth + wider, 0.0), me.room, distance)
+    me.berth = min(max(me.berth + wider, 0.0), me.room, distance)
     if me.berth > _SAME * me.radius / 3:
         sine = me.side * me.berth / distance
         cosine = sqrt(max(1.0 - sine * sine, 0.0))

@@ -20,6 +20,7 @@ _LEAST_ROOM = 0.5  # widths; only a throng that all goes one's own way brings on
 _SHUFFLE, _BRISK = 0.65, 0.85  # metres a second; one who walks on ahead so fast is making room
 _EXCUSED = 0.75  # the share by which he then counts for less in a throng
 _SIDES = 2.5  # the metres within which people make one side more crowded than the other
+_STREAM = 4.0  # an oncoming crowd counts as so many on the left, so both keep right at a corner
 _BERTH = 1.5  # the widths by which people like to miss each other
 
 
@@ -55,9 +56,10 @@ def steer(
         opposed = opposed + where(ahead, greater(against - 0.4, 0) / 3, 0)
         near = greater(1 - distance * (1 / (_SIDES * params.metre)), 0)
         crowded = crowded + where(seen, (wx * dy - wy * dx) / distance * near, 0)
-    me.crowded = total(crowded)
+    oncoming = min(total(opposed), 1.0)
+    me.crowded = total(crowded) + _STREAM * oncoming
     slowed = max(1.0 - 2 * speed_of(me) / (pace + TINY), 0.0)
-    turn += params.dodge * total(dodge) - params.keep_right * slowed * min(total(opposed), 1.0)
+    turn += params.dodge * total(dodge) - params.keep_right * slowed * oncoming
     heed = min(max(far / (2 * me.radius) - 1.0, 0.0), 1.0)
     ex = wx + heed * (params.repulsion * total(push_x) - turn * wy)
     ey = wy + heed * (params.repulsion * total(push_y) + turn * wx)
