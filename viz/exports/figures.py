@@ -15,7 +15,7 @@ from .painter import layers
 from .playhead import Moment
 from .sheet import Layer, Sheet, star, strokes, tone_colour
 
-_LEAST_TOKEN, _TOKENS, _DYED = (CONSTANTS[name] for name in ("least_token", "tokens", "dyed"))
+_TOKENS, _DYED = CONSTANTS["tokens"], CONSTANTS["dyed"]
 
 
 class Look(NamedTuple):
@@ -44,8 +44,11 @@ def look_of(legend: Mapping[str, Json], kind: int, side: int, tone: str, size: f
 
 def sizes_of(moment: Moment, scale: float) -> Floats:
     """Each figure's radius in the picture. A side's figures stay large enough to find."""
-    least: Floats = np.where(moment.frame.side >= 0, _LEAST_TOKEN, np.clip(0.3 * scale, 0.8, 2.2))
-    return np.maximum(moment.frame.radius * scale, least)
+    frame, bounds = moment.frame, CONSTANTS["least_size"]
+    sided, crowd = (np.clip(bounds[it][0] * scale, *bounds[it][1:]) for it in ("sided", "crowd"))
+    sided = sided if frame.terrain.unit == "metre" else bounds["sided"][1]
+    least: Floats = np.where(frame.side >= 0, sided, crowd)
+    return np.maximum(frame.radius * scale, least)
 
 
 def draw_figures(
@@ -80,7 +83,7 @@ def draw_figures(
         look = look_of(legend, frame.kind[row], frame.side[row], tone, sizes[row])._replace(
             row=row,
             stretch=frame.half_length[row] / radius if radius else 0.0,
-            far=frame.side[row] >= 0 and radius * scale < _LEAST_TOKEN / 2,
+            far=frame.side[row] >= 0 and radius * scale < CONSTANTS["halo_below"],
         )
         if codes[row] >= len(states):
             tint, takes_it = colours[codes[row]], frame.side[row] < 0 and look.name in _DYED

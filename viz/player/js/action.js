@@ -3,7 +3,7 @@
 import { boxOf, clamp } from "./geometry.js";
 
 /** Metres: the least and the most ground in view, the margin round the figures, and how near is near. */
-const [CLOSEST, WIDEST, MARGIN, NEAR] = [48, 150, 13, 30];
+const [CLOSEST, WIDEST, MARGIN, NEAR] = [58, 150, 13, 30];
 
 const apart = (a, b) => Math.hypot(a.at[0] - b.at[0], a.at[1] - b.at[1]);
 

@@ -30,6 +30,10 @@ export class Camera {
     this.version++;
   }
 
+  get inMetres() {
+    return this.#table?.unit === "metre";
+  }
+
   toScreen(x, y) {
     return [this.width / 2 + (x - this.x) * this.scale, this.height / 2 - (y - this.y) * this.scale];
   }

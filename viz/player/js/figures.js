@@ -6,11 +6,12 @@ import { drawGlyph, glyphOf } from "./glyphs.js";
 import palette from "./palette.js";
 import { constants } from "./shapes.js";
 
-export const { most_glyphs: MOST_GLYPHS, least_token: LEAST_TOKEN, dyed: DYED } = constants;
+export const { most_glyphs: MOST_GLYPHS, dyed: DYED } = constants;
 
 /** The radius of a figure on screen. */
 export function pixelsOf(pose, row, camera) {
-  const least = pose.cast.side[row] >= 0 ? LEAST_TOKEN : clamp(0.3 * camera.scale, 0.8, 2.2);
+  const [share, low, high] = constants.least_size[pose.cast.side[row] >= 0 ? "sided" : "crowd"];
+  const least = camera.inMetres || pose.cast.side[row] < 0 ? clamp(share * camera.scale, low, high) : low;
   return Math.max(pose.cast.radius[row] * camera.scale, least);
 }
 
@@ -145,7 +146,7 @@ export function drawFigures(context, view) {
     if (look.shape === "person") look.ring = look.pixels < 4.5 ? null : look.ring;
     const tint = colouring?.colours[colouring.codeOf(row)];
     if (tint) look[side[row] < 0 && DYED.includes(look.shape) ? "colour" : "tint"] = tint;
-    look.far = side[row] >= 0 && radius[row] * camera.scale < LEAST_TOKEN / 2;
+    look.far = side[row] >= 0 && radius[row] * camera.scale < constants.halo_below;
     context.globalAlpha = solid(row) ? 1 : 0.7;
     drawGlyph(context, x, y, look);
   }

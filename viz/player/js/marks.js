@@ -59,7 +59,7 @@ function dice(context, mark, view) {
 export const asSign = (mark) => (mark.shape === "badge" && Array.isArray(mark.at) ? { ...mark, level: "signs" } : mark);
 
 /** Where the rays of a cone end. It faces as its figure does, or from a point towards `to`. */
-function raysOf({ at, to, radius, value }, { pose, terrain }) {
+export function raysOf({ at, to, radius, value }, { pose, terrain }) {
   const [eye, aim] = [pose.place(at), pose.place(to)];
   if (!eye) return [];
   const facing = aim ? Math.atan2(aim[1] - eye[1], aim[0] - eye[0]) : (pose.heading[at] ?? 0);

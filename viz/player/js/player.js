@@ -119,6 +119,7 @@ export class Player {
     this.stages = this.reels.map((reel) => new Stage(this, reel));
     this.#focusOn(this.stages.at(focus));
     this.element.classList.toggle("hue-comparing", this.comparing);
+    this.element.classList.toggle("hue-live", Boolean(this.reels[0].live));
     put(this.#stages, this.stages.map((stage) => stage.element));
   }
 

@@ -11,6 +11,7 @@ import { asSign, drawMarks } from "./marks.js";
 import palette from "./palette.js";
 import { Pose } from "./pose.js";
 import { constants } from "./shapes.js";
+import { dimUnseen } from "./unseen.js";
 
 /** The seconds for which an event's marks are shown, and a turning point's sentence. */
 const FLASH = constants.flash;
@@ -97,6 +98,7 @@ export class Stage {
     const marks = [...shown, ...player.marksFor(this)];
     this.#map.show(terrain, camera, view.darkness, player.directed);
     const context = fresh(this.#canvas, camera);
+    dimUnseen(context, view, marks);
     if (!player.hiddenMarks.has("belief")) heat(context, view);
     for (const [name, layer] of Object.entries(LAYERS)) {
       if (player.layers.has(name) && (layer.applies?.(view) ?? true)) layer.draw(context, view);

@@ -8,11 +8,12 @@ import { glyphOf, swatch } from "./glyphs.js";
 const MOST_PIPS = 24;
 const MOST_POINTS = 200;
 
-function panel([title, lines], sides) {
+function panel([title, lines], { sides, live }) {
   const line = ({ label, text, tone, pips }) => {
     const tokens = Array.from({ length: Math.min(pips, MOST_PIPS) }, () => h("i"));
-    return h("div.line", {}, [
-      h("span", { style: !text && !pips && `color:${toneInk(tone, sides)}` }, label),
+    const long = live && /[.!?”]$/.test(text);
+    return h(long ? "div.line.long" : "div.line", {}, [
+      h("span", { style: (long || (!text && !pips)) && `color:${toneInk(tone, sides)}` }, label),
       h("b", { style: `color:${toneInk(tone, sides)}` }, [
         text,
         pips > 0 && h("span.pips", { role: "img", "aria-label": pips }, tokens, pips > MOST_PIPS && "…"),
@@ -93,7 +94,7 @@ export class Status {
     if (this.#newScene(scene, pose.frame.turn)) {
       const [turn, phase] = [reel.live ? clock(pose.time) : turnName(pose.frame.turn), capital(scene.phase)];
       put(this.#when, h("h2", {}, turn), h("span", { title: phase }, phase !== turn && phase));
-      put(this.#panels, scene.panels.map((each) => panel(each, reel.sides)));
+      put(this.#panels, scene.panels.map((each) => panel(each, reel)));
       put(this.#legend, legendOf(focus));
     }
     if (this.#newGauges(scene, stages[0].pose.scene, stages[1]?.pose.scene, reel.turns.length)) {
