@@ -14,6 +14,7 @@ from distributed import LocalCluster
 from mesa.examples.basic.boid_flockers.model import BoidFlockers
 
 import hueandcry as hc
+from hueandcry.lab import SweepBaseline, SweepSession
 
 from .table import Row
 
@@ -21,6 +22,9 @@ TABLETOP = ("mob-rules", "dead-drop", "ambush", "slave-mob", "cattle-raid")
 BOID_STEPS = 5
 SWEPT = "slave-mob"
 GAMES = 2000
+WITH_SERIES = {"slave-mob": 200, "mob-rules": 200, "cattle-raid": 200, "bottleneck": 10}
+"""The games of each that are swept with and without series."""
+ROUNDS = 10
 
 
 class Cost(NamedTuple):
@@ -28,11 +32,15 @@ class Cost(NamedTuple):
 
     seconds: float
     megabytes: float
-    rows: list[bytes]
+    tables: list[bytes]
 
 
 def measure(quick: bool) -> list[Row]:
     rows = [_against_boids(name, 2 if quick else 300) for name in TABLETOP]
+    rows += [
+        _series(name, 1 if quick else games)
+        for name, games in list(WITH_SERIES.items())[: 1 if quick else None]
+    ]
     return rows if quick else rows + _sweeps(GAMES)
 
 
@@ -59,14 +67,37 @@ def _against_boids(name: str, games: int) -> Row:
     )
 
 
+def _series(name: str, games: int) -> Row:
+    """Whole sweeps in this process, files included. The two sorts take turns."""
+    rounds, spent = min(ROUNDS, games), {False: 0.0, True: 0.0}
+    hc.sweep(name, 1, workers=0, progress=False)
+    for turn in range(rounds):
+        for series in (False, True) if turn % 2 else (True, False):
+            with TemporaryDirectory() as folder:
+                start, runs = time.process_time(), games // rounds
+                plan = SweepBaseline(name).grid({}, runs, turn * runs, series=series)
+                with SweepSession(plan, folder, workers=0, progress=False) as session:
+                    session.play()
+                spent[series] += time.process_time() - start
+    ratio = spent[True] / spent[False]
+    return Row(
+        f"A sweep of `{name}` with `--series`, CPU time a game",
+        f"{1000 * spent[True] / games:.0f} ms",
+        f"without: {1000 * spent[False] / games:.0f} ms",
+        f"{ratio:.2f}",
+        "at most 1.1",
+        ratio <= 1.1,
+    )
+
+
 def _sweeps(games: int) -> list[Row]:
     one, two = _sweep(games, "--workers", "1"), _sweep(games, "--workers", "2")
     tenth = _sweep(games // 10, "--workers", "2")
-    same = one.rows == two.rows and tenth.rows == _on_dask(games // 10).rows
+    same = one.tables == two.tables and tenth.tables == _on_dask(games // 10).tables
     faster, bigger = one.seconds / two.seconds, two.megabytes / tenth.megabytes
     return [
         Row(
-            f"`hueandcry sweep {SWEPT}`, {games:,} games on two workers, start-up included",
+            f"`hueandcry sweep {SWEPT} --series`, {games:,} games on two workers, start-up included",
             f"{60 * games / two.seconds:,.0f} games a minute",
             f"one worker: {60 * games / one.seconds:,.0f}",
             f"{faster:.2f}",
@@ -82,7 +113,7 @@ def _sweeps(games: int) -> list[Row]:
             bigger <= 1.05,
         ),
         Row(
-            "runs.csv from one worker, two, and a Dask cluster with a worker killed midway",
+            "runs.csv and series.csv from one worker, two, and a Dask cluster with a worker killed midway",
             "identical" if same else "different",
             target="identical",
             met=same,
@@ -106,7 +137,8 @@ def _on_dask(games: int) -> Cost:
 
 def _sweep(games: int, *flags: str, meanwhile: Callable[[int], None] | None = None) -> Cost:
     with TemporaryDirectory() as folder:
-        words = ["-m", "hueandcry", "sweep", SWEPT, "--runs", str(games), "--out", folder, *flags]
+        words = ["-m", "hueandcry", "sweep", SWEPT, "--runs", str(games), "--out", folder]
+        words += ["--series", *flags]
         rows, peak, start = Path(folder, "runs.csv"), 0, time.perf_counter()
         sweep = psutil.Popen([sys.executable, *words], stdout=subprocess.DEVNULL)
         while sweep.poll() is None:
@@ -116,4 +148,5 @@ def _sweep(games: int, *flags: str, meanwhile: Callable[[int], None] | None = No
                 meanwhile(rows.read_bytes().count(b"\n"))
             time.sleep(0.1)
         assert sweep.returncode == 0
-        return Cost(time.perf_counter() - start, peak / 1e6, rows.read_bytes().splitlines())
+        tables = [rows.read_bytes(), Path(folder, "series.csv").read_bytes()]
+        return Cost(time.perf_counter() - start, peak / 1e6, tables)

@@ -110,12 +110,17 @@ def event_charts(results: Results) -> dict[str, list[Chart]]:
 
 
 def series_charts(results: Results) -> dict[str, list[Chart]]:
-    """For each charted number, its mean at each turn."""
+    """For each charted number, its mean at each turn; by the clock, where a game is timed by it."""
+    definition, unit, step = results.definition, "turn", 1
+    steady = all(axis.key != "turn_seconds" for axis in definition.axes)
+    if steady and {"seconds", "turn_seconds"} <= definition.settings.keys():
+        unit, step = "seconds", definition.settings["turn_seconds"]
     charts: dict[str, list[Chart]] = {}
-    for by, groups in _groupings(results).items() if results.definition.series else ():
+    for by, groups in _groupings(results).items() if definition.series else ():
         for name, histories in mean_series(results, list(groups.values())).items():
-            lines = dict(zip(groups, histories, strict=True))
-            chart = Lines(f"{name} over time{by}", ("turn", name), lines, "band", share=False)
+            timed = ([(round(turn * step, 6), it) for turn, it in line] for line in histories)
+            lines = dict(zip(groups, timed, strict=True))
+            chart = Lines(f"{name} over time{by}", (unit, name), lines, "band", share=False)
             charts.setdefault(name, []).append(chart)
     return charts
 
@@ -124,7 +129,7 @@ def _groupings(results: Results) -> dict[str, dict[str, list[int]]]:
     """The lines of each chart over time: the cells, or on a large grid the values of each key."""
     if len(results.cells) == 1:
         return {"": {"": results.cells}}
-    if len(results.cells) <= MOST_LINES or not results.is_grid:
+    if len(results.cells) <= 4 or len(results.definition.axes) == 1 or not results.is_grid:
         return {"": _some({results.label(cell): [cell] for cell in results.cells})}
     axes = results.definition.axes
     return {f" by {axes[index].key}": _some(_named(results, index)) for index in _varied(results)}

@@ -77,7 +77,10 @@ class Lines(Chart):
         table += [[name, x, *estimate] for name, x, estimate in points]
         super().__init__(title, table, 480, self.bottom + 44)
         estimates = [estimate for *_, estimate in points]
-        self.y, self.y_ticks = axis(_ends(estimates), self.bottom, self.top, share)
+        ends = _ends(estimates)
+        if style == "band" and all(estimate.value >= 0 for estimate in estimates):
+            ends = [max(end, 0.0) for end in ends]  # a count's band is cut off at zero
+        self.y, self.y_ticks = axis(ends, self.bottom, self.top, share)
         self.left, self.right = 30 + LETTER * max(len(text) for _, text in self.y_ticks), 466
         self.x, self.x_ticks = self._across([x for _, x, _ in points])
 

@@ -205,11 +205,11 @@ def _chance(y: Floats, again: Floats) -> tuple[float, float]:
 
     def share(rows: Any) -> float:
         variance = squares[rows].mean() - means[rows].mean() ** 2
-        return min(1.0, float(gaps[rows].mean() / variance)) if variance > 0 else 0.0
+        return float(gaps[rows].mean() / variance) if variance > 0 else 0.0
 
     rng = np.random.default_rng(0)
     resampled = [share(rng.integers(len(y), size=len(y))) for _ in range(RESAMPLES)]
-    return share(slice(None)), _Z * float(np.std(resampled, ddof=1))
+    return min(1.0, share(slice(None))), _Z * float(np.std(resampled, ddof=1))
 
 
 def _sobol(table: pd.DataFrame, y: Floats, chance: tuple[float, float]) -> tuple[pd.DataFrame, Any]:
