@@ -97,7 +97,7 @@ def _sweeps(games: int) -> list[Row]:
     faster, bigger = one.seconds / two.seconds, two.megabytes / tenth.megabytes
     return [
         Row(
-            f"`hueandcry sweep {SWEPT} --series`, {games:,} games on two workers, start-up included",
+            f"`hueandcry sweep {SWEPT} --series`, {games:,} games, two workers, start-up included",
             f"{60 * games / two.seconds:,.0f} games a minute",
             f"one worker: {60 * games / one.seconds:,.0f}",
             f"{faster:.2f}",
@@ -113,7 +113,7 @@ def _sweeps(games: int) -> list[Row]:
             bigger <= 1.05,
         ),
         Row(
-            "runs.csv and series.csv from one worker, two, and a Dask cluster with a worker killed midway",
+            "Rows and series from one worker, two, and a Dask cluster with a worker killed midway",
             "identical" if same else "different",
             target="identical",
             met=same,

@@ -65,6 +65,8 @@ def _limits() -> str:
         "Nesting of tables, lists and geometry collections": f"{model.MOST_NESTING} levels",
         "Combinations in a sweep": f"{model.MOST_CELLS:,}",
         "Games in a sweep": f"{model.MOST_GAMES:,}",
+        "A design file": f"{model.MOST_DESIGN_BYTES >> 20} MB",
+        "Points in a sensitivity analysis": f"{model.MOST_SAMPLED_CELLS:,}",
         "Local workers": f"{model.MOST_WORKERS:,}",
     }
     return _table(["What", "Limit"], [list(limit) for limit in limits.items()])

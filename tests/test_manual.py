@@ -13,7 +13,7 @@ import pytest
 from support import ROOT, hueandcry
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(sh|python|toml|json)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r"^```(sh|python|toml|json|csv)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
 
@@ -31,7 +31,7 @@ def serve(arguments):
 
 
 def run_line(line):
-    line = re.sub(r"--runs \d+", "--runs 2", line)
+    line = re.sub(r"--(runs|samples) \d+", r"--\1 2", line)
     program, *arguments = shlex.split(line, comments=True)
     if "pip install" in line:
         return  # .ci/run installs and tests with the README's commands itself
@@ -55,7 +55,7 @@ def test_the_commands_and_snippets_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
     for language, text in BLOCK.findall(page.read_text("utf-8")):
-        if file := re.match(r"# (\S+\.(py|toml))\n", text):
+        if file := re.match(r"# (\S+\.(py|toml|csv))\n", text):
             (tmp_path / file[1]).write_text(text, "utf-8")
         elif language == "python":
             exec(compile(text, str(page), "exec"), names)

@@ -305,7 +305,10 @@ class Game(mesa.Model):
 
     def gauges(self) -> dict[str, float]:
         """Every charted number as it stands."""
-        return dict(self._scene(EVERYONE).gauges)
+        return self._with_measured(self.rulebook.scene_gauges())
+
+    def _with_measured(self, gauges: Mapping[str, float]) -> dict[str, float]:
+        return {**gauges, **{name: it for name, it in self._measured().items() if it is not None}}
 
     def describe_parameters(self) -> list[SettingInfo]:
         """Every parameter of the agents and the seated policies, with its present value."""
@@ -378,8 +381,7 @@ class Game(mesa.Model):
     def _scene(self, viewer: str) -> Scene:
         scene = self.rulebook.scene(viewer)
         if viewer == EVERYONE:  # a mean or a measure may give a secret away
-            measured = {name: it for name, it in self._measured().items() if it is not None}
-            scene.gauges = {**scene.gauges, **measured}
+            scene.gauges = self._with_measured(scene.gauges)
         else:
             visible = self.rulebook.visible(viewer)
             scene.visible = None if visible is None else visible.copy()

@@ -20,7 +20,7 @@ from ..space.landscape import Landscape
 from ..space.terrain import Terrain
 from .decisions import Answer, Decision, Option, Play
 from .policies import Policy
-from .scenes import Scene
+from .scenes import EVERYONE, Scene
 from .views import View
 
 if TYPE_CHECKING:
@@ -164,6 +164,10 @@ class Rulebook(ABC, Generic[S]):
     def scene(self, viewer: str) -> Scene:
         """What a side, or EVERYONE, is shown. Asked for only while the game is watched."""
         return Scene()
+
+    def scene_gauges(self) -> Mapping[str, float]:
+        """The gauges of EVERYONE's scene. Override it to spare a series the rest of that scene."""
+        return self.scene(EVERYONE).gauges
 
     def scores(self) -> dict[str, float]:
         """Each side's score so far."""

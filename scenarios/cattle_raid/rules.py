@@ -10,7 +10,7 @@ from .choices import check_answer, list_options
 from .facts import known_to
 from .policies.herdsmen import CloseGuard, Outposts
 from .policies.rustlers import Rush, Stealth
-from .scene import scene_for
+from .scene import gauges_for_everyone, scene_for
 from .scoring import count_metrics, count_scores
 from .set_up import add_figures, deploy, faults_of_deployment
 from .settings import HERDSMEN, RUSTLERS, SIDES, RaidSettings
@@ -298,5 +298,5 @@ class CattleRaid(Raid):
     set_up, turn = deploy, play_turn
     check, options = check_answer, staticmethod(list_options)
     on_spawn, on_remove = take_on, take_off
-    facts, scene = known_to, scene_for
+    facts, scene, scene_gauges = known_to, scene_for, gauges_for_everyone
     scores, metrics = count_scores, count_metrics

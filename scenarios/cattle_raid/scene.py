@@ -29,9 +29,6 @@ def scene_for(raid: Raid, viewer: str) -> Scene:
     dawn = settings.night_turns and turn == settings.night_turns + 1
     light = "Night" if facts.night else "Dawn" if dawn else "Day"
     stage = f"phase {facts.phase}" if facts.phase else "" if turn else "setting up"
-    gauges: dict[str, float] = {
-        f"{side.title()} score": sum(points[side].values()) for side in SIDES
-    }
     return Scene(
         phase=", ".join(filter(None, (light, stage))),
         marks=[*_table_marks(facts, settings, turn), *_group_marks(facts, settings)],
@@ -40,10 +37,21 @@ def scene_for(raid: Raid, viewer: str) -> Scene:
             Panel("Cards", list(_cards(raid, viewer))),
             *[Panel(side.title(), list(_roster(raid, facts, side))) for side in SIDES],
         ],
-        gauges=gauges | {"Loose cows": len(facts.loose)},
+        gauges=_gauges(facts, settings),
         details=_details(raid, facts),
         darkness=_NIGHT if facts.night else _DAWN if dawn else 0.0,
     )
+
+
+def gauges_for_everyone(raid: Raid) -> dict[str, float]:
+    """The charted numbers alone."""
+    return _gauges(known_to(raid, EVERYONE), raid.settings)
+
+
+def _gauges(facts: Facts, settings: RaidSettings) -> dict[str, float]:
+    points = victory_points(facts, settings)
+    scores = {f"{side.title()} score": sum(points[side].values()) for side in SIDES}
+    return {**scores, "Loose cows": len(facts.loose)}
 
 
 def _table_marks(facts: Facts, settings: RaidSettings, turn: int) -> Iterator[Mark]:

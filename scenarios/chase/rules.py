@@ -129,6 +129,9 @@ class Chase(ChaseState):
     def scene(self, viewer: str) -> Scene:
         return scene.scene(self, viewer)
 
+    def scene_gauges(self) -> dict[str, float]:
+        return scene.gauges(self)
+
     def scores(self) -> dict[str, float]:
         """One for the side that has won."""
         return {side: float(side == self.game.winner) for side in self.sides}

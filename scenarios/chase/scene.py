@@ -33,7 +33,7 @@ def scene(chase: ChaseState, viewer: str) -> Scene:
     sides = SIDES if viewer == EVERYONE else (viewer,)
     people = {side: chase.people(side) for side in sides}
     marks = [*_places(chase), *_cries(chase, viewer)]
-    details, panels, gauges = {}, [], {}
+    details, panels = {}, []
     for side, own in people.items():
         for person in own:
             marks += [*person_marks(person, side), *_attention(person, side, viewer)]
@@ -41,18 +41,27 @@ def scene(chase: ChaseState, viewer: str) -> Scene:
         lines = [Line(_name(chase, it), it.reason, side) for it in own[:_MOST_LISTED]]
         panels.append(Panel(f"{side.title()}s" if len(own) != 1 else side.title(), lines))
     if viewer == EVERYONE:
-        figures, code = chase.game.figures, chase.game.figures.state_code
+        figures = chase.game.figures
         roused = np.flatnonzero(np.isfinite(chase.attention.busy_until))[:_MOST_EXPLAINED].tolist()
         details |= {row: {"Why": figures[row].reason} for row in roused}
-        states = np.bincount(figures.state, minlength=len(chase.states))
-        gauges = {name.title(): float(states[code[name]]) for name in ("looking", "shouting")}
-        if people[FUGITIVE] and people[CHASER]:
-            gap = min(it.distance_to(other) for it in people[FUGITIVE] for other in people[CHASER])
-            gauges["Lead (m)"] = round(gap, 1)
-    if CHASER in sides:
-        gauges["In sight"] = float(bool(chase.suspects()))
     heat = _heat(chase) if CHASER in sides else None
-    return Scene(_phase(chase, viewer), marks, [_score(chase), *panels], gauges, details, heat=heat)
+    panels, charted = [_score(chase), *panels], gauges(chase, viewer)
+    return Scene(_phase(chase, viewer), marks, panels, charted, details, heat=heat)
+
+
+def gauges(chase: ChaseState, viewer: str = EVERYONE) -> dict[str, float]:
+    """The numbers that are charted for a viewer."""
+    found: dict[str, float] = {}
+    if viewer == EVERYONE:
+        figures, code = chase.game.figures, chase.game.figures.state_code
+        states = np.bincount(figures.state, minlength=len(chase.states))
+        found = {name.title(): float(states[code[name]]) for name in ("looking", "shouting")}
+        if (fugitives := chase.people(FUGITIVE)) and (chasers := chase.people(CHASER)):
+            gap = min(it.distance_to(other) for it in fugitives for other in chasers)
+            found["Lead (m)"] = round(gap, 1)
+    if viewer in (EVERYONE, CHASER):
+        found["In sight"] = float(bool(chase.suspects()))
+    return found
 
 
 def _name(chase: ChaseState, person: Any) -> str:

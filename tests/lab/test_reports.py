@@ -73,6 +73,15 @@ def test_the_page_stands_alone_keeps_text_as_text_and_leads_to_a_replay(folder):
         shown = page.locator("[data-measure]:visible")
         assert "turns_played" in shown.locator(".lead").inner_text()
         assert (shown.locator("circle").count(), shown.locator(".heat [title]").count()) == (8, 4)
+        for kind in ("svg", "csv"):
+            with page.expect_download() as saved:
+                shown.locator(f"th [data-save={kind}]").click()
+            theirs = (folder / "figures" / saved.value.suggested_filename).read_text("utf-8")
+            assert (
+                saved.value.path().read_text("utf-8").count("against")
+                == theirs.count("against")
+                == 2
+            )
         page.select_option("[data-cell]", "turns=6, chaser=Eager")
         page.fill("[data-seed]", "13")
         page.click("text=Replay")
@@ -114,6 +123,19 @@ def test_the_tab_plays_a_sweep_and_hands_back_any_game():
     context.close()
 
 
+def test_the_tab_measures_sensitivity_and_keeps_series():
+    def played(**request):
+        experiment = Experiment(hc.load("tag"), request, {}, {})
+        return experiment, finished(experiment)
+
+    study, status = played(kind="sensitivity", vary=[["turns", "1:9"]], method="morris", samples=3)
+    assert "What the outcome depends on" in status["report"]
+    assert study.file("sensitivity.csv").startswith("key,mu,mu_star,sigma,mu_star_conf")
+    assert hc.Game(*study.game(2, "1")).run().digest in study.file("runs.csv").splitlines()[3]
+    sweep = played(kind="sweep", vary=[["turns", "1:2:1"]], runs=1, series=True)[1]
+    assert sweep["files"] == ["runs.csv", "series.csv", "report.html"]
+
+
 def test_the_tab_can_be_stopped():
     experiment = Experiment(hc.load("tag"), {"kind": "sweep", "runs": 5000, "vary": []}, {}, {})
     experiment.stop()
@@ -130,6 +152,7 @@ def test_the_tab_can_be_stopped():
         {"runs": 10**9},
         {"runs": "3"},
         {"kind": "balance"},
+        {"kind": "sensitivity", "method": "sobol", "samples": 10**5},
     ],
 )
 def test_the_tab_takes_no_file_and_no_endless_sweep(players, change):

@@ -77,7 +77,7 @@ def _read_file(path: Path, full_key: Callable[[str], str]) -> Design:
 def _rows(text: str, path: Path) -> tuple[dict[str, list[str]], str]:
     """The fields of each line that has any, by its place, and what they are separated by."""
     if "\0" in text:
-        raise InputError(f"{path} is not UTF-8 text. Save it with the encoding UTF-8.")
+        raise InputError(f"{path} has zero bytes, as UTF-16 does. Save it as UTF-8.")
     # Excel may begin with a line `sep=;`. No key holds a separator, so the header shows which.
     text = re.sub(r"\Asep=.", "", text, flags=re.IGNORECASE)
     header = re.search(r"^[ \t,;|\"]*[^\s,;|\"#].*", text.replace("\r", "\n"), re.MULTILINE)
