@@ -15,7 +15,7 @@ class Bystander(Civilian):
     """Before his `step` he is told what has caught his attention, if anything has.
 
     That may be a `runner`, who is about to run into him or by whom he is `struck`; a number of
-    `onlookers`; a passing `chaser`; or a shout that he is `heeding`.
+    `onlookers`; a passing `chaser`; a shout that he is `heeding`; or a `menace` too near him.
     """
 
     notice_range = parameter(12.0, "Metres within which he notices a runner.", ge=0.1, le=100)
@@ -25,6 +25,7 @@ class Bystander(Civilian):
     gawk = parameter(3.0, "Seconds that he stands and looks.", ge=0, le=600)
     bored = parameter(15.0, "Seconds before he will stop again.", ge=0, le=600)
     berth = parameter(0.7, "Metres that he steps out of a runner's way.", ge=0, le=5)
+    shy = parameter(3.0, "Metres that he keeps from a menace, such as a slaver.", ge=0, le=30)
     raise_cry = parameter(0.2, "The chance that he shouts at a runner.", ge=0, le=1)
     voice = parameter(25.0, "How far his shout carries, in metres.", ge=0, le=200)
     heed = parameter(0.03, "The chance that a shout makes him stop.", ge=0, le=1)
@@ -42,6 +43,7 @@ class Bystander(Civilian):
 
     runner: Any = None
     chaser: Any = None
+    menace: Any = None
     struck = heeding = False
     onlookers = 0
     word: Word | None = None
@@ -55,7 +57,9 @@ class Bystander(Civilian):
         """React to whatever has caught his attention."""
         if self.runner:
             self.step_aside(self.runner)
-        if self.state == "running":
+        if self.menace:
+            self.shrink_from(self.menace)
+        elif self.state == "running":
             self.keep_up()
         elif self.struck:
             self.watch(self.runner)
@@ -74,6 +78,10 @@ class Bystander(Civilian):
     def _attention(self) -> Any:
         rules: Any = self.model.rulebook
         return rules.attention
+
+    @property
+    def _may_cry(self) -> bool:
+        return getattr(self.model.settings, "cry", False)
 
     def chance(self, chance: float) -> bool:
         """True with that chance."""
@@ -107,11 +115,18 @@ class Bystander(Civilian):
             aside = (self.berth if left > 0 else -self.berth) / speed
             self.dash = x - vy * aside, y + vx * aside
 
+    def shrink_from(self, menace: Any) -> None:
+        """Back away from someone."""
+        (x, y), (from_x, from_y) = self.xy, menace.xy
+        scale = self.shy / max(self.distance_to(menace), 1e-9)
+        self.dash = x + (x - from_x) * scale, y + (y - from_y) * scale
+        self.reason = f"Shrinking from a {menace.kind}."
+
     def watch(self, runner: Any) -> None:
         """Stop and look. Any runner but a chaser is taken for the thief."""
         self.stop("looking", "Watching someone run.")
         self.face(runner)
-        if runner.kind == "chaser" or not self.model.settings.cry:
+        if runner.kind == "chaser" or not self._may_cry:
             return
         self.remember(word := self.word_of(runner))
         if self.alerted and self.chance(self.join):
@@ -132,7 +147,7 @@ class Bystander(Civilian):
         """Look round at a shout. Take in the freshest word, and perhaps pass it on, garbled."""
         self.stop("looking", "Looking round at a shout.")
         words = [word for _, word in self.heard if isinstance(word, Word)]
-        if not (words and self.model.settings.cry):
+        if not (words and self._may_cry):
             return
         word, now = max(words, key=lambda word: word.time), self.model.clock
         (x, y), (dx, dy) = word.place, self.model.crowd_rng.normal(0, self.garble, 2).tolist()

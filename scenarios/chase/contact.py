@@ -1,10 +1,11 @@
 """Grabs and escapes, which can come at any moment of a turn (C-5, C-8)."""
 
-from math import dist, sqrt
+from math import dist
 from typing import Any
 
-from hueandcry.model import Figure, Floats, Mark, Point
+from hueandcry.model import Figure, Floats, Mark
 
+from ..live import first_within, nothing_between, touch
 from .settings import CHASER, FUGITIVE
 from .state import ChaseState
 
@@ -24,36 +25,20 @@ def within_a_turn(chase: ChaseState) -> list[tuple[Any, Any]]:
     return pairs
 
 
-def first_within(start: Point, end: Point, reach: float) -> float | None:
-    """The share of a straight move from `start` to `end` at which it comes within `reach` of 0."""
-    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
-    outside, closing, squared = x * x + y * y - reach * reach, -(x * dx + y * dy), dx * dx + dy * dy
-    if outside <= 0:
-        return 0.0
-    if closing <= 0 or (root := closing * closing - squared * outside) < 0:
-        return None
-    share = (closing - sqrt(root)) / squared
-    return share if share <= 1 else None
-
-
 def settle(chase: ChaseState, before: Floats, start: float, end: float) -> None:
     """Play what happened while the figures went from `before` to where they are, in its order."""
-    xy, due = chase.game.figures.xy, []
+    xy = chase.game.figures.xy
+    due: list[tuple[float, Any, Any]] = []
     for chaser, other in chase.grabs:
-        a, b = chaser.unique_id, other.unique_id
-        reach = chaser.reach + chaser.radius + other.radius
-        share = first_within(before[b] - before[a], xy[b] - xy[a], reach)
-        if share is not None:
-            ends = before[[a, b]] + (xy[[a, b]] - before[[a, b]]) * share
-            if _nothing_between(chase, *ends):
-                due.append((share, chaser, other))
+        if (share := touch(chaser, other, chaser.reach, before)) is not None:
+            due.append((share, chaser, other))
     radius = chase.settings.exit_radius
     for fugitive in chase.fugitives:
         row, here = fugitive.unique_id, fugitive.xy
         for exit in chase.exits if fugitive.on_table else ():
             if dist(here, exit) < radius + _FASTEST_CLOSING * (end - start):
                 share = first_within(before[row] - exit, xy[row] - exit, radius)
-                if share is not None and _nothing_between(chase, here, exit):
+                if share is not None and nothing_between(chase.game, here, exit):
                     due.append((share, None, fugitive))
     for share, chaser, other in sorted(due, key=lambda it: it[0]):
         if not other.on_table or other.unique_id in chase.held:
@@ -62,12 +47,6 @@ def settle(chase: ChaseState, before: Floats, start: float, end: float) -> None:
             _escape(chase, other)
         elif chaser.on_table and chaser.unique_id not in chase.held:
             _grab(chase, chaser, other, start + share * (end - start))
-
-
-def _nothing_between(chase: ChaseState, one: Any, other: Any) -> bool:
-    """Whether an arm could go from one point to the other. A fence stops it as a wall does."""
-    reached = chase.game.terrain.ground(0.01).straight(one, other).ends()[0]
-    return dist(reached, other) < 1e-6
 
 
 def _grab(chase: ChaseState, chaser: Any, other: Any, time: float) -> None:

@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from hueandcry import model
-from hueandcry.agents import live
 from hueandcry.model import Floats, InputError, Ints, Json, Landscape, Rule, Scene, Terrain
 
-from . import contact, crowd, scene, scoring
+from . import contact, scene, scoring
 from .set_up import town_size
-from .settings import ChaseSettings
+from .settings import CHASER, ChaseSettings
 from .state import ChaseState
 
 RULES = (
@@ -88,15 +87,11 @@ class Chase(ChaseState):
         return model.read_map(path, centre=centre, quarter=town_size(settings))
 
     def stepping(self) -> Ints | None:
-        """A built-in bystander with nothing to react to would do nothing, and is left out."""
         contact.let_go(self)
-        figures, stirred = self.game.figures, crowd.stir(self)
-        cls = figures.classes["civilian"]
-        if cls is not live.Bystander:
-            return None
-        return np.sort(
-            np.append(np.flatnonzero(figures.kind != figures.kind_code["civilian"]), stirred)
-        )
+        return super().stepping()
+
+    def told_the_way(self) -> Ints:
+        return model.as_rows([it.unique_id for it in self.people(CHASER)])
 
     def give_orders(self) -> None:
         figures = self.game.figures
@@ -108,7 +103,7 @@ class Chase(ChaseState):
         figures.acceleration[:], figures.turn_rate[:] = limits
         for row in self.held.keys() & {it.unique_id for it in self.chasers}:
             figures[row].reason = "Held up by the wrong man."
-        crowd.give_orders(self)
+        self.order_crowd(self.held)
         self.grabs = contact.within_a_turn(self)
 
     def moved(self, before: Floats, start: float, end: float) -> None:

@@ -8,12 +8,12 @@ import numpy as np
 from hueandcry.agents import Car, Civilian, StreetLife, live
 from hueandcry.model import PERSON_RADIUS, Figure, Game, Kind, State, stream
 
-from ..live import Live, stand_apart
+from ..live import Crowded, stand_apart
 from .set_up import choose_places
 from .settings import CHASER, FUGITIVE, SIDES, ChaseSettings
 
 
-class ChaseState(Live[ChaseSettings]):
+class ChaseState(Crowded[ChaseSettings]):
     """`alike` marks the fugitives and the civilians who look like them. `held` gives the time at
     which each figure in a false stop is free again."""
 
@@ -26,9 +26,7 @@ class ChaseState(Live[ChaseSettings]):
     )
     states = (
         *StreetLife.STATES,
-        State("looking", tone="neutral"),
-        State("shouting", tone="warning"),
-        State("running", tone="danger"),
+        *Crowded.CROWD_STATES,
         State("held", tone="good"),
         State("active"),
         State("captured", present=False),
@@ -56,7 +54,6 @@ class ChaseState(Live[ChaseSettings]):
         self.alike = (luck < settings.lookalikes) & (figures.kind == figures.kind_code["civilian"])
         self.alike[[fugitive.unique_id for fugitive in self.fugitives]] = True
         self.held: dict[int, float] = {}
-        self.attention = live.Attention(game)
         self.grabs: list[tuple[Any, Any]] = []
         self.tally: Counter[str] = Counter()
         self.capture_time: float | None = None
