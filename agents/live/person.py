@@ -113,6 +113,12 @@ class Person(Figure):
     # Seeing and remembering
 
     @property
+    def seeing_distance(self) -> float:
+        """His `sight`, in the light that there is."""
+        reach: float = self.sight * self.rules.daylight
+        return reach
+
+    @property
     def sightings(self) -> list[Sighting]:
         """The last sighting of each person whom he has picked out and remembers, newest first."""
         return sorted(self._seen.values(), key=lambda sighting: -sighting.time)
@@ -164,9 +170,8 @@ class Person(Figure):
         figures, half_angle = self.model.figures, radians(self.field_of_view / 2)
         if self.now - self._looked_round >= self.look_round - 1e-6:
             half_angle, self._looked_round = pi, self.now
-        eyes = Eyes(
-            *self.xy, self.heading, half_angle, self.sight, self.nearby, self.blur, self.glance
-        )
+        reach = self.seeing_distance
+        eyes = Eyes(*self.xy, self.heading, half_angle, reach, self.nearby, self.blur, self.glance)
         bodies = (figures.xy, figures.radius, figures.present, self.rules.velocity)
         walls, following = self.model.terrain.sight.walls, np.array(watched, np.int64)
         return Outlook(eyes, *survey(eyes, walls, *bodies, self.unique_id, following))

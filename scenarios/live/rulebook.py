@@ -77,6 +77,8 @@ class Live(Rulebook[S]):
     """
 
     steps_agents = True
+    daylight = 1.0
+    """The share of his `sight` that anyone has now."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

@@ -10,7 +10,7 @@ from hueandcry.model import Mark
 def person_marks(person: Any, side: str) -> Iterator[Mark]:
     """His field of view, and his breath once he has spent some."""
     row, half_angle = person.unique_id, radians(person.field_of_view / 2)
-    reach = min(person.sight, 500.0)
+    reach = min(person.seeing_distance, 500.0)
     yield Mark("cone", row, radius=reach, tone=side, value=half_angle, layer="Sight")
     if person.breath < 1:
         tone = "good" if person.breath > 0.25 else "warning"
