@@ -227,10 +227,13 @@ def _pen(brush: _Brush, pieces: Sequence[_Piece], colour: str) -> None:
     for piece in pieces:  # a pen may be its fence alone, or the whole enclosure
         thin = _girth(piece.shape) < 0.6 * brush.metre
         brush.fill(piece.shape, colour if thin else brush.colours["pen-footprint"])
-    brush.stroke(_shapes(pieces), colour, 0.22, 1)
+    if not (fenced := _shapes([piece for piece in pieces if piece.solid])):
+        return
+    brush.stroke(fenced, colour, 0.22, 1)
     posts = (0.22 * brush.detail, 0.4 * brush.detail)
-    for path in outlines(_shapes(pieces)) if brush.detail > 2 else ():
+    for path in outlines(fenced) if brush.detail > 2 else ():
         brush.sheet.add(path, None, _darker(colour, 0.3), 0.6 * brush.detail, posts)
 
 
-_PAINTERS = {"crossing": _crossing, "building": _building, "stall": _stall, "pen": _pen}
+_PAINTERS = {"crossing": _crossing, "building": _building, "stall": _stall}
+_PAINTERS |= {"pen": _pen, "fence": _pen}

@@ -113,7 +113,7 @@ function stall(brush, pieces, colour) {
 }
 
 function fence(brush, pieces, colour) {
-  const path = together(pieces);
+  const path = together(pieces.filter((piece) => piece.solid));
   // A pen may be its fence alone, or the whole enclosure.
   for (const piece of pieces) {
     const thin = piece.girth < 0.6 * brush.metre;
@@ -131,7 +131,7 @@ function unknown(brush, pieces, colour) {
   rock(brush, raised, brush.colours.solid);
 }
 
-const PAINTERS = { blocking: rock, pen: fence, crossing, building, stall };
+const PAINTERS = { blocking: rock, pen: fence, fence, crossing, building, stall };
 
 export function paintPieces(brush, pieces) {
   const { kind } = pieces[0];
