@@ -1,45 +1,77 @@
 """The agent interface over whole columns, for a rule that has to serve a very large crowd."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial import KDTree
 
 from ..basics.arrays import Bools, Floats, Ints
-from ..basics.errors import InputError
-from .neighbours import Near
+from ..basics.errors import InputError, match_name
+from ..space.sight import Sight
 
 
 class Neighbourhood:
-    """The neighbours of each member of a Crowd. `count` is how many each has."""
+    """The neighbours of each member of a Crowd, as pairs. `count` is how many each member has.
 
-    def __init__(self, figures: Any, near: Near) -> None:
-        self._figures, self._rows = figures, near.rows
-        self.count: Ints = np.diff(near.first)
+    In pair k, the member at `owners[k]` of the crowd's arrays has the figure `ids[k]` for a
+    neighbour, `distances[k]` off. Each member's pairs come together, nearest first.
+    """
+
+    def __init__(self, game: Any, members: Ints, owners: Ints, ids: Ints, far: Floats) -> None:
+        self._game, self._members = game, members
+        self.owners, self.ids, self.distances = owners, ids, far
+        self.count: Ints = np.bincount(owners, minlength=len(members))
+
+    @cached_property
+    def away(self) -> Floats:
+        """For each pair, the unit vector from the neighbour to the member."""
+        mine, theirs = self._ends()
+        return (mine - theirs) / np.maximum(self.distances, 1e-9)[:, None]
+
+    def only(self, pairs: Bools) -> "Neighbourhood":
+        """Just some of the pairs."""
+        kept = self.owners[pairs], self.ids[pairs], self.distances[pairs]
+        return Neighbourhood(self._game, self._members, *kept)
+
+    def in_sight(self, sight: Sight | None = None) -> "Neighbourhood":
+        """The pairs with no opaque terrain between them, or nothing that blocks `sight`."""
+        return self.only((sight or self._game.terrain.sight).clear(*self._ends()))
+
+    def values(self, values: str | ArrayLike) -> Floats:
+        """For each pair, the neighbour's entry in a variable by name, or in a column by id."""
+        variables = self._game.figures.variables.columns
+        column = variables[values] if isinstance(values, str) else values
+        return np.asarray(column, float).take(self.ids, axis=0)
+
+    def total(self, pairs: Any) -> Floats:
+        """Each member's sum of a number, or a vector, that is given for each pair."""
+        if pairs.ndim > 1:
+            return np.column_stack([self.total(part) for part in pairs.T])
+        return np.bincount(self.owners, pairs, len(self.count)).astype(float)
 
     def sum(self, values: str | ArrayLike) -> Floats:
-        """Each one's total over his neighbours: of a variable by name, or of a column by id."""
-        return self._total(np.nan_to_num(self._values(values)))
+        """Each one's total of those `values` over his neighbours."""
+        theirs = self.values(values)
+        return self.total(np.where(np.isnan(theirs), 0.0, theirs))
 
     def mean(self, values: str | ArrayLike) -> Floats:
         """The mean over those neighbours that have the value, or 0 where none has."""
-        theirs = self._values(values)
-        return self._total(np.nan_to_num(theirs)) / np.maximum(self._total(~np.isnan(theirs)), 1)
+        known = ~np.isnan(theirs := self.values(values))
+        return self.total(np.where(known, theirs, 0.0)) / np.maximum(self.total(known), 1)
 
-    def _values(self, values: str | ArrayLike) -> Floats:
-        column = self._figures.variables.columns[values] if isinstance(values, str) else values
-        return np.asarray(column, float)[self._rows]
-
-    def _total(self, values: Any) -> Floats:
-        owners = np.repeat(np.arange(len(self.count)), self.count)
-        return np.bincount(owners, values, len(self.count)).astype(float)
+    def _ends(self) -> tuple[Floats, Floats]:
+        xy = self._game.figures.xy
+        return xy.take(self._members[self.owners], axis=0), xy.take(self.ids, axis=0)
 
 
 class Crowd:
     """The figures of one kind that step together, as `step_all` is given them.
 
-    Each attribute is an array in the order of `ids`: `xy`, `heard` (how many shouts), and, to read
-    or assign, `speed`, `goal` (NaN for none) and every variable. A parameter is a plain value.
+    Each attribute is an array in the order of `ids`: `xy`, `heading`, `heard` (how many shouts),
+    and, to read or assign, `speed`, `goal` (NaN for none) and every variable. A parameter is a
+    plain value.
     """
 
     def __init__(self, game: Any, ids: Ints) -> None:
@@ -62,7 +94,7 @@ class Crowd:
 
     def _read(self, name: str) -> Any:
         figures, ids = self._figures, self.ids
-        if name in ("xy", "speed"):
+        if name in ("xy", "heading", "speed"):
             return getattr(figures, name)[ids]
         if name == "goal":
             return figures.goal_points(ids)
@@ -110,10 +142,32 @@ class Crowd:
         draws: Floats = ((bits ^ (bits >> np.uint64(31))) >> np.uint64(11)) / 2.0**53
         return draws
 
-    def neighbours(self, radius: float) -> Neighbourhood:
-        """The other figures on the table, of any kind, within `radius` of each."""
-        figures = self._figures
-        return Neighbourhood(figures, figures.near.around(figures.xy[self.ids], radius, self.ids))
+    def neighbours(
+        self, radius: float, kind: str | type | None = None, most: int | None = None
+    ) -> Neighbourhood:
+        """The other figures on the table within `radius` of each, or the `most` nearest of them,
+        which costs the same however many there are. `kind` is a kind's name or a class."""
+        figures, ids = self._figures, self.ids
+        wanted = figures.present
+        if isinstance(kind, type):
+            of_class = [issubclass(figures.classes[it.name], kind) for it in figures.kinds]
+            wanted &= np.take(of_class, figures.kind)
+        elif kind is not None:
+            name = match_name(kind, figures.kind_code, "kind of figure")
+            wanted &= figures.kind == figures.kind_code[name]
+        if most is None or not radius > 0:
+            near = figures.near.around(figures.xy[ids], radius, ids)
+            owners = np.repeat(np.arange(len(ids)), np.diff(near.first))
+            found = Neighbourhood(self.game, ids, owners, near.rows, near.distances)
+            return found if kind is None else found.only(wanted[near.rows])
+        rows = np.flatnonzero(wanted)
+        ranks = list(range(1, min(max(most, 0), len(rows)) + 2))
+        reach = np.nextafter(radius, np.inf)
+        far, which = KDTree(figures.xy[rows]).query(figures.xy[ids], ranks, 0, 2, reach)
+        others = np.append(rows, -1)[which]
+        kept = (others >= 0) & (others != ids[:, None])
+        kept &= kept.cumsum(axis=1) <= most
+        return Neighbourhood(self.game, ids, kept.nonzero()[0], others[kept], far[kept])
 
     def shout(self, message: Any, radius: float, who: Bools | None = None) -> None:
         """Have all shout, or those for whom `who` is true."""
