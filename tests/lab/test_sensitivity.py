@@ -166,7 +166,9 @@ def test_the_mean_over_time_keeps_ended_games_and_ends_at_the_metrics_mean(figur
 def test_an_event_is_charted_as_the_share_of_all_games_that_have_had_it(figures):
     rows, folder = figures
     line = pd.read_csv(folder / "bell_turn-so-far.csv").query("line == 'turns=6'")
-    assert line["mean"].tolist() == pytest.approx([(rows.bell_turn <= t).mean() for t in line.turn])
+    assert line["mean"].tolist() == pytest.approx(
+        [(rows.bell_turn <= t).mean() for t in line.bell_turn]
+    )
     assert 0.5 < line["mean"].max() < 1 and set(line.seeds) == {40}
     means = pd.read_csv(folder / "bell_turn-by-turns.csv")["mean"]
     assert means[1] == pytest.approx(rows.bell_turn.fillna(6).mean()) and means[0] > means[1]

@@ -98,7 +98,7 @@ def event_charts(results: Results) -> dict[str, list[Chart]]:
         name: [
             Lines(
                 f"{name} so far{by}",
-                (unit, f"games with {name} by then"),
+                (name if unit == "turn" else f"{name}, s", "share of games by then"),
                 share_by_then(times, end, groups),
                 "steps",
                 share=True,

@@ -88,6 +88,8 @@ class Lines(Chart):
         if self.style in ("band", "steps"):
             scale = Scale(min([0, *values]), max([0, *values]), self.left, self.right)
             ticks = [it for it in round_numbers(*scale[:2], 6) if scale.low <= it <= scale.high]
+            if all(float(it).is_integer() for it in values):
+                ticks = [it for it in ticks if it.is_integer()]
             return scale.__call__, [(scale(it), f"{it:,g}") for it in ticks]
         texts = list(dict.fromkeys(map(format_value, values)))
         places = {format_value(it): it for it in values}
