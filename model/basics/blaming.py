@@ -35,6 +35,7 @@ def is_users_file(file: str) -> bool:
     python = [sysconfig.get_path("stdlib"), sysconfig.get_path("scripts")]
     return not (
         file.startswith(("<frozen", "<string>"))
+        or file.endswith((".pyx", ".pxd", ".pxi"))  # Cython's paths do not say where it is
         or {"site-packages", "dist-packages"}.intersection(Path(file).parts)
         or any(map(Path(file).is_relative_to, ours + python))
     )

@@ -151,6 +151,6 @@ def test_a_worker_stuck_in_compiled_code_is_ended_and_the_rest_go_on(tmp_path):
     (file := tmp_path / "é.py").write_text(LOOPS)
     how = {"policies": {"chaser": f"{file}:Mine"}, "workers": 1, "progress": False}
     with pytest.warns(UserWarning, match="2 of 3 games failed"):
-        rows = hc.sweep("tag", 1, {"turns": [1, 2, 3]}, time_limit=2, **how)
+        rows = hc.sweep("tag", 1, {"turns": [1, 2, 3]}, time_limit=1, **how)
     places = [str(error).partition(":")[0] for error in rows.error[:2]]
     assert places == [f"{file}, line {line}, in decide" for line in (4, 5)] and rows.digest[2]

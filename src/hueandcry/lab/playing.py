@@ -43,12 +43,14 @@ class Task(NamedTuple):
         return Outcome(cell=self.cell, seed=self.seed, error=error, stopped_after=stopped_after)
 
 
-def play(setups: Sequence[Setup], task: Task, stack_to: BinaryIO | None = None) -> Outcome:
+def play(
+    setups: Sequence[Setup], task: Task, stack_to: BinaryIO | None = None, extra_seconds: float = 0
+) -> Outcome:
     """The outcome of a game. Whatever the game raises becomes its `error`."""
     try:
         scenario, policies, agents = setups[task.setup]
         players = _loaded(policies), _loaded(agents)
-        with limited(task.time_limit, stack_to):
+        with limited(task.time_limit and task.time_limit + extra_seconds, stack_to):
             scenario = scenario.changed(task.changes) if task.changes else scenario
             game = Game(scenario, task.seed, *players)
             series = _run_for_series(game) if task.series else {}

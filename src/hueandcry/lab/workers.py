@@ -13,6 +13,7 @@ import warnings
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from io import BufferedReader
+from itertools import chain, repeat
 from queue import Empty, SimpleQueue
 from typing import Any, BinaryIO, Protocol
 
@@ -25,6 +26,8 @@ from .usercode import explain
 
 ATTEMPTS = 3
 """A game that takes its process down this many times is recorded as an error."""
+WARM_UP_SECONDS = 5
+"""Added to the time limit of a worker's first game, which imports and builds what the rest use."""
 IDLE_SECONDS = 300
 """A worker left without a game for this long ends, and is started again if one comes."""
 
@@ -204,8 +207,8 @@ def work() -> None:
         os._exit(1)
     with suppress(Empty, BrokenPipeError):
         reply(None)
-        while True:
-            reply(play(setups, inbox.get(timeout=IDLE_SECONDS), stack_to=replies))
+        for extra_seconds in chain([WARM_UP_SECONDS], repeat(0)):
+            reply(play(setups, inbox.get(timeout=IDLE_SECONDS), replies, extra_seconds))
     os._exit(0)
 
 
