@@ -159,7 +159,7 @@ def test_a_parameter_survives_save_open_fork_and_reload(open_tab, tmp_path):
     tab.save_scenario()
     tab.download(".hue")
     saved = [asker.downloads.get(timeout=PATIENCE) for _ in range(2)]
-    for name, body in saved[1:]:
+    for name, body in saved:
         tab.restart({ALERTNESS: 0.1}, {}, 0)
         assert asker.upload(name, body) == {} and playing() == 0.6
     tab.what_if(3, {}, {}, None)
