@@ -2,22 +2,25 @@
 
 import subprocess
 import sys
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 from imageio_ffmpeg import get_ffmpeg_exe
+from PIL import Image
 
+import hueandcry as hc
 from benchmarks.browser import PLAYER, dashboard
+from hueandcry.viz.drawing import PALETTE
 
 IMAGES = Path(__file__).parent / "images"
 SEED, FIRST_TURN = 0, 2
-SECONDS, RATE, SPEED = 12, 10, 3
-"""The film's length, its pictures a second, and how much faster than life it is."""
-GIF = (
-    "scale=960:-1:flags=lanczos,split[a][b];[a]palettegen=stats_mode=full[colours];"
-    "[b][colours]paletteuse=dither=none:diff_mode=rectangle"
-)
+SECONDS, RATE, WIDTH = 13, 8, 720
+"""The film's length, its pictures a second, and its width in pixels."""
+CLIP = {"x": 0, "y": 47, "width": 954, "height": 621}
+"""The panels and the table, without the log."""
 
 
 def _do(page: Any, script: str) -> Any:
@@ -27,22 +30,64 @@ def _do(page: Any, script: str) -> Any:
     return value
 
 
-def film(page: Any, out: Path) -> None:
-    """The playhead is held and moved by hand, so a slow machine makes the same film."""
-    start = _do(page, f"p.reels[0].turns[{FIRST_TURN - 1}].time")
-    _do(page, f"p.setSpeed({SPEED}), p.playing = p.scrubbing = true")
+def best_chase() -> tuple[int, list[float]]:
+    """The first seed in which he is lost, found again and taken, and the box that he runs in."""
+    for seed in range(50):
+        game, track = hc.Game(hc.load("chase"), seed), []
+        (fugitive,) = (it for it in game.agents if it.kind == "fugitive")
+        while game.running and game.clock < 60:
+            game.step()
+            track.append(np.subtract(fugitive.xy, game.terrain.bounds[:2]))
+        if game.winner == "chaser" and game.clock > 25 and game.result.metrics["times_lost"]:
+            return seed, [*np.min(track, axis=0), *np.max(track, axis=0)]
+    raise SystemExit("None of the first 50 seeds tells that story.")
+
+
+def film(page: Any, box: list[float], out: Path) -> None:
+    """A whole chase. The playhead is moved by hand, so a slow machine makes the same film.
+
+    The camera stands still, which keeps the file small.
+    """
+    page.wait_for_function(f"{PLAYER}?.ready")
+    _do(page, "p.setSpeed(16), p.touched = true, p.onAction = false")
+    page.wait_for_function(f"{PLAYER}.reels[0].result")
+    left, bottom, right, top = box
+    fit = f"Math.min(p.camera.width / {right - left + 36}, p.camera.height / {top - bottom + 36})"
+    middle = f"x: {(left + right) / 2}, y: {(bottom + top) / 2}"
+    _do(page, f"p.camera.glide({{ {middle}, scale: {fit} }}, 99)")
+    end = _do(page, f"p.playing = p.scrubbing = true, p.setSpeed(p.end / {SECONDS}), p.end")
+    times = [*np.linspace(0.4, end - 0.01, SECONDS * RATE), *[end - 0.01] * RATE]
+    frames = []
+    for time in times:
+        _do(page, f"p.seek({time})")
+        frame = Image.open(BytesIO(page.screenshot(clip=CLIP))).convert("RGB")
+        frame.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
+        frames.append(np.array(frame))
+    write_gif(frames, out)
+
+
+def write_gif(frames: list[Any], out: Path) -> None:
+    """A pixel that changes only a little is left as it was, which keeps the file small."""
     with TemporaryDirectory() as folder:
-        for number in range(SECONDS * RATE):
-            _do(page, f"p.seek({start + number * SPEED / RATE})")
-            page.screenshot(path=Path(folder, f"{number}.png"))
-        source = ("-framerate", str(RATE), "-i", str(Path(folder, "%d.png")))
-        ffmpeg = [get_ffmpeg_exe(), "-y", "-v", "error", *source, "-lavfi", GIF, str(out)]
-        subprocess.run(ffmpeg, check=True)
+        held = frames[0].copy()
+        for number, frame in enumerate(frames):
+            changed = np.abs(frame.astype(int) - held).max(axis=2) > 14
+            held[changed] = frame[changed]
+            Image.fromarray(held).save(Path(folder, f"{number}.png"))
+        # The figures are too few pixels to earn their colours a place in the palette.
+        sample = Image.fromarray(np.vstack(frames[:: len(frames) // 4]))
+        for row, colour in enumerate([*PALETTE["sides"][:2], *PALETTE["tones"].values(), "#fff"]):
+            sample.paste(colour, (0, 40 * row, 200, 40 * row + 40))
+        sample.save(Path(folder, "sample.png"))
+        source = ("-framerate", str(RATE), "-i", "%d.png", "-i", "sample.png")
+        graph = "[1]palettegen=128[p];[0][p]paletteuse=dither=none:diff_mode=rectangle"
+        ffmpeg = [get_ffmpeg_exe(), "-y", "-v", "error", *source, "-lavfi", graph, out.resolve()]
+        subprocess.run(ffmpeg, check=True, cwd=folder)
 
 
 def still(page: Any, out: Path) -> None:
     """The Pursuer's view of a scan, with the pursuer who made it in the inspector."""
-    _do(page, "p.playing = p.scrubbing = false, p.setSpeed(1)")
+    _do(page, "p.playing = false, p.setSpeed(1)")
     page.get_by_role("button", name="Pursuer", exact=True).click()
     page.wait_for_function(f"{PLAYER}.viewer === 'pursuer' && {PLAYER}.ready")
     scan = f"p.reels[0].events.findLast((e) => e.turn === {FIRST_TURN} && e.rule === 'MR-11')"
@@ -65,11 +110,14 @@ def witness(page: Any, out: Path) -> None:
 
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
-    wanted = sys.argv[1:] or ["dashboard", "witness"]
+    wanted = sys.argv[1:] or ["chase", "dashboard", "witness"]
+    if "chase" in wanted:
+        seed, box = best_chase()
+        with dashboard("chase", "--seed", str(seed)) as tab:
+            film(tab, box, IMAGES / "chase.gif")
     if "dashboard" in wanted:
         with dashboard("mob-rules", "--seed", str(SEED)) as tab:
             tab.wait_for_function(f"{PLAYER}?.reels[0]?.result")
-            film(tab, IMAGES / "dashboard.gif")
             still(tab, IMAGES / "dashboard.png")
     if "witness" in wanted:
         agent = f"civilian={IMAGES.parents[1] / 'examples' / 'witness.py'}:Witness"

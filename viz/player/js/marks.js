@@ -20,7 +20,7 @@ function roomFor(view, x, y, width, height) {
   return [left, top];
 }
 
-function drawLabel(context, view, x, y, text, colour) {
+export function drawLabel(context, view, x, y, text, colour) {
   if (x < 0 || y < -20 || x > view.camera.width || y > view.camera.height + 20) return;
   Object.assign(context, { font: FONT, textAlign: "left", textBaseline: "middle" });
   const width = context.measureText(text).width + 11;

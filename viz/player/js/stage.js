@@ -8,6 +8,7 @@ import { heat } from "./heat.js";
 import { LAYERS, route, sight, trails } from "./layers.js";
 import { MapCanvas, fresh } from "./map.js";
 import { asSign, drawMarks } from "./marks.js";
+import { drawOffscreen } from "./offscreen.js";
 import palette from "./palette.js";
 import { Pose } from "./pose.js";
 import { constants } from "./shapes.js";
@@ -93,7 +94,7 @@ export class Stage {
       colouring: colouringOf(player, reel, pose),
     });
     const recent = this.#recent(CAPTION);
-    const standing = view.crowd.length > MOST_GLYPHS ? pose.scene.marks : pose.scene.marks.map(asSign);
+    const standing = reel.live || view.crowd.length > MOST_GLYPHS ? pose.scene.marks : pose.scene.marks.map(asSign);
     const shown = [...standing, ...this.#flashes(recent)].filter(({ layer }) => !player.hiddenMarks.has(layer));
     const marks = [...shown, ...player.marksFor(this)];
     this.#map.show(terrain, camera, view.darkness, player.directed);
@@ -121,6 +122,7 @@ export class Stage {
     if (selected != null && pose.place(selected)) drawSelection(context, view, selected);
     drawMarks(context, view, marks, "over");
     for (const label of view.later) label();
+    if (player.directed) drawOffscreen(context, view, marks);
     this.#annotate(view, recent.findLast((event) => event.moment));
   }
 

@@ -4,6 +4,7 @@ import { sideColour, toneColour, toneInk } from "./colours.js";
 import { capital, changes, clock, h, number, put, svg, turnName } from "./dom.js";
 import { lookOf } from "./figures.js";
 import { glyphOf, swatch } from "./glyphs.js";
+import palette from "./palette.js";
 
 const MOST_PIPS = 24;
 const MOST_POINTS = 200;
@@ -62,6 +63,7 @@ function legendOf({ reel, pose }) {
   const { kind, side } = pose.cast;
   const seen = (reel.seen ??= { figures: new Set(), states: new Map(), rings: new Map() });
   for (const { meaning, tone } of pose.scene.marks) if (meaning) seen.rings.set(meaning, toneColour(tone, sides));
+  if (pose.scene.heat) seen.rings.set("Belief", palette.heat.colours.at(-1));
   pose.state.forEach((state, row) => {
     if (!states[state]?.present) return;
     seen.figures.add(kind[row] * 256 + side[row] + 1);
