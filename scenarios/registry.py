@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _BUILT_IN = {
     "chase": ("chase", "Chase", ("chase",)),
+    "forum": ("forum", "Forum", ("forum",)),
     "mob-rules": ("mob_rules", "MobRules", ("mob-rules", "dead-drop", "ambush", "city")),
     "slave-mob": ("slave_mob", "SlaveMobRules", ("slave-mob", "slave-mob-no-market")),
     "cattle-raid": ("cattle_raid", "CattleRaid", ("cattle-raid",)),
