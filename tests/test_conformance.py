@@ -16,6 +16,7 @@ from hueandcry.scenarios import scenario_titles
 SMALL = {
     "chase": {"civilians": 200, "seconds": 8},
     "city": {"civilians": 400, "turns": 6},
+    "forum": {"civilians": 60, "seconds": 12},
     "plaza": {"people": 200, "seconds": 10},
 }
 SEEDS = range(4)

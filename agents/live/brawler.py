@@ -31,7 +31,7 @@ class Brawler(Person):
     def takes_for(self, who: int, place: Point, running: bool) -> str | None:
         """Once he has picked a fighter out, he can tell whether he is wounded or taken."""
         other = self.model.figures[who]
-        return getattr(other, "seems", other.kind)
+        return str(getattr(other, "seems", other.kind))
 
     def roam(self, party: str, reason: str) -> None:
         """Walk from place to place. Those of one `party` have agreed on the same places."""

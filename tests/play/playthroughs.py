@@ -23,6 +23,7 @@ SEEDS = range(3)
 SMALLER = {
     "chase": {"civilians": 300, "seconds": 10},
     "city": {"civilians": 400, "turns": 5},
+    "forum": {"civilians": 100, "seconds": 20},
     "plaza": {"people": 200, "seconds": 30},
 }
 OPENING_SECONDS = 1.0
