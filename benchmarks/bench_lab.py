@@ -22,7 +22,7 @@ TABLETOP = ("mob-rules", "dead-drop", "ambush", "slave-mob", "cattle-raid")
 BOID_STEPS = 5
 SWEPT = "slave-mob"
 GAMES = 2000
-WITH_SERIES = {"slave-mob": 200, "mob-rules": 200, "cattle-raid": 200, "bottleneck": 10}
+WITH_SERIES = {"slave-mob": 200, "mob-rules": 200, "cattle-raid": 200, "chase": 10}
 """The games of each that are swept with and without series."""
 ROUNDS = 10
 
@@ -37,10 +37,8 @@ class Cost(NamedTuple):
 
 def measure(quick: bool) -> list[Row]:
     rows = [_against_boids(name, 2 if quick else 300) for name in TABLETOP]
-    rows += [
-        _series(name, 1 if quick else games)
-        for name, games in list(WITH_SERIES.items())[: 1 if quick else None]
-    ]
+    swept = {SWEPT: 1} if quick else WITH_SERIES
+    rows += [_series(name, games) for name, games in swept.items()]
     return rows if quick else rows + _sweeps(GAMES)
 
 
