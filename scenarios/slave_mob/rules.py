@@ -9,7 +9,7 @@ from hueandcry.model import Game, Landscape, Rule, Terrain
 from .choices import check_answer, list_options
 from .facts import known_to
 from .policies.gangs import Brawler, Streetwise
-from .scene import scene_for
+from .scene import gauges_of, scene_for
 from .scoring import count_metrics, count_scores
 from .set_up import add_figures, muster
 from .settings import SlaveMobSettings
@@ -192,5 +192,5 @@ class SlaveMobRules(Brawl):
     turn = play_turn
     check, options = check_answer, staticmethod(list_options)
     on_spawn, on_remove = take_on, take_off
-    facts, scene = known_to, scene_for
+    facts, scene, scene_gauges = known_to, scene_for, gauges_of
     scores, metrics = count_scores, count_metrics

@@ -30,18 +30,23 @@ def scene_for(brawl: Brawl, viewer: str) -> Scene:
         Panel(f"{side.title()} gang, score {scores[side]:g}", [_roster_line(f) for f in gang])
         for side, gang in gangs.items()
     ]
-    gauges = {
-        f"{side.title()} Flesh": float(sum(f.flesh for f in gang if f.in_play))
-        for side, gang in gangs.items()
-    }
-    gauges["Captives"] = sum(fighter.state in _HELD for fighter in brawl.fighters)
     details = {fighter.unique_id: _fighter_details(fighter, viewer) for fighter in brawl.fighters}
     details |= {
         mob.unique_id: {"Name": f"The {mob.name}", "Doing": _doing(mob)} for mob in brawl.mobs
     }
     games = brawl.settings.games
     phase = f"Game {brawl.number} of {games}: {brawl.phase}" if games > 1 else brawl.phase
-    return Scene(phase, marks, panels, gauges, details)
+    return Scene(phase, marks, panels, gauges_of(brawl), details)
+
+
+def gauges_of(brawl: Brawl) -> dict[str, float]:
+    """The charted numbers, which are the same for every viewer."""
+    in_play = [f for f in brawl.fighters if f.in_play]
+    gauges = {
+        f"{side.title()} Flesh": float(sum(f.flesh for f in in_play if f.gang == side))
+        for side in brawl.sides
+    }
+    return gauges | {"Captives": sum(fighter.state in _HELD for fighter in brawl.fighters)}
 
 
 def _slavers_marks(mob: SlaveMob) -> Iterator[Mark]:

@@ -134,7 +134,7 @@ def test_a_series_has_every_turn_and_ends_at_the_rows_metric(tmp_path):
         hc.sweep("mob-rules", 2, {"turns": [2, 3]}, out=tmp_path)
 
 
-@pytest.mark.parametrize("name", ["cattle-raid", "chase"])
+@pytest.mark.parametrize("name", ["slave-mob", "cattle-raid", "chase"])
 def test_a_series_has_the_numbers_that_the_page_charts(name):
     game = hc.Game(hc.load(name))
     game.step()
