@@ -103,7 +103,7 @@ def _sweeps(games: int) -> list[Row]:
             faster >= 1.7,
         ),
         Row(
-            "Peak memory of that sweep and its workers",
+            f"Peak memory of a sweep of {games:,} games with series, and its two workers",
             f"{two.megabytes:.0f} MB",
             f"{games // 10:,} games: {tenth.megabytes:.0f} MB",
             f"{bigger:.2f}",
