@@ -3,9 +3,19 @@
 from math import atan2, cos, dist, pi, sin, tau
 
 import numpy as np
-import shapely
 
-from hueandcry.model import Mark, Miniature, Point, Roll, dice_mark, goal_of, roll_pool, spell_dice
+from hueandcry.model import (
+    Mark,
+    Miniature,
+    Point,
+    Roll,
+    as_rows,
+    dice_mark,
+    goal_of,
+    roll_pool,
+    spell_dice,
+    to_sides,
+)
 
 from .fighter import Fighter
 
@@ -125,8 +135,9 @@ class Mob(Miniature):
 
     def _ran_over(self, fighter: Fighter, start: Point) -> bool:
         """Whether the base, sliding here from `start`, passed over the fighter's."""
-        overlap = self.radius + fighter.radius - self.model.motion.contact
-        if not overlap < dist(start, fighter.xy) < dist(start, self.xy) + overlap:
+        game, end = self.model, self.xy
+        overlap = self.radius + fighter.radius - game.motion.contact
+        if not overlap < dist(start, fighter.xy) < dist(start, end) + overlap:
             return False
-        path = shapely.linestrings([start, self.xy])
-        return bool(shapely.distance(path, shapely.points(fighter.xy)) < overlap)
+        path = np.array([(*start, *end)])
+        return to_sides(game.figures.xy, as_rows(fighter.unique_id), path)[0] < overlap

@@ -93,7 +93,7 @@ class Deed(NamedTuple):
 
 def known_enemies(raid: Raid, side: str) -> list[Group]:
     enemies = raid.columns[ENEMY[side]].groups
-    return [foe for foe in enemies if foe.place == "on table" and not raid.is_hidden(foe)]
+    return [foe for foe in enemies if foe.place == "on table" and not foe.is_hidden(raid.night)]
 
 
 def gaps_to(group: Group, enemies: list[Group]) -> list[tuple[float, Group]]:
@@ -186,7 +186,7 @@ def _influence(raid: Raid, column: Column) -> Iterator[Deed]:
         if friend.stress and friend.place == "on table":
             yield Deed("rally", None, friend.unique_id)
     for enemy in raid.columns[ENEMY[column.side]].groups:
-        if enemy.side == RUSTLERS if raid.is_hidden(enemy) else enemy.place == "on table":
+        if enemy.side == RUSTLERS if enemy.is_hidden(raid.night) else enemy.place == "on table":
             yield Deed("frighten", None, enemy.unique_id)
 
 

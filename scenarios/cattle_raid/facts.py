@@ -64,7 +64,7 @@ def known_to(raid: Raid, side: str) -> Facts:
     xy, groups, hidden = raid.game.figures.xy, {}, {}
     for owner, column in raid.columns.items():
         for group in column.groups:
-            if side != owner and side != EVERYONE and raid.is_hidden(group):
+            if side != owner and side != EVERYONE and group.is_hidden(raid.night):
                 hidden[group.unique_id] = group.name
             else:
                 groups[group.unique_id] = _report(group, xy)

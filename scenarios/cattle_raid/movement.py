@@ -162,13 +162,13 @@ def _walk(
     A warrior's own pace scales his share of it and, unless it is `forced`, his own goal leads him.
     """
     game, start, rows = raid.game, group.xy, men
-    for k, man in enumerate(map(game.figures.__getitem__, men.tolist())):
-        if man is not group:
-            left[k] *= man.pace
-            if not forced and (goal := goal_of(man)) is not None:
-                quarry = np.full(len(men), -1) if quarry is None else quarry
-                goals[k] = goal.xy if isinstance(goal, Figure) else goal
-                quarry[k] = goal.unique_id if isinstance(goal, Figure) else -1
+    if (pace := game.figures.pace(men)).tolist().count(1.0) < len(men):
+        left = np.where(men == group.unique_id, left, left * pace)
+    if raid.has_goals and not forced:
+        wanted = game.figures.goal_points(men)
+        own = ~np.isnan(wanted[:, 0]) & (men != group.unique_id)
+        goals[: len(men)][own] = wanted[own]
+        quarry = np.where(own, game.figures.followed[men], -1 if quarry is None else quarry)
     if cows := len(group.cows):
         rows = np.concatenate([men, as_rows(group.cows)])
         goals = np.concatenate([goals, *[goals[:1]] * (len(rows) - len(goals))])

@@ -142,7 +142,7 @@ def _roster(raid: Raid, facts: Facts, side: str) -> Iterator[Line]:
         else:
             where = group.hut or group.place
             if where == "on table":
-                where = "unseen" if raid.is_hidden(member) else ""
+                where = "unseen" if member.is_hidden(raid.night) else ""
             words = [group.sentry or counted(group.men, "man"), where, *_haul(group)]
             yield Line(name, ", ".join(filter(None, words)), side, len(group.stress))
 

@@ -20,7 +20,7 @@ _COWS_NAMED = 4  # the herd of the text; any further cows are only counted
 
 def is_settled(raid: Raid) -> bool:
     """Whether both sides know that no Rustler and no loose cow is left, so that cards are idle."""
-    about = any(group.place == "on table" or raid.is_hidden(group) for group in raid.rustlers)
+    about = any(group.place == "on table" or group.is_hidden(raid.night) for group in raid.rustlers)
     return not about and not raid.loose_cows()
 
 

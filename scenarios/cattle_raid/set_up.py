@@ -45,7 +45,6 @@ def add_figures(game: Game) -> dict[str, Column]:
     places = stalls(game.terrain.of_kind("pen")[0], game.settings)
     facing = game.set_up_rng.uniform(-np.pi, np.pi, len(places))
     game.figures.add("cow", places, "penned", game.settings.base_radius, heading=facing)
-    game.figures.add(HERDSMEN, (), OFF_TABLE, game.settings.base_radius, side=HERDSMEN)  # to spawn
     return {side: muster(game, side) for side in SIDES}
 
 
@@ -95,7 +94,9 @@ def group_name(side: str, troop: str, number: int) -> str:
 def _enlist(game: Game, side: str, kind: str, name: str, troop: str, size: int) -> Group:
     figures = game.figures
     rows = figures.add(kind, (0, 0), OFF_TABLE, game.settings.base_radius, side=side)
-    figures.add("warrior", [(0, 0)] * (size - 1), OFF_TABLE, game.settings.base_radius, side=side)
+    if size > 1:
+        men = [(0, 0)] * (size - 1)
+        figures.add("warrior", men, OFF_TABLE, game.settings.base_radius, side=side)
     group: Group = figures[rows[0]]
     group.muster(name, troop, np.arange(rows[0], rows[0] + size))
     return group

@@ -20,7 +20,7 @@ def take_on(raid: Raid, figure: Figure) -> None:
     elif isinstance(figure, Group):
         _take_command(raid, figure)
     else:
-        figure.state = "on table"
+        figure.state, figures.side[row] = "on table", max(figures.side[row], 0)
         raid.strays.append(row)
         join_groups(raid)
 

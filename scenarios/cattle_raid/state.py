@@ -72,7 +72,8 @@ class Raid(Tabletop[RaidSettings]):
 
     `alarm` is the turn and the rule that raised it, and `opened` the turn and way of opening the
     pen. `plundered` huts have been rolled for; `vacated` ones have been seen to lose their group.
-    `strays` are spawned warriors who have no group yet.
+    `strays` are spawned warriors who have no group yet. `has_goals` is whether any figure had a
+    goal as the turn began.
     """
 
     own_moment = ("cow",)
@@ -80,7 +81,7 @@ class Raid(Tabletop[RaidSettings]):
     def __init__(self, game: Game, columns: dict[str, Column]) -> None:
         super().__init__(game)
         self.cows = [it for it in game.figures.agents if isinstance(it, Cow)]
-        self.columns = columns
+        self.columns, self._land = columns, Country.of(game.terrain)
         self.herdsmen, self.rustlers = (self.columns[side].groups for side in SIDES)
         self.sentries = [group for group in self.herdsmen if isinstance(group, Sentry)]
         self.initiative = RUSTLERS  # CR-5
@@ -90,13 +91,15 @@ class Raid(Tabletop[RaidSettings]):
         self.opened: tuple[int, str] | None = None
         self.plundered: tuple[str, ...] = ()
         self.vacated: tuple[str, ...] = ()
-        self.ended_early = False
+        self.ended_early = self.has_goals = False
         self.strays: list[int] = []
 
     @property
     def land(self) -> Country:
         """The table as it now stands."""
-        return Country.of(self.game.terrain)
+        if self._land.terrain is not self.game.terrain:
+            self._land = Country.of(self.game.terrain)
+        return self._land
 
     @property
     def touch(self) -> float:
@@ -132,10 +135,6 @@ class Raid(Tabletop[RaidSettings]):
 
     # Secrets
 
-    def is_hidden(self, group: Group) -> bool:
-        """CR-6, CR-12: whether the other side is kept from knowing anything about a group."""
-        return group.is_hidden(self.night)
-
     def is_awake(self, group: Group) -> bool:
         """CR-6, CR-9, CR-14: whether a group may move and shoot."""
         gone = group.place in ("escaped", "eliminated")
@@ -143,10 +142,12 @@ class Raid(Tabletop[RaidSettings]):
 
     def who_knows(self, group: Group) -> tuple[str] | None:
         """The `seen_by` of an event that would give a group away."""
-        return (group.side,) if self.is_hidden(group) else None
+        return (group.side,) if group.is_hidden(self.night) else None
 
     def visible(self, side: str) -> Bools | None:
-        hidden = [group.rows for group in self.columns[ENEMY[side]].groups if self.is_hidden(group)]
+        hidden = [
+            group.rows for group in self.columns[ENEMY[side]].groups if group.is_hidden(self.night)
+        ]
         if not hidden:
             return None
         unknown = np.zeros(len(self.game.figures), np.bool_)

@@ -26,6 +26,7 @@ def play_turn(raid: Raid) -> Play[None]:
     last, raid.turn_over = game.turn >= settings.turns, False
     light_of_day(raid)
     join_groups(raid)
+    raid.has_goals = bool(len(game.figures.goals(np.arange(len(game.figures)))[0]))
     if not is_settled(raid) or any(_bound(raid, side) for side in SIDES):
         yield from _play_cards(raid, last)
     roam(raid)
@@ -75,7 +76,7 @@ def activate(raid: Raid, column: Column) -> Play[None]:
 def _bound(raid: Raid, side: str) -> list[Group]:
     """The side's groups that can move, and whose leader or any man has a goal yet to reach."""
     figures = raid.game.figures
-    if figures.followed.max() < 0 and np.isnan(figures.goal_at).all():
+    if not raid.has_goals:
         return []
     able = [it for it in raid.columns[side].groups if raid.is_awake(it) and it.group_pace()]
     return [

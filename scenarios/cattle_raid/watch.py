@@ -32,7 +32,7 @@ def light_of_day(raid: Raid) -> None:
 def notice(raid: Raid, group: Group) -> None:
     """A group has ended a move: who becomes aware of whom?"""
     for sentry in raid.sentries:
-        has_news = not sentry.released or raid.is_hidden(group)
+        has_news = not sentry.released or group.is_hidden(raid.night)
         if sentry.place == "on table" and sentry is not group and has_news:
             (_listen if raid.night else _look)(raid, sentry, group)
     if raid.night:

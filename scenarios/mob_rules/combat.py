@@ -47,8 +47,12 @@ def _grabs(hunt: Hunt, row: int) -> list[Option]:
     else:
         gaps = np.hypot(*(figures.xy - figures.xy[row]).T)
         close = np.flatnonzero((gaps <= 2 * figures.radius[row] + hunt.reach) & figures.present)
-        suspect = (figures.kind == CIVILIAN) & (hunt.side_of(row) == PURSUER)
-        near = [other for other in close.tolist() if suspect[other] or other in _enemies(hunt, row)]
+        enemies, seizes = _enemies(hunt, row), hunt.side_of(row) == PURSUER
+        near = [
+            it
+            for it in close.tolist()
+            if it in enemies or (seizes and figures.kind[it] == CIVILIAN)
+        ]
     verb, melee = "Grab" if hunt.side_of(row) == PURSUER else "Strike", hunt.profile(row).melee
     odds = {it: die_beats(melee - hunt.profile(it).melee) for it in near}
     return [Option(Answer("grab", target=it), f"{verb} {hunt.called(it)}", odds[it]) for it in near]

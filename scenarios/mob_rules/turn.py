@@ -119,7 +119,8 @@ def move(hunt: Hunt, row: int) -> Play[None]:
     If it has a goal of its own it goes there instead, and its side says only whether it sprints.
     """
     game, settings, figure = hunt.game, hunt.settings, hunt.game.figures[row]
-    is_car, is_target, is_pursuer = (figure.kind == kind for kind in ("car", "target", "pursuer"))
+    kind = figure.kind
+    is_car, is_target, is_pursuer = kind == "car", kind == "target", kind == "pursuer"
     inches = settings.flight_move if is_car else settings.crowd_move if is_target else settings.move
     inches, pace = figure.stride() if is_pursuer else inches, figure.pace
     sprint = None

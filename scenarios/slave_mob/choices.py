@@ -65,7 +65,7 @@ def limits_of(brawl: Brawl, fighter: Fighter) -> Mapping[str, Json]:
         "attack": foes + [mob.unique_id for mob in crowd],
     }
     limits["move"] = fighter.stride()
-    if game.terrain.of_kind("market"):
+    if brawl.has_market:
         limits["market"] = True
     if not foes:
         near = [row for row in rivals if gap[row] <= settings.missile_range + SLACK]

@@ -1,6 +1,7 @@
 """What a gang knows besides positions: the `facts` of its View."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from hueandcry.agents import Fighter, Mob, SlaveMob
@@ -60,24 +61,29 @@ class Facts(NamedTuple):
 
 def known_to(brawl: Brawl, side: str) -> Facts:
     """The facts for a gang."""
-    fighters = [_fighter_facts(fighter, side) for fighter in brawl.fighters]
+    figures = brawl.game.figures
+    states = [figures.states[code].name for code in figures.state.tolist()]
+    fighters = [_fighter_facts(it, states[it.unique_id], side) for it in brawl.fighters]
     if fighters[-1].id >= len(fighters):
         fighters = _Roster(fighters)
     mobs = [_mob_facts(mob) for mob in brawl.mobs]
     return Facts(fighters, mobs, brawl.number, brawl.turns_left, brawl.actions_left)
 
 
-def _fighter_facts(f: Fighter, side: str) -> FighterFacts:
+def _fighter_facts(f: Fighter, state: str, side: str) -> FighterFacts:
     """What `side` knows of a fighter."""
-    who = (f.unique_id, f.name, f.gang, f.state, f.flesh, f.prey_flesh, *f.pools)
-    exit = f.exit if f.gang == side else None
-    return FighterFacts(*who, f.denarii, f.worth, f.pebble, f.at_cage, f.cage, exit)
+    who = (f.unique_id, f.name, f.gang, state, f.flesh, f.prey_flesh, *f.pools)
+    has = (f.denarii, f.worth, f.pebble, f.at_cage, f.cage, f.exit if f.gang == side else None)
+    return tuple.__new__(FighterFacts, who + has)  # twice as quick as FighterFacts(...)
+
+
+_ordinary_mob = cache(MobFacts)
 
 
 def _mob_facts(mob: Mob) -> MobFacts:
     """What everyone knows of a mob."""
     if not isinstance(mob, SlaveMob):
-        return MobFacts(mob.unique_id, mob.name)
+        return _ordinary_mob(mob.unique_id, mob.name)
     quarry = mob.quarry.unique_id if mob.quarry and mob.quarry.state == "free" else None
     captive = mob.captive.unique_id if mob.captive else None
     return MobFacts(mob.unique_id, mob.name, True, quarry, captive)

@@ -44,6 +44,7 @@ class Brawl(Tabletop[SlaveMobSettings]):
         super().__init__(game)
         self.fighters = [it for it in game.figures.agents if isinstance(it, Fighter)]
         self.mobs = [it for it in game.figures.agents if isinstance(it, Mob)]
+        self.has_market = bool(game.terrain.of_kind("market"))
         self.active: Fighter | None = None
         self.actions_left = 0
         self.phase = "Deployment"

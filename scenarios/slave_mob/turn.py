@@ -72,7 +72,7 @@ def _act(brawl: Brawl, fighter: Fighter) -> Play[None]:
     actions, row, moved = brawl.settings.actions, fighter.unique_id, False
     for taken in range(actions):
         brawl.actions_left = actions - taken
-        limits, bound = limits_of(brawl, fighter), fighter.state == "free" and is_bound(fighter)
+        limits, bound = limits_of(brawl, fighter), is_bound(fighter) and fighter.state == "free"
         answer = _TO_HIS_GOAL
         if moved or not bound or brawl.actions_left > 1:
             prompt = f"{fighter.name}: action {taken + 1} of {actions}."
