@@ -51,11 +51,11 @@ def subclass(name, kind, **members):
     return type(base.__name__, (base,), members)
 
 
-def start(name, agents=None):
-    """A game that is set up, and in which no rule keeps anyone asleep or at his post."""
+def start(name, agents=None, wake=True):
+    """A game that is set up, in which with `wake` no rule keeps anyone asleep or at his post."""
     game = hc.Game(SCENARIOS[name], SEED, agents=agents)
     game.set_up()
-    if game.spec.rules.name == "cattle-raid":
+    if wake and game.spec.rules.name == "cattle-raid":
         game.rulebook.alarm = (-5, "CR-26a")
         for sentry in game.rulebook.sentries:
             sentry.release()
@@ -156,7 +156,8 @@ def test_a_goal_is_walked_to(name, kind):
         if self.unique_id in goals:
             self.goal = goals[self.unique_id]
 
-    game = start(name, {kind: subclass(name, kind, step=step)})
+    # A woken village would catch a cow on her way.
+    game = start(name, {kind: subclass(name, kind, step=step)}, wake=kind != "cow")
     game.change({key: 3 * value for key, value in SHORT.items() if hasattr(game.settings, key)})
     figure = game.figures[0] if name == "tag" else bring_on(game, kind)  # tag is a game for two
     goal = goals[figure.unique_id] = place_to_reach(figure)
