@@ -17,8 +17,8 @@ from hueandcry.viz.drawing import PALETTE
 
 IMAGES = Path(__file__).parent / "images"
 SEED, FIRST_TURN = 0, 2
-SECONDS, RATE, WIDTH = 13, 8, 720
-"""The film's length, its pictures a second, and its width in pixels."""
+SECONDS, RATE, MOST_BYTES = 12, 8, 2_900_000
+"""The film's length, its pictures a second, and its greatest size."""
 CLIP = {"x": 0, "y": 47, "width": 954, "height": 621}
 """The panels and the table, without the log."""
 
@@ -60,10 +60,12 @@ def film(page: Any, box: list[float], out: Path) -> None:
     frames = []
     for time in times:
         _do(page, f"p.seek({time})")
-        frame = Image.open(BytesIO(page.screenshot(clip=CLIP))).convert("RGB")
-        frame.thumbnail((WIDTH, WIDTH), Image.Resampling.LANCZOS)
-        frames.append(np.array(frame))
-    write_gif(frames, out)
+        frames.append(Image.open(BytesIO(page.screenshot(clip=CLIP))).convert("RGB"))
+    for width in range(760, 400, -40):
+        size = (width, width * CLIP["height"] // CLIP["width"])
+        write_gif([np.array(it.resize(size, Image.Resampling.BOX)) for it in frames], out)
+        if out.stat().st_size < MOST_BYTES:
+            break
 
 
 def write_gif(frames: list[Any], out: Path) -> None:
@@ -71,7 +73,7 @@ def write_gif(frames: list[Any], out: Path) -> None:
     with TemporaryDirectory() as folder:
         held = frames[0].copy()
         for number, frame in enumerate(frames):
-            changed = np.abs(frame.astype(int) - held).max(axis=2) > 14
+            changed = np.abs(frame.astype(int) - held).max(axis=2) > 11
             held[changed] = frame[changed]
             Image.fromarray(held).save(Path(folder, f"{number}.png"))
         # The figures are too few pixels to earn their colours a place in the palette.
