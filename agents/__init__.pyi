@@ -7,6 +7,7 @@ from .crowd.flight import fleeing as fleeing
 from .crowd.fright import Fright as Fright
 from .crowd.placing import (
     add_cars as add_cars,
+    crowd_that_fits as crowd_that_fits,
     drive_in as drive_in,
     places_for_people as places_for_people,
     put_on_road as put_on_road,

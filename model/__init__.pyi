@@ -17,7 +17,9 @@ from .basics.errors import (
     InputError as InputError,
     Problem as Problem,
     match_name as match_name,
+    printable as printable,
 )
+from .basics.interrupts import unsafe_to_raise as unsafe_to_raise
 from .basics.kernels import inner as inner, kernel as kernel
 from .basics.limits import (
     GAME_SECONDS as GAME_SECONDS,

@@ -1,10 +1,12 @@
 """Puts people and cars on the streets."""
 
 from collections.abc import Sequence
+from math import ceil
 
 import numpy as np
 
 from hueandcry.model import (
+    MOST_FIGURES,
     Figure,
     Floats,
     Flowing,
@@ -12,6 +14,7 @@ from hueandcry.model import (
     InputError,
     Ints,
     Network,
+    Terrain,
     nearest_within,
     standing_places,
 )
@@ -20,6 +23,7 @@ from .spots import even_spots
 from .ways import on_foot, streets_of
 
 _CAR_RADIUS, _CAR_HALF_LENGTH, _CAR_SPEED = 0.9, 1.3, 8.3  # metres, and 30 km/h
+_PEOPLE_GAP, _CAR_GAP = 2.02, 2.1  # from one centre to the next, in half-lengths
 
 
 def places_for_people(
@@ -27,7 +31,9 @@ def places_for_people(
 ) -> tuple[Floats, Ints, Floats]:
     """Even spots off the road, round `nodes` or any, with the node and a free speed for each."""
     walks = on_foot(game)
-    spots, picked = _spots(walks, _off_road(walks, nodes), "civilians", count, 2.02 * radius, rng)
+    spots, picked = _spots(
+        walks, _off_road(walks, nodes), "civilians", count, _PEOPLE_GAP * radius, rng
+    )
     return spots, picked, rng.normal(1.34, 0.2, count).clip(0.8, 1.9)
 
 
@@ -60,11 +66,11 @@ def add_cars(
     """
     metres, roads = game.terrain.metres, streets_of(game).by_car
     radius, half = _CAR_RADIUS / metres, _CAR_HALF_LENGTH / metres
-    places, entries = _car_places(game)
+    places, entries = _car_places(game.terrain, isinstance(game.motion, Flowing))
     if keep_clear is not None:
         near = nearest_within(roads.xy[places], keep_clear, 2 * radius + half)[0]
         places = np.delete(places, near)
-    spots, nodes = _spots(roads, places, "cars", count, 2.1 * (radius + half), rng)
+    spots, nodes = _spots(roads, places, "cars", count, _CAR_GAP * (radius + half), rng)
     heading = _headings(roads, nodes, spots)
     cars = game.figures.add(
         "car", spots, state, radius, half_length=half, heading=heading, speed=_CAR_SPEED
@@ -73,10 +79,32 @@ def add_cars(
     return cars, entries
 
 
+def crowd_that_fits(
+    terrain: Terrain, civilians: int, cars: int, radius: float, flowing: bool
+) -> dict[str, int]:
+    """Those numbers, or where they would leave no room to move, a third and a half of the most."""
+    assert terrain.streets
+    walks, roads = terrain.streets.on_foot, terrain.streets.by_car
+    car_gap = _CAR_GAP * (_CAR_RADIUS + _CAR_HALF_LENGTH) / terrain.metres
+
+    def fitting(network: Network, nodes: Ints, count: int, gap: float, share: int) -> int:
+        ample = ceil(1.15 * count)
+        if len(even_spots(network, nodes, ample, gap, np.random.default_rng(0))[0]) == ample:
+            return count
+        most = len(_packed(network, nodes, gap)[0])
+        return count if most >= ample else min(ceil(most / share), count)
+
+    return {
+        "civilians": fitting(walks, _off_road(walks, None), civilians, _PEOPLE_GAP * radius, 3),
+        "cars": fitting(roads, _car_places(terrain, flowing)[0], cars, car_gap, 2),
+    }
+
+
 def put_on_road(car: Figure) -> None:
     """Move a car that has been spawned to the nearest lane or bay with room."""
     game = car.model
-    if not (game.terrain.streets and drive_in(game, car.unique_id, _car_places(game)[0], 2000)):
+    places = game.terrain.streets and _car_places(game.terrain, isinstance(game.motion, Flowing))
+    if not (places and drive_in(game, car.unique_id, places[0], 2000)):
         car.state = "removed"
         raise InputError("there is no room on the road for another car.")
 
@@ -94,13 +122,14 @@ def drive_in(game: Game, car: int, places: Sequence[int] | Ints, tries: int = 3)
     return False
 
 
-def _car_places(game: Game) -> tuple[Ints, Ints]:
+def _car_places(terrain: Terrain, flowing: bool) -> tuple[Ints, Ints]:
     """The road nodes at which a car may be put down, and at which one may come back on."""
-    roads, metres = streets_of(game).by_car, game.terrain.metres
+    assert terrain.streets
+    roads, metres = terrain.streets.by_car, terrain.metres
     out_of_the_way = np.ones(len(roads.xy), np.bool_)
-    if isinstance(game.motion, Flowing) and len(roads.xy):
+    if flowing and len(roads.xy):
         size = _CAR_RADIUS / metres, _CAR_HALF_LENGTH / metres
-        out_of_the_way = standing_places(game.terrain, *size)
+        out_of_the_way = standing_places(terrain, *size)
     roomy = (roads.role == "bay") | ((roads.kind == "lane") & (roads.role == ""))
     entries = roads.with_role("entry")
     clear = entries[out_of_the_way[entries]]
@@ -123,6 +152,15 @@ def _spots(
     network: Network, nodes: Ints, key: str, count: int, gap: float, rng: np.random.Generator
 ) -> tuple[Floats, Ints]:
     spots, picked = even_spots(network, nodes, count, gap, rng)
+    if len(spots) == count:
+        return spots, picked
+    spots, picked = _packed(network, nodes, gap)
     if len(spots) < count:
-        raise InputError(f"{count} do not fit on these streets; about {len(spots)} do.", key=key)
-    return spots, picked
+        raise InputError(f"{count} do not fit on these streets; {len(spots)} do.", key=key)
+    kept = rng.permutation(len(spots))[:count]
+    return spots[kept], picked[kept]
+
+
+def _packed(network: Network, nodes: Ints, gap: float) -> tuple[Floats, Ints]:
+    """As many spots as can be found. They are the same for every seed, so their number holds."""
+    return even_spots(network, nodes, MOST_FIGURES, gap, np.random.default_rng(0))

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import token_hex
+from shutil import rmtree
 
 from .errors import InputError
 
@@ -23,10 +24,20 @@ def atomic_write(path: str | Path, overwrite: bool = False) -> Iterator[Path]:
             raise InputError(f"{path} already exists. Choose another name, or add --force.")
         if not target.parent.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {Path(path).parent}.")
-        with TemporaryDirectory(prefix=".hueandcry-", dir=target.parent) as folder:
-            draft = Path(folder, "draft" + Path(path).suffix.lower())
+        # Not mkdtemp: on Windows a file keeps that folder's owner-only rights when it is moved.
+        folder = target.parent / f".hueandcry-{token_hex(6)}"
+        try:
+            folder.mkdir()
+            draft = folder / f"draft{Path(path).suffix.lower()}"
             yield draft
             draft.replace(target)
+        finally:
+            _remove_drafts(folder)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
         raise InputError(f"cannot write {path}: {cause}.") from None
+
+
+def _remove_drafts(folder: Path) -> None:
+    """`interrupts` knows this function by name, and holds Ctrl-C back until it is done."""
+    rmtree(folder, ignore_errors=True)

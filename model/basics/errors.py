@@ -1,8 +1,16 @@
 """Errors whose message is meant for the user."""
 
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """A user's text on one line, with whatever would command a terminal written as an escape."""
+    return _CONTROLS.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 class Problem(NamedTuple):
@@ -17,7 +25,7 @@ class Problem(NamedTuple):
         return cls(str(why), (key,))
 
     def __str__(self) -> str:
-        return f"{', '.join(self.keys)}: {self.why}" if self.keys else self.why
+        return f"{printable(', '.join(self.keys))}: {self.why}" if self.keys else self.why
 
 
 class InputError(ValueError):

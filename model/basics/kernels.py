@@ -13,11 +13,15 @@ import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
+from .interrupts import guard_ctrl_c
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 def kernel(function: F) -> F:
     """Compile `function` on first use, and keep the result on disk until its sources change."""
+    if numba.config.DISABLE_JIT:
+        return function
     compiled = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
     # Numba checks only the date of the function's own file, but bakes in whatever that imports.
     compiled._cache._cache_file._source_stamp = _stamp(function.__module__)
@@ -72,3 +76,4 @@ class _CompileNotice(event.Listener):
 
 
 event.register("numba:compile", _CompileNotice())
+guard_ctrl_c()

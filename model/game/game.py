@@ -14,6 +14,7 @@ import numpy as np
 from ..basics.arrays import Json, Point
 from ..basics.blaming import instead_of_exit, place_of
 from ..basics.errors import IllegalAnswer, InputError, match_name
+from ..basics.interrupts import guard_ctrl_c
 from ..basics.settings import SettingInfo
 from ..figures.columns import Figures
 from ..figures.figure import Figure, as_point
@@ -88,6 +89,7 @@ class Game(mesa.Model):
         self.rulebook = rules(self)
 
     def _open(self, scenario: Scenario, seed: int) -> None:
+        guard_ctrl_c()
         before = set(vars(self))  # a subclass may have set attributes already
         mesa.Model.__init__(self, rng=seed)
         # Mesa wraps `step` to count calls, but a turn can also end through `submit`.
@@ -232,6 +234,7 @@ class Game(mesa.Model):
 
     def _resume(self, answer: Any) -> None:
         assert self._play is not None
+        guard_ctrl_c()
         try:
             self._playing = True
             self._pending = self._play.send(answer)

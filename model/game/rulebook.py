@@ -108,6 +108,11 @@ class Rulebook(ABC, Generic[S]):
         raise InputError(f"the {cls.name} rules are not played on a street map; leave out the map.")
 
     @classmethod
+    def counts_for_map(cls, terrain: Terrain, settings: S) -> dict[str, int]:
+        """Settings that count figures, lowered where a map's terrain is too small for them."""
+        return {}
+
+    @classmethod
     def motion(cls, game: "Game") -> Motion:
         """The motion that carries out this game's orders."""
         return Measured(game)

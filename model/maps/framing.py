@@ -87,12 +87,11 @@ def affordable(survey: Survey, area: Any, at_origin: bool) -> Any:
     return (area & shapely.box(*(middle - half), *(middle + half))).envelope
 
 
-def busy_corners(survey: Survey, side: float) -> Iterator[Any]:
-    """Squares round the junctions that would make the best tables, best first.
+def busy_corners(survey: Survey, lines: list[Any], side: float) -> Iterator[Any]:
+    """Squares round the lines' junctions that would make the best tables, best first.
 
     A good one has houses to hide behind, crossings, a square, little asphalt and no dead end.
     """
-    lines = [street.line for street in survey.streets]
     xy, arms = _vertices(lines)
     dead_ends, xy, arms = KDTree(xy[arms == 1]), xy[arms > 2], arms[arms > 2]
     if not len(xy):
@@ -109,7 +108,7 @@ def busy_corners(survey: Survey, side: float) -> Iterator[Any]:
     best = np.argsort(-score, kind="stable")[:500]
     squares, score = squares[best], score[best]
     public = shapely.STRtree([place.shape for place in survey.places if place.kind == "public"])
-    asphalt = shapely.buffer(lines, [street.width / 2 for street in survey.streets], quad_segs=1)
+    asphalt = [street.line.buffer(street.width / 2, quad_segs=1) for street in survey.streets]
     score += 10 * np.minimum(_cover(squares, survey.buildings), 0.3)
     score += 5 * np.minimum(_cover(squares, public), 0.2)
     score -= 15 * np.maximum(_cover(squares, shapely.STRtree(asphalt)) - 0.28, 0)

@@ -138,22 +138,23 @@ def _import(path: Path, cut: _Cut) -> Terrain:
 def _table(
     survey: Survey, side: float, centre: Point | None, built: _Builder
 ) -> tuple[Terrain, Any]:
-    if not survey.streets:
-        raise InputError("it has no street for cars to cut a table round.")
+    """The best of some tables with traffic. Only a map that has none gives a table without."""
     round_centre = [shapely.box(-side / 2, -side / 2, side / 2, side / 2)]
     tables: list[tuple[float, Terrain, Any]] = []
-    for outline in round_centre if centre else islice(busy_corners(survey, side), 12):
-        terrain = built(outline, TABLE)
-        if terrain.streets and terrain.streets.roads and _has_way_off(terrain):
-            roles = Counter(role for _, role in terrain.streets.roads.nodes(data="role"))
-            traffic = min(roles["entry"] + roles["exit"], 6) + min(roles["bay"], 2)
-            tables.append((traffic - len(tables) / 2, terrain, outline))
-            if len(tables) == _TABLES_COMPARED:
-                break
-    if tables:
-        return max(tables, key=lambda table: table[0])[1:]
+    for lines in filter(None, ([street.line for street in survey.streets], survey.lines)):
+        for outline in round_centre if centre else islice(busy_corners(survey, lines, side), 12):
+            terrain = built(outline, TABLE)
+            if terrain.streets and _has_way_off(terrain):
+                roles = Counter(role for _, role in terrain.streets.roads.nodes(data="role"))
+                traffic = min(roles["entry"] + roles["exit"], 6) + min(roles["bay"], 2)
+                if terrain.streets.roads or lines is survey.lines:
+                    tables.append((traffic - len(tables) / 2, terrain, outline))
+                if len(tables) == _TABLES_COMPARED:
+                    break
+        if tables:
+            return max(tables, key=lambda table: table[0])[1:]
     where = f"at the centre {_spelt(centre)}" if centre else "anywhere"
-    raise InputError(f"no street that cars and people can use crosses a table {where}.")
+    raise InputError(f"no street or path that people can use crosses a table {where}.")
 
 
 def _town(survey: Survey, cut: _Cut, built: _Builder) -> tuple[Terrain, Any]:

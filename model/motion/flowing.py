@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from math import ceil, lcm
 from typing import TYPE_CHECKING
 
+import numba
 import numpy as np
 
 from ..basics.arrays import Bools, Ints, as_rows, each
+from ..basics.errors import InputError
 from ..space.grid import grid_of
 from ..space.terrain import Terrain
 from ..space.walls import Walls, walls_of
@@ -41,6 +43,8 @@ class Flowing(Motion):
     """
 
     def __init__(self, game: "Game", steps_per_second: int = 5, frames_per_second: int = 5) -> None:
+        if numba.config.DISABLE_JIT:
+            raise InputError("walking crowds run only as compiled code; unset NUMBA_DISABLE_JIT.")
         super().__init__(game)
         self.gait = Gait()
         whole = lcm(_TICKS_A_SECOND, frames_per_second)

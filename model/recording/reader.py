@@ -144,6 +144,9 @@ class Recording:
     def events(self, start: int = 0, stop: int | None = None) -> list[Event]:
         """The events from number `start` on, up to but not including `stop`."""
         with self._store.reading("its events"):
+            known = self._store.query("SELECT events FROM frames ORDER BY id DESC LIMIT 1")
+            if known and known[0][0] > self._count("events"):
+                raise ValueError("the last events are missing")
             rows = self._run("events", "id", start, stop)
             return [codec.event_from_json(json.loads(body)) for _, body in rows]
 

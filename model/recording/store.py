@@ -6,7 +6,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any
@@ -20,6 +20,7 @@ _SIGNS_OF_DAMAGE = (
     *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError),
     *(zlib.error, struct.error, ShapelyError),
 )
+_MOST_CHECKED_WHOLE = 64 * 2**20
 WAIT_SECONDS = 30
 """How long a reader and a writer wait for each other."""
 
@@ -115,6 +116,9 @@ class Store:
             raise ValueError("the tables are not a recording's")
         if size % self.query("PRAGMA page_size")[0][0] and not self._copy:
             raise ValueError("the last page is incomplete")
+        # A row's checksum cannot show that the row itself has dropped out of its page.
+        if size <= _MOST_CHECKED_WHOLE and self.query("PRAGMA quick_check(1)") != [("ok",)]:
+            raise ValueError("a page is malformed")
 
     def _undo_in_a_copy(self) -> None:
         """The writer died while saving a turn. Undoing that writes, so it is done in a copy."""
@@ -133,8 +137,14 @@ class Store:
         self._db = _connect(copy, "rw")
 
 
+def sqlite_uri(path: PurePath) -> str:
+    """SQLite refuses a URI with a host, so a network drive's server becomes part of the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    address = f"{path.resolve().as_uri()}?mode={mode}"
+    address = f"{sqlite_uri(path.resolve())}?mode={mode}"
     db = sqlite3.connect(address, timeout=WAIT_SECONDS, uri=True, check_same_thread=False)
     db.executescript("PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON")
     return db

@@ -50,17 +50,22 @@ def line_up(xy: Floats, solid: Bools, men: Ints, targets: Ints, apart: float) ->
             if waiting[k] and distance < least:
                 least, next_up, nearest = distance, k, target
         man, waiting[next_up] = men[next_up], False
-        least, x, y = inf, xy[nearest, 0], xy[nearest, 1]
-        for target in targets:
-            dx, dy = xy[man, 0] - xy[target, 0], xy[man, 1] - xy[target, 1]
-            distance = sqrt(dx * dx + dy * dy) + 1e-12
-            for side in range(_SIDES_TRIED if distance - apart < least else 0):
-                c, s = cos(2 * pi * side / _SIDES_TRIED), sin(2 * pi * side / _SIDES_TRIED)
-                px = xy[target, 0] + (dx * c - dy * s) * apart / distance
-                py = xy[target, 1] + (dx * s + dy * c) * apart / distance
-                walk = sqrt((px - xy[man, 0]) ** 2 + (py - xy[man, 1]) ** 2)
-                if walk < least and _is_free(at, solid, room, man, px, py):
-                    least, nearest, x, y = walk, target, px, py
+        gap, x, y = least, xy[nearest, 0], xy[nearest, 1]
+        # Only a short walk is looked for at first, or every place inside a herd would be tried.
+        for widening in range(8):
+            least = longest = gap + apart * 4**widening
+            for target in targets:
+                dx, dy = xy[man, 0] - xy[target, 0], xy[man, 1] - xy[target, 1]
+                distance = sqrt(dx * dx + dy * dy) + 1e-12
+                for side in range(_SIDES_TRIED if distance - apart < least else 0):
+                    c, s = cos(2 * pi * side / _SIDES_TRIED), sin(2 * pi * side / _SIDES_TRIED)
+                    px = xy[target, 0] + (dx * c - dy * s) * apart / distance
+                    py = xy[target, 1] + (dx * s + dy * c) * apart / distance
+                    walk = sqrt((px - xy[man, 0]) ** 2 + (py - xy[man, 1]) ** 2)
+                    if walk < least and _is_free(at, solid, room, man, px, py):
+                        least, nearest, x, y = walk, target, px, py
+            if least < longest:
+                break
         at[man, 0], at[man, 1] = x, y
         plan[turn, 0], plan[turn, 1], plan[turn, 2], plan[turn, 3] = next_up, nearest, x, y
     return plan

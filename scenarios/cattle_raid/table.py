@@ -107,9 +107,17 @@ def lay_out(settings: RaidSettings, rng: np.random.Generator) -> Terrain:
         else:
             outline = shapely.box(0, 0, table.width, table.depth)
             return Savannah(outline, _features(discs, rng), style="savannah")
+    if (pen := discs[0].radius) > table.pen_radius and settings.cows > 1:
+        lay_out(settings.changed({"cows": 1}), rng)  # raises if the pieces themselves are at fault
+        raise InputError(
+            f"a pen for {settings.cows:,} is {2 * pen:.0f} inches across, which leaves no room for "
+            "the other pieces under CR-2 and CR-3. Ask for fewer cows, or a larger table.width, "
+            "table.depth and long.",
+            key="cows",
+        )
     raise InputError(
         f"found no room for {counts[kind]} such pieces under CR-2 and "
-        "CR-3. Ask for fewer pieces or cows, or a larger table.width, table.depth or long.",
+        "CR-3. Ask for fewer pieces, or a larger table.width, table.depth or long.",
         key=f"table.{COUNT_KEYS[kind]}",
     )
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hueandcry import model
+from hueandcry import agents, model
 from hueandcry.model import Floats, InputError, Ints, Json, Landscape, Rule, Scene, Terrain
 
 from . import contact, scene, scoring
@@ -84,7 +84,13 @@ class Chase(ChaseState):
     def terrain_from_map(cls, path: Path, settings: ChaseSettings) -> Terrain:
         latitude, longitude = settings.latitude, settings.longitude
         centre = None if latitude is None or longitude is None else (latitude, longitude)
-        return model.read_map(path, centre=centre, quarter=town_size(settings))
+        side = None if settings.driving_side == "local" else settings.driving_side
+        return model.read_map(path, centre=centre, quarter=town_size(settings), driving_side=side)
+
+    @classmethod
+    def counts_for_map(cls, terrain: Terrain, settings: ChaseSettings) -> dict[str, int]:
+        counts = settings.civilians, settings.cars
+        return agents.crowd_that_fits(terrain, *counts, model.PERSON_RADIUS, flowing=True)
 
     def stepping(self) -> Ints | None:
         contact.let_go(self)

@@ -1,6 +1,6 @@
 """The settings of a chase. How people behave is in their own parameters."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import model_validator
 
@@ -52,6 +52,9 @@ class ChaseSettings(LiveSettings):
     )
     longitude: float | None = setting(
         None, "The middle of the part cut from a map.", "C-2", ge=-180, le=180, set_up=True
+    )
+    driving_side: Literal["local", "left", "right"] = setting(
+        "local", "The side that cars keep to on a map.", "C-2", set_up=True
     )
 
     @model_validator(mode="after")

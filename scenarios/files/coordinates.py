@@ -137,6 +137,11 @@ def _system_of(drawing: Drawing, stated: str | CRS | None, wanted: str) -> str |
                 f"{size}, as in degrees, but the coordinates lie off the globe. Longitude (within "
                 "±180) comes first, then latitude (within ±90)."
             )
+    elif in_range and 0 < across < _SURELY_DEGREES:
+        raise InputError(
+            f"{size}, so the coordinates look like degrees of longitude and latitude, not "
+            f'{system.name}. Set unit = "degree" under [terrain].'
+        )
     return system
 
 

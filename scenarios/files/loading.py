@@ -1,6 +1,7 @@
 """Turns a built-in name or a TOML file into a Scenario."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -120,7 +121,30 @@ def read_scenario(
     if settings is None or len(problems) > before:
         return Reading(None, problems, partial)
     scenario = Scenario(name, rules, settings, terrain, str(title), parameters, policies)
+    if street_map or "map" in own:
+        built_in = folder in {file.parent for file in built_in_files().values()}
+        with problems.under():
+            scenario = _fitted(scenario, {*changes, *(() if built_in else given)})
     return Reading(scenario, problems, partial)
+
+
+def _fitted(scenario: Scenario, chosen: set[str]) -> Scenario:
+    """The scenario with the counts that the user has not `chosen` lowered to suit its map."""
+    settings, terrain = scenario.settings, scenario.terrain
+    assert terrain
+    fewer = {
+        key: count
+        for key, count in scenario.rules.counts_for_map(terrain, settings).items()
+        if count < getattr(settings, key) and fold_key(key) not in map(fold_key, chosen)
+    }
+    if not fewer:
+        return scenario
+    notes = [
+        f"There is too little room for {getattr(settings, key):,} {key}, so {count:,} play."
+        for key, count in fewer.items()
+    ]
+    terrain = replace(terrain, notes=(*terrain.notes, *notes))
+    return replace(scenario.changed(fewer), terrain=terrain)
 
 
 def _take_players(

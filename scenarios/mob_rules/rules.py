@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from hueandcry import model
+from hueandcry import agents, model
 from hueandcry.model import Game, InputError, Landscape, Rule, Terrain
 
 from .choices import check_answer, list_options
@@ -15,7 +15,7 @@ from .policies.hider import Crafty
 from .policies.pursuer import Hostile, Watchful
 from .scene import scene_for
 from .scoring import count_metrics, count_scores
-from .set_up import deploy, lay_out
+from .set_up import base_radius, deploy, lay_out
 from .settings import MobSettings
 from .spawning import take_off, take_on
 from .state import HIDER, KINDS, PURSUER, STATES, Hunt
@@ -242,7 +242,14 @@ class MobRules(Hunt):
     def terrain_from_map(cls, path: Path, settings: MobSettings) -> Terrain:
         latitude, longitude = settings.latitude, settings.longitude
         centre = None if latitude is None or longitude is None else (latitude, longitude)
-        return model.read_map(path, _TABLE if settings.place == "table" else None, centre)
+        table = _TABLE if settings.place == "table" else None
+        side = None if settings.driving_side == "local" else settings.driving_side
+        return model.read_map(path, table, centre, driving_side=side)
+
+    @classmethod
+    def counts_for_map(cls, terrain: Terrain, settings: MobSettings) -> dict[str, int]:
+        radius, flowing = base_radius(terrain), settings.motion == "flowing"
+        return agents.crowd_that_fits(terrain, settings.civilians, settings.cars, radius, flowing)
 
     def __init__(self, game: Game) -> None:
         super().__init__(game, lay_out(game))

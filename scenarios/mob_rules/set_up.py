@@ -19,6 +19,7 @@ from hueandcry.model import (
     Option,
     Play,
     Point,
+    Terrain,
     as_points,
     on_table,
 )
@@ -28,6 +29,11 @@ from .settings import MobSettings
 from .state import CAR, HIDER, PURSUER, STATE, Hunt, Layout, Site
 
 _FEWEST_CIVILIANS = 30
+
+
+def base_radius(terrain: Terrain) -> float:
+    """That of a miniature's base on a table, and of a person in a town."""
+    return 0.5 if terrain.unit == "inch" else model.PERSON_RADIUS
 
 
 def lay_out(game: Game) -> Layout:
@@ -41,7 +47,7 @@ def lay_out(game: Game) -> Layout:
         warnings.warn(few, stacklevel=1)
         game.log("MR-1", f"A thin crowd: {few}")
     walks, roads, inch = terrain.streets.on_foot, terrain.streets.by_car, INCH / terrain.metres
-    radius = 0.5 if terrain.unit == "inch" else model.PERSON_RADIUS
+    radius = base_radius(terrain)
     middle, from_middle = _middle(walks, settings.cordon * inch)
     hunted = from_middle <= settings.cordon * inch  # MR-C2
 

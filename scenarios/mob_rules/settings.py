@@ -121,6 +121,9 @@ class MobSettings(Settings):
     longitude: float | None = setting(
         None, "The middle of a table cut from a map.", "MR-C1", ge=-180, le=180, set_up=True
     )
+    driving_side: Literal["local", "left", "right"] = setting(
+        "local", "The side that cars keep to on a map.", "MR-C1", set_up=True
+    )
     cordon: float = setting(
         200, "The hunt is within this walk of the middle.", "MR-C2", ge=12, le=10_000, set_up=True
     )
@@ -136,6 +139,9 @@ class MobSettings(Settings):
             )
         if self.groups and self.motion != "flowing":
             raise InputError('people walk in company only with motion = "flowing"', key="groups")
+        if self.civilians + self.cars + self.pursuers > MOST_FIGURES:
+            too_many = f"with the pursuers, more figures than the limit of {MOST_FIGURES:,}"
+            raise InputError(too_many, key=("civilians", "cars"))
         if (self.latitude is None) != (self.longitude is None):
             raise InputError("give both or neither", key=("latitude", "longitude"))
         if len(self.pursuers_at) > self.pursuers:

@@ -9,7 +9,7 @@ from maps.towns import Town, crossroads, untidy
 from pyproj import Geod
 from support import shared
 
-from hueandcry.model import INCH, InputError
+from hueandcry.model import INCH
 from hueandcry.model.maps import read_map
 
 pytestmark = pytest.mark.one_python
@@ -226,13 +226,13 @@ def test_an_untidy_town_is_sound(tmp_path, seed):
     check(read_map(untidy(seed).save(tmp_path / "town.osm"), 36 if seed % 3 == 0 else None))
 
 
-def test_a_map_of_paths_alone_is_a_town_but_not_a_table(tmp_path):
+def test_a_map_of_paths_alone_is_a_town_or_a_table_without_cars(tmp_path):
     town = Town()
-    town.way((0, 0), (30, 5), highway="footway")
+    town.way((0, 0), (90, 5), highway="footway")
     path = town.save(tmp_path / "town.osm")
     check(read_map(path))
-    with pytest.raises(InputError, match="no street for cars"):
-        read_map(path, 36)
+    check(table := read_map(path, 36))
+    assert not table.streets.roads
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from threading import Thread
 
 import uvicorn
 
-from hueandcry.model import InputError, Scenario, match_name
+from hueandcry.model import InputError, Scenario, match_name, printable
 
 from .guard import guarded, is_loopback
 from .runs import Run
@@ -68,7 +68,7 @@ def _tried(setup: Setup) -> Setup:
     """`setup` with its names spelled properly, once a game has been made from it."""
     game = setup.game()
     for note in game.terrain.notes:
-        print(note, file=sys.stderr)
+        print(printable(note), file=sys.stderr)
     given = {match_name(key, game.parameters, "parameter") for key in setup.scenario.parameters}
     scenario = replace(setup.scenario, parameters={key: game.parameters[key] for key in given})
     return replace(setup, scenario=scenario, policies=game.policy_names, agents=game.agent_names)

@@ -58,11 +58,16 @@ def write_pedpy(playhead: Playhead, out: Path) -> None:
         rate = float(f"{1 / np.median(gaps):.4g}")
 
     def frames() -> Iterator[dict[str, Any]]:
+        before, last_seen = np.empty(0, np.int64), np.empty((0, 2))
         for number in range(int(playhead.end * rate + 1e-3) + 1):
             moment = playhead.at(number / rate)
             rows = np.flatnonzero(moment.shown & (moment.frame.half_length == 0))
-            x, y = (moment.xy[rows] * terrain.metres).round(4).T
-            yield {"id": rows, "frame": np.full(len(rows), number), "x": x, "y": y, "z": 0 * rows}
+            # PedPy misses a crossing in a track's last step, so who leaves stays one frame more.
+            gone = np.setdiff1d(before, rows, assume_unique=True)
+            ids, xy = np.append(rows, gone), np.vstack([moment.xy[rows], last_seen[gone]])
+            x, y = (xy * terrain.metres).round(4).T
+            yield {"id": ids, "frame": np.full(len(ids), number), "x": x, "y": y, "z": 0 * ids}
+            before, last_seen = rows, moment.xy
 
     # PedPy takes the first frame rate that it finds in the comments, and the last unit.
     comments = (

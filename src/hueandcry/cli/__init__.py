@@ -51,5 +51,5 @@ def main() -> None:
 
 
 def _fail(message: str) -> None:
-    print(f"hueandcry: {message}", file=sys.stderr)
+    print("hueandcry:", "\n".join(map(model.printable, message.split("\n"))), file=sys.stderr)
     sys.exit(2)

@@ -55,7 +55,7 @@ def check(
         model.match_name(draw.suffix, [".png"], "type of picture")
     problems, terrain, game = scenarios.check(file, seed, *options.players(policies, agents))
     for note in terrain.notes if terrain else ():
-        print(note, file=sys.stderr)
+        print(model.printable(note), file=sys.stderr)
     if draw and terrain:
         with model.atomic_write(draw, force) as draft:
             viz.draw_set_up(terrain, game, Path(file).name, draft)

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from hueandcry import lab, viz
-from hueandcry.model import GAME_SECONDS, InputError
+from hueandcry.model import GAME_SECONDS, InputError, printable
 
 from . import options
 
@@ -239,7 +239,9 @@ def _print_finding(finding: "lab.Finding") -> None:
 def _print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], decimals: int = 10) -> None:
     lines = [
         [
-            lab.format_value(round(value, decimals) if isinstance(value, float) else value)
+            printable(
+                lab.format_value(round(value, decimals) if isinstance(value, float) else value)
+            )
             for value in row
         ]
         for row in (header, *rows)

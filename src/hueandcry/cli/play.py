@@ -48,7 +48,7 @@ def rules(
                 allowed = f" ({info.low:g} to {info.high:g})"
             say(f"{info.key} = {json.dumps(info.value):.60}{allowed}  {info.doc}", "cyan", 4)
 
-    say(loaded.title, "bold", 0)
+    say(model.printable(loaded.title), "bold", 0)
     for side in loaded.rules.sides:
         say(f"{side} policies: {', '.join(model.policies_of(loaded.rules, side))}")
     say_values(info for info in described if not info.rule)
@@ -82,7 +82,7 @@ def run(
     game = model.Game(loaded, seed, *options.players(policies, agents))
     progress = Console(stderr=True)
     for note in game.terrain.notes:
-        progress.print(note, markup=False, highlight=False, soft_wrap=True)
+        progress.print(model.printable(note), markup=False, highlight=False, soft_wrap=True)
     recorder = model.Recorder(game, record, force) if record else nullcontext()
     with _placing_ctrl_c(), recorder, progress.status("Setting up") as status:
         while game.running:
@@ -94,12 +94,14 @@ def run(
         return
     for event in game.events:
         if event.moment:
-            print(f"Turn {event.turn:<3} {event.rule:<7} {event.text}")
+            print(f"Turn {event.turn:<3} {event.rule:<7} {model.printable(event.text)}")
     outcome = f"won by {result.winner}" if result.winner else "drawn" if game.sides else "over"
     print(f"\n{result.scenario}, seed {seed}: {outcome} after {result.turns} turns.")
     scores = {f"{side} score": score for side, score in result.scores.items()}
     for key, value in (scores | result.metrics | {"digest": result.digest}).items():
-        print(f"  {key:<28}{round(value, 3) if isinstance(value, float) else value}")
+        print(
+            f"  {model.printable(key):<28}{round(value, 3) if isinstance(value, float) else value}"
+        )
 
 
 @contextmanager

@@ -3,8 +3,9 @@
 import csv
 import io
 import json
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -118,6 +119,20 @@ class _Table:
         lines = (self._lines(self._rows_of(outcome)) for outcome in outcomes())
         _replace(self._file, chain([csv_lines([self._columns])], lines))
 
+    @contextmanager
+    def unless_locked(self) -> Iterator[None]:
+        """Excel locks a file that it shows. The sweep goes on, and makes it again at its end."""
+        try:
+            yield
+        except (PermissionError, InputError) as error:
+            if not isinstance(error.__context__ or error, PermissionError):
+                raise
+            warnings.warn(
+                f"{self._file} is locked and falls behind. If it still is when the sweep ends, "
+                "close it and run the sweep again; no game is lost.",
+                stacklevel=1,
+            )
+
     def _lines(self, rows: Iterable[Row]) -> bytes:
         return csv_lines(map(row.get, self._columns) for row in rows)
 
@@ -176,7 +191,7 @@ class Journal:
             line = outcome.model_dump_json(exclude_defaults=True).encode() + b"\n"
             self._note(outcome, _append(self.folder / GAMES, line))
             for table in self._tables:
-                with suppress(PermissionError):  # Excel locks a table; it is made again at the end
+                with table.unless_locked():
                     if not table.add(outcome):
                         table.write(self._in_order)
 
@@ -184,7 +199,8 @@ class Journal:
         """Make runs.csv and series.csv afresh, in the order of cells and seeds."""
         with self._saving():
             for table in self._tables:
-                table.write(self._in_order)
+                with table.unless_locked():
+                    table.write(self._in_order)
 
     def _note(self, outcome: Outcome, offset: int) -> None:
         run = outcome.seed - self.definition.seeds(outcome.cell).start

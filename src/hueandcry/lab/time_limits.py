@@ -11,11 +11,12 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from types import FrameType
 from typing import BinaryIO
 
 from numba.core import event
 
-from hueandcry.model import is_users_file
+from hueandcry.model import is_users_file, unsafe_to_raise
 
 GRACE_SECONDS = 2.0
 """How long after the alarm a worker is ended."""
@@ -68,8 +69,10 @@ def _unescaped(text: str) -> str:
     )
 
 
-def _ring(number: int, frame: object) -> None:
-    raise OutOfTime
+def _ring(number: int, frame: FrameType | None) -> None:
+    if not unsafe_to_raise(frame):
+        raise OutOfTime
+    signal.setitimer(signal.ITIMER_REAL, 0.002)
 
 
 class _Clock(event.Listener):

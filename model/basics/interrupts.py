@@ -1,0 +1,40 @@
+"""Keeps Ctrl-C from landing where compiled code would crash on it, or lose it."""
+
+import _thread
+import signal
+import threading
+from types import FrameType
+
+_RETRY_SECONDS = 0.002
+_UNINTERRUPTIBLE = {
+    # Numba finds the types of a kernel's arguments and builds its results through these, and does
+    # not check whether they failed.
+    *("typeof_pyval", "_numba_unpickle"),
+    # An exception in these is printed and dropped.
+    *("_raw_object_cache_notify", "_raw_object_cache_getbuffer", "__del__"),
+    "_remove_drafts",
+}
+
+
+def unsafe_to_raise(frame: FrameType | None) -> bool:
+    """Whether a signal's handler must not raise an exception in this frame."""
+    if frame and frame.f_globals.get("__name__", "").startswith("namedtuple_"):
+        return True  # a kernel may be making its result
+    while frame and frame.f_code.co_name not in _UNINTERRUPTIBLE:
+        frame = frame.f_back
+    return frame is not None
+
+
+def guard_ctrl_c() -> None:
+    """Stand in for Python's own handler, if that is in place. Notebooks reset it for each cell."""
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    if in_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    if not unsafe_to_raise(frame):
+        raise KeyboardInterrupt
+    retry = threading.Timer(_RETRY_SECONDS, _thread.interrupt_main)
+    retry.daemon = True
+    retry.start()
