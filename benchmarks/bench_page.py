@@ -89,16 +89,18 @@ def measure(quick: bool) -> list[Row]:
     with dashboard("city", "--set", f"civilians={people}") as page:
         page.wait_for_function(f"{PLAYER}?.time > {seconds / 4}")
         before = page.evaluate(clocks)
-        ours = page.evaluate(RATE, [f"{PLAYER}.focus.pose.time", seconds])
+        pictures = page.evaluate(RATE, [f"{PLAYER}.focus.pose.time", seconds])
         played, waited = (b - a for a, b in zip(before, page.evaluate(clocks), strict=True))
+        passed = f"{PLAYER}.focus.reel.times.findLastIndex((time) => time <= {PLAYER}.time)"
+        states = page.evaluate(RATE, [passed, seconds])
         pause = max(_pause(page) for _ in range(clicks))
     drawing = Row(
-        f"The page, {people:,} people in a live city, no GPU",
-        f"{ours:.0f} pictures a second, at {played / waited:.2f} of real time",
+        f"The page, {people:,} people in a live city, no GPU: pictures a second",
+        f"{pictures:.0f}, at {played / waited:.2f} of real time",
     )
+    news = Row("New states of the model that it shows a second", f"{states:.1f}")
     if not quick:
         stock = _stock(people, seconds)
-        peer = (f"stock SolaraViz: {stock:.2f}", f"{ours / stock:.0f}×", "at least 30×")
-        drawing = Row(*drawing[:2], *peer, ours >= 30 * stock)
+        news = Row(*news[:2], f"stock SolaraViz: {stock:.2f}", f"{states / stock:.1f}×")
     what = f"From a click on Pause to a still picture, the slowest of {clicks}"
-    return [drawing, Row(what, f"{pause:.0f} ms", target="under 100 ms", met=pause < 100)]
+    return [drawing, news, Row(what, f"{pause:.0f} ms", target="under 100 ms", met=pause < 100)]

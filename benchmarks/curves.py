@@ -26,6 +26,7 @@ def _panel(
 ) -> None:
     """A family's files with their bands, over a curve of generated layouts."""
     chosen = [it for it in EXPERIMENTS if it.name.startswith(family)]
+    chosen = [it for it in chosen if it.measure is chosen[0].measure]
     runs = np.array([[chosen[0].measure(Tracks(make(x), seed)) for seed in SEEDS] for x in values])
     axes.fill_between(values, runs.min(1), runs.max(1), color=_OURS, alpha=0.15, linewidth=0)
     axes.plot(values, np.median(runs, 1), color=_OURS, label="Model, generated layouts")
@@ -42,14 +43,16 @@ def _panel(
 
 
 def main() -> None:
-    figure = Figure((12, 4.2), layout="constrained")
-    gates, corridors, both_ways = figure.subplots(1, 3)
-    widths = (0.5, 0.6, 0.7, 0.8, 1, 1.2, 1.5, 2, 2.5, 3)
+    figure = Figure((15, 4.2), layout="constrained")
+    gates, corners, corridors, both_ways = figure.subplots(1, 4)
+    widths = (0.5, 0.6, 0.8, 1, 1.5, 2, 3, 4, 5)
     _panel(gates, "gate", layouts.gate, widths, ("Gates", "Width (m)", "Persons a second"))
-    densities = (0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5)
+    labels = ("Corners, full (line) or fed at 3 a second (dot)", "Width (m)", "Persons a second")
+    _panel(corners, "corner", layouts.corner, (2, 3, 4, 5, 6), labels)
+    densities = (0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 5, 6)
     labels = ("Corridors", "Persons a square metre", "Speed (m/s)")
     _panel(corridors, "corridor", layouts.corridor, densities, labels)
-    density = np.linspace(0.3, 4.5)
+    density = np.linspace(0.3, 5.4)
     weidmann = 1.34 * (1 - np.exp(-1.913 * (1 / density - 1 / 5.4)))
     corridors.plot(density, weidmann, "--", color="grey", label="Weidmann's formula")
     labels = ("Two-way flow", "Persons entering a metre of width a second", "Speed (m/s)")

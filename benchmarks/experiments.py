@@ -56,7 +56,7 @@ class Tracks(Watcher):
         return speeds[speeds.x.between(*x) & time.between(*seconds)]
 
 
-def seconds_for_40_metres(tracks: Tracks) -> float:
+def last_arrival(tracks: Tracks) -> float:
     return tracks.metrics["last_arrival"]
 
 
@@ -115,7 +115,7 @@ class Experiment(NamedTuple):
 
 
 EXPERIMENTS = (
-    Experiment("lone-walker", seconds_for_40_metres, "s", (), (26, 34)),
+    Experiment("lone-walker", last_arrival, "s", (), (26, 34)),
     Experiment("gate-0.5", gate_flow, "persons/s", (1.15,), (0.92, 1.38)),
     Experiment("gate-1.0", gate_flow, "persons/s", (1.85, 1.90), (1.62, 2.19)),
     Experiment("gate-2.0", gate_flow, "persons/s", (3.55, 3.91), (3.02, 4.50)),

@@ -16,7 +16,8 @@ from .build import build, notes_of
 from .clearance import Clearance
 from .plan import LANE, MOST_WAYS, TABLE, TOWN, Path, Plan, Street, least_width, polygons, run_on
 
-_MOST_LATTICE_NODES = 250_000
+_LEAST_NODES, _NODES_A_VERTEX, _MOST_NODES = 10_000, 100, 250_000
+"""The lattice over open ground may have so many nodes, so its cost follows what is drawn."""
 
 
 class CentreLine(NamedTuple):
@@ -63,7 +64,9 @@ def drawn_streets(terrain: Terrain, centre_lines: Sequence[CentreLine] = ()) -> 
     if not plan.streets:
         plan.places.append(Feature("sidewalk", plan.outline))
     open_ground = plan.union("sidewalk").area + plan.union("public").area
-    step = max(scale.foot_step, sqrt(open_ground / _MOST_LATTICE_NODES))
+    drawn = [plan.outline, *(it.shape for it in terrain.features), *(it.line for it in lines)]
+    nodes = _LEAST_NODES + _NODES_A_VERTEX * shapely.get_num_coordinates(drawn).sum()
+    step = max(scale.foot_step, sqrt(open_ground / min(nodes, _MOST_NODES)))
     built, tally = build(plan, scale._replace(foot_step=step))
     if not (built.streets and built.streets.sidewalks):
         raise InputError("there is no ground wide enough to walk on.", key="terrain")

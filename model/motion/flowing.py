@@ -17,7 +17,7 @@ from .traffic.traffic import Traffic
 from .walking.aiming import aim
 from .walking.barriers import Cars
 from .walking.gait import CONTACT, WALKER, Gait, StepParameters, step_parameters
-from .walking.neighbours import line_up, usual_reach
+from .walking.neighbours import line_up, room_for, usual_reach
 from .walking.running import dash, plan
 from .walking.stepping import step
 from .walking.threads import Threads
@@ -37,7 +37,7 @@ class Flowing(Motion):
 
     Figures with no order stand, but give way to one who has been held up by them. A step has
     three stages: aim, sort into the neighbour grid, move. Each reads the old state and writes the
-    new, so neither the order of the rows nor the number of threads matters.
+    new, so the number of threads does not matter.
 
     `steps_per_second` is rounded up so that ticks and frames fall on whole steps.
     """
@@ -109,8 +109,7 @@ class Flowing(Motion):
                 rows = self._step(threads, cars, params)
                 self._steps += 1
                 if self._steps % tick == 0 or done % frame == 0:
-                    f = game.figures
-                    lost = report(self._walkers, rows, self._nodes[0], f.heading, f.node)
+                    lost = self._report(threads, rows)
                     if self._steps % tick == 0 and len(lost):
                         self._show_the_way(lost)
                 if done % frame:
@@ -135,7 +134,12 @@ class Flowing(Motion):
         if len(self._points) > 1:
             self._points, self._nodes = [np.vstack(self._points)], [np.hstack(self._nodes)]
         xy, points = f.xy, self._points[0]
-        rows, runners, widest = muster(walkers, self._columns(), walls, params.metre)
+        on_foot, running = np.empty((2, len(xy)), np.bool_)
+        columns, metre = self._columns(), params.metre
+        widest = max(
+            threads.share(muster, len(xy), walkers, columns, walls, metre, on_foot, running)
+        )
+        rows, runners = np.flatnonzero(on_foot), np.flatnonzero(running)
         threads.share(
             aim,
             len(rows),
@@ -149,14 +153,22 @@ class Flowing(Motion):
             cars,
             params,
         )
-        grid = grid_of(xy, rows, usual_reach(widest, params))
-        bodies = line_up(walkers, grid, widest)
+        bodies = room_for(grid_of(xy, rows, usual_reach(widest, params)), widest)
+        threads.share(line_up, len(rows), walkers, bodies)
         if len(runners):
             threads.share(plan, len(runners), runners, walkers, bodies, walls, cars, params)
         threads.share(step, len(rows), walkers, bodies, xy, walls, cars, params)
         if len(runners):
             dash(runners, walkers, bodies, xy, params)
         return rows
+
+    def _report(self, threads: Threads, rows: Ints) -> Ints:
+        """Write the headings and nodes of `rows` into the figures. Returns those who are lost."""
+        f, lost = self.game.figures, np.empty(len(rows), np.bool_)
+        threads.share(
+            report, len(rows), rows, self._walkers, self._nodes[0], f.heading, f.node, lost
+        )
+        return rows[lost]
 
     def _columns(self) -> Columns:
         f = self.game.figures
@@ -167,11 +179,12 @@ class Flowing(Motion):
         """Take in the figures that have been added."""
         figures = self.game.figures
         if added := len(figures) - len(self._walkers):
-            fresh = np.zeros(added, WALKER)
+            known, self._walkers = self._walkers, np.zeros(len(figures), WALKER)
+            self._walkers.view(np.uint8)[: known.nbytes] = known.view(np.uint8)
+            fresh = self._walkers[len(known) :]
             fresh["x"], fresh["chase"] = NOWHERE, -1
             fresh["acceleration"] = fresh["turn_rate"] = fresh["bend_speed"] = np.inf
             self._hold = np.append(self._hold, np.zeros(added, np.bool_))
-            self._walkers = np.concatenate([self._walkers, fresh], dtype=WALKER)
             if self.traffic is None and figures.half_length.any():
                 self.traffic = Traffic(self.game)
 

@@ -3,7 +3,7 @@
 The neighbour grid holds a point in one cell. A segment is listed in every cell that it crosses.
 """
 
-from math import floor, inf, sqrt
+from math import inf, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,7 +50,7 @@ def walls_of(area: Any) -> Walls:
 
 @inner
 def _index(offset: float, cell: float, count: int) -> int:
-    return floor(min(max(offset / cell, 0.0), count - 1.0))
+    return int(min(max(offset * (1 / cell), 0.0), count - 1.0))
 
 
 @inner
@@ -64,9 +64,9 @@ def _cells(w: Walls, row: int, ax: float, ay: float, bx: float, by: float) -> tu
     """The run of cells that a line touches in one row of the grid."""
     xa, xb = ax, bx
     if abs(by - ay) > NUDGE:
-        bottom = w.y0 + row * w.cell - NUDGE
-        xa = ax + (bx - ax) * min(max((bottom - ay) / (by - ay), 0.0), 1.0)
-        xb = ax + (bx - ax) * min(max((bottom + w.cell + 2 * NUDGE - ay) / (by - ay), 0.0), 1.0)
+        bottom, per_rise = w.y0 + row * w.cell - NUDGE, 1 / (by - ay)
+        xa = ax + (bx - ax) * min(max((bottom - ay) * per_rise, 0.0), 1.0)
+        xb = ax + (bx - ax) * min(max((bottom + w.cell + 2 * NUDGE - ay) * per_rise, 0.0), 1.0)
     left = _index(min(xa, xb) - w.x0 - NUDGE, w.cell, w.columns)
     right = _index(max(xa, xb) - w.x0 + NUDGE, w.cell, w.columns)
     return row * w.columns + left, row * w.columns + right + 1
@@ -100,19 +100,18 @@ def hit(w: Walls, ax: float, ay: float, bx: float, by: float, enough: float) -> 
     """How far along a→b (0 to 1) the first wall is, or infinity. Any hit under `enough` will do."""
     best, dx, dy = inf, bx - ax, by - ay
     low, high = _rows(w, ay, by)
-    for row in range(low, high):
-        left, right = _cells(w, row, ax, ay, bx, by)
+    for k in range(high - low):
+        left, right = _cells(w, low + k if dy > 0.0 else high - 1 - k, ax, ay, bx, by)
         for item in range(w.first[left], w.first[right]):
             s = w.items[item]
             px, py = w.segments[s, 0] - ax, w.segments[s, 1] - ay
             qx, qy = w.segments[s, 2] - ax, w.segments[s, 3] - ay
             side_p, side_q = dx * py - dy * px, dx * qy - dy * qx
-            if side_p * side_q <= 0.0 and side_p != side_q:
-                t = (px * qy - py * qx) / (side_q - side_p)
-                if 0.0 <= t <= 1.0 and t < best:
-                    best = t
-                    if best < enough:
-                        return float(best)
+            t = (px * qy - py * qx) / (side_q - side_p)
+            if (side_p * side_q <= 0.0) & (t >= 0.0) & (t <= 1.0) & (t < best):
+                best = t
+                if best < enough:
+                    return float(best)
     return best
 
 

@@ -67,7 +67,7 @@ class Journeys:
         self.bound: Ints = np.empty(0, np.int64)
         self._queues = np.zeros((1, 1), np.float32)
         self.held_up: Floats = np.empty(0)
-        """The share of his free speed that each lost in the last turn."""
+        """How nearly each stood still in the last turn, from 0 to 1."""
         self._waiting: dict[int, tuple[float, Floats]] = {}  # until when, and the spot further in
 
     def _places(self, crowd: Crowd, key: str) -> Iterator[tuple[str, Any]]:
@@ -84,6 +84,11 @@ class Journeys:
 
     def set_out(self, rows: Ints) -> None:
         self.bound[rows] = self._goal_of[self.stage[rows]]
+
+    def choose_ways(self, rows: Ints) -> None:
+        """Have `rows` settle on a way before they take a step."""
+        for choice, some in self._by_size(rows):
+            choice.routes(some, self.game.figures.xy, self.bound, 0.0, self._queues, 0.0, 0)
 
     def give_up(self, row: int) -> None:
         self.bound[row] = -1

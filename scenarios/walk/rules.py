@@ -32,6 +32,7 @@ from .settings import Crowd, WalkSettings
 from .starts import Area, Entrance, Taken, check_starts, cut_off_from
 
 _WAITING, _WALKING, _ARRIVED = range(3)
+_QUEUING = 0.6  # the share of his free speed below which someone begins to count as standing
 _MOST_CROWDS_LISTED = 8
 
 
@@ -97,6 +98,7 @@ class Walk(Rulebook[WalkSettings]):
         self.speed_now = 0.0
         self.journeys.set_out(self._walking())
         self._enter(0.0)
+        self.journeys.choose_ways(self._walking())
 
     def _add(self, crowds: tuple[Crowd, ...]) -> list[int]:
         """Add everybody, and return each crowd's size. `starts` have first call on the floor."""
@@ -154,7 +156,9 @@ class Walk(Rulebook[WalkSettings]):
         if len(walking) and game.clock > start:
             gone = (figures.xy - before).take(walking, axis=0)
             speeds = np.sqrt(gone[:, 0] ** 2 + gone[:, 1] ** 2) / (game.clock - start)
-            journeys.held_up[walking] = (1 - speeds / (figures.speed[walking] + 1e-9)).clip(0)
+            journeys.held_up[walking] = (
+                1 - speeds / (_QUEUING * figures.speed[walking] + 1e-9)
+            ).clip(0)
             self.speed_now = float(speeds.mean())
         left = np.count_nonzero(figures.state <= _WALKING)
         if not left:

@@ -83,7 +83,7 @@ def test_crowds_far_apart_walk_alike():
 def test_threads_do_not_change_the_result(monkeypatch):
     def digest(threads):
         monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
-        return hc.Game(hc.load("plaza", {"people": 5000, "seconds": 6})).run().digest
+        return hc.Game(hc.load("plaza", {"people": 7500, "seconds": 6})).run().digest
 
     assert digest(1) == digest(2) == digest(3)
 

@@ -52,3 +52,8 @@ def test_with_no_roads_people_walk_all_the_open_ground():
 def test_a_drawing_with_nowhere_to_stand_is_refused():
     with pytest.raises(InputError, match="terrain: there is no ground"):
         drawn_streets(Terrain(box(0, 0, 24, 24), (house(0, 0, 24, 23.5),)))
+
+
+def test_the_lattice_over_empty_ground_does_not_grow_with_its_area():
+    terrain = Terrain(box(0, 0, 5000, 5000), unit="metre")
+    assert len(drawn_streets(terrain).streets.sidewalks) < 12_000

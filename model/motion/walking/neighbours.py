@@ -1,16 +1,16 @@
 """The second stage of a step: a copy of what others see of each walker, sorted by place."""
 
+from math import floor
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from ...basics.arrays import Floats, Ints
+from ...basics.arrays import Floats
 from ...basics.kernels import inner, kernel
 from ...space.grid import Grid, cells_near, run
 from .gait import RUNNING, Record, Records, StepParameters
-from .simd import LANES, Flags, Lanes, bits, first, flags, load, offsets
+from .simd import LANES, Lanes, bits, list_bits, offsets, prefetch, where
 
 SIGHT = 2.0
 """The metres beyond its own body at which a walker notices others ahead."""
@@ -18,11 +18,16 @@ SIGHT = 2.0
 PRESS_REACH = 0.35
 """The metres beyond its own body at which it notices them on any side."""
 
-RADIUS, VX, VY, WANT_X, WANT_Y, PRESS, ROW = range(7)
+X, Y, RADIUS, VX, VY, WANT_X, WANT_Y, PRESS = range(LANES)
+
+_TILE = 128.0  # X and Y are places within a tile this wide, so that single floats hold them
+
+Indices = NDArray[np.int32]
 
 
 class Bodies(NamedTuple):
-    """Column k of `xy` and `traits` is the walker `grid.rows[k]`. No radius is above `widest`."""
+    """Column k of `xy` and line k of `traits` are the walker `grid.rows[k]`. No radius is above
+    `widest`."""
 
     xy: Floats
     traits: NDArray[np.float32]
@@ -30,68 +35,71 @@ class Bodies(NamedTuple):
     widest: float
 
 
-class Around(NamedTuple):
-    """Who a walker sees, in blocks of eight bodies, and which of them are close.
-
-    Each line of `blocks` has the block's first body, and a bit for each one seen.
-    """
-
-    blocks: Ints
-    close: Ints
-
-
 def usual_reach(widest: float, params: StepParameters) -> float:
     """The radius of the circle in which the widest walker looks round."""
     return 2 * widest + (SIGHT * params.metre + max(PRESS_REACH * params.metre, 2 * widest)) / 2
 
 
+def room_for(grid: Grid, widest: float) -> Bodies:
+    """Bodies for `line_up` to fill, with room at the end to read whole blocks."""
+    count = len(grid.rows)
+    xy = np.empty((2, count + LANES))
+    xy[:, count:] = 0.0
+    return Bodies(xy, np.empty((count, LANES), np.float32), grid, widest)
+
+
 @kernel
-def line_up(walkers: Records, grid: Grid, widest: float) -> Bodies:
-    """Copy the walkers in the grid's order, with room at the end to read whole blocks."""
-    size = len(grid.rows) + LANES
-    xy, traits = np.zeros((2, size)), np.zeros((ROW + 1, size), np.float32)
-    for k, row in enumerate(grid.rows):
-        me = walkers[row]
-        xy[0, k], xy[1, k], traits[RADIUS, k], traits[ROW, k] = me.x, me.y, me.radius, row
-        traits[VX, k], traits[VY, k], traits[PRESS, k] = me.vx, me.vy, max(me.press, me.urge)
-        traits[WANT_X, k], traits[WANT_Y, k] = me.want_x, me.want_y
-    return Bodies(xy, traits, grid, widest)
+def line_up(start: int, stop: int, walkers: Records, bodies: Bodies) -> None:
+    """Copy the walkers `bodies.grid.rows[start:stop]`."""
+    xy, traits, rows = bodies.xy, bodies.traits, bodies.grid.rows
+    for k in range(start, stop):
+        prefetch(walkers, rows[min(k + 2 * LANES, stop - 1)])
+        me = walkers[rows[k]]
+        xy[0, k], xy[1, k], traits[k, RADIUS] = me.x, me.y, me.radius
+        traits[k, X] = me.x - floor(me.x / _TILE) * _TILE
+        traits[k, Y] = me.y - floor(me.y / _TILE) * _TILE
+        traits[k, VX], traits[k, VY], traits[k, PRESS] = me.vx, me.vy, max(me.press, me.urge)
+        traits[k, WANT_X], traits[k, WANT_Y] = me.want_x, me.want_y
+
+
+@inner
+def between(mine: Lanes, theirs: Lanes) -> Lanes:
+    """The way from one X or Y to a neighbour's, which may be on the next tile."""
+    way = theirs - mine
+    return way - where(way > _TILE / 2, _TILE, where(way < -_TILE / 2, -_TILE, 0))
 
 
 @inner
 def look_round(
-    me: Record, bodies: Bodies, gap: float, params: StepParameters, room: Around
-) -> Around:
-    """Look in a circle that reaches far ahead and a little behind. Those within `gap` are close.
+    me: Record,
+    own: int,
+    bodies: Bodies,
+    gap: float,
+    params: StepParameters,
+    seen: Indices,
+    close: Indices,
+) -> tuple[int, int]:
+    """Look in a circle that reaches far ahead and a little behind. `me` is the body `own`.
 
-    The answer is written into `room`, which has a place for every body.
+    Lists the bodies `seen`, and as `close` at least those within `gap`. Returns both counts.
     """
     grid, behind = bodies.grid, max(PRESS_REACH * params.metre, 2 * me.radius)
     ahead = max(SIGHT * params.metre, min(me.pace, RUNNING * params.metre) * params.time_gap)
     ahead = max(ahead, behind) if me.going else behind
     reach = me.radius + bodies.widest + (ahead + behind) / 2
+    within = me.radius + bodies.widest + gap
     x, y = me.want_x * (ahead - behind) / 2, me.want_y * (ahead - behind) / 2
     left, right, low, high = cells_near(grid, me.x + x, me.y + y, reach)
-    blocks = close = 0
+    sees = feels = 0
     for line in range(low, high):
         k, stop = run(grid, line, left, right)
         while k < stop:
             dx, dy = offsets(bodies.xy, 0, k, me.x), offsets(bodies.xy, 1, k, me.y)
-            seen = first(stop - k) & ((dx - x) * (dx - x) + (dy - y) * (dy - y) < reach * reach)
-            seen = seen & ~(load(bodies.traits, ROW, k) == me.row)
-            room.blocks[blocks, 0], room.blocks[blocks, 1] = k, bits(seen)
-            blocks += bits(seen) != 0
-            within = load(bodies.traits, RADIUS, k) + (me.radius + gap)
-            found = int(bits(seen & (dx * dx + dy * dy < within * within)))
-            while found:
-                room.close[close] = k + trailing_zeros(found)
-                found, close = found & (found - 1), close + 1
+            others = (1 << min(stop - k, LANES)) - 1 & ~(
+                int((own >= k) & (own < k + LANES)) << (own - k & 7)
+            )
+            others &= bits((dx - x) * (dx - x) + (dy - y) * (dy - y) < reach * reach)
+            sees += list_bits(seen, sees, k, others)
+            feels += list_bits(close, feels, k, others & bits(dx * dx + dy * dy < within * within))
             k += LANES
-    return Around(room.blocks[:blocks], room.close[:close])
-
-
-@inner
-def block(me: Record, bodies: Bodies, around: Around, b: int) -> tuple[int, Lanes, Lanes, Flags]:
-    """Where block b begins, the way from `me` to each of its bodies, and which are seen."""
-    k, seen = around.blocks[b, 0], flags(around.blocks[b, 1])
-    return k, offsets(bodies.xy, 0, k, me.x), offsets(bodies.xy, 1, k, me.y), seen
+    return sees, feels

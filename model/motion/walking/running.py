@@ -16,7 +16,7 @@ from ...space.walls import Walls
 from .barriers import Cars
 from .gait import RUNNING, TINY, Record, Records, StepParameters
 from .inertia import BRAKING, attainable, face, speed_of
-from .neighbours import RADIUS, ROW, VX, VY, Bodies
+from .neighbours import RADIUS, VX, VY, Bodies
 from .simd import LANES, Lanes, every, greater, least, lesser, load, root, where
 from .stepping import move, set_out
 
@@ -116,9 +116,9 @@ def _to_bodies(
     for line in range(low, high):
         start, stop = run(bodies.grid, line, left, right)
         for k in range(start, stop):
-            if traits[ROW, k] != me.row and not _is_sought(me, bodies, k):
-                dx, dy, width = xy[0, k] - me.x, xy[1, k] - me.y, me.radius + traits[RADIUS, k]
-                ux, uy = ex * speed - traits[VX, k], ey * speed - traits[VY, k]
+            if bodies.grid.rows[k] != me.row and not _is_sought(me, bodies, k):
+                dx, dy, width = xy[0, k] - me.x, xy[1, k] - me.y, me.radius + traits[k, RADIUS]
+                ux, uy = ex * speed - traits[k, VX], ey * speed - traits[k, VY]
                 soon = _to_disc(dx, dy, width * berth, ux, uy)
                 soonest = lesser(where(ex * dx + ey * dy > 0, soon, inf), soonest)
     return soonest * speed
@@ -128,9 +128,9 @@ def _to_bodies(
 def _is_sought(me: Record, bodies: Bodies, k: int) -> bool:
     """Whether body k is the quarry, or is where `me` is to stop."""
     if me.chase >= 0:
-        return bool(bodies.traits[ROW, k] == me.chase)
+        return bool(bodies.grid.rows[k] == me.chase)
     off = (bodies.xy[0, k] - me.aim_x) ** 2 + (bodies.xy[1, k] - me.aim_y) ** 2
-    return bool(me.ending and off < (me.radius + bodies.traits[RADIUS, k]) ** 2)
+    return bool(me.ending and off < (me.radius + bodies.traits[k, RADIUS]) ** 2)
 
 
 @inner
@@ -141,10 +141,10 @@ def _to_sought(me: Record, reach: float, bodies: Bodies, params: StepParameters)
     for line in range(low, high):
         start, stop = run(bodies.grid, line, left, right)
         for k in range(start, stop):
-            if traits[ROW, k] != me.row and _is_sought(me, bodies, k):
-                dx = xy[0, k] + traits[VX, k] * params.dt - me.x
-                dy = xy[1, k] + traits[VY, k] * params.dt - me.y
-                width = me.radius + traits[RADIUS, k]
+            if bodies.grid.rows[k] != me.row and _is_sought(me, bodies, k):
+                dx = xy[0, k] + traits[k, VX] * params.dt - me.x
+                dy = xy[1, k] + traits[k, VY] * params.dt - me.y
+                width = me.radius + traits[k, RADIUS]
                 nearest = lesser(_to_disc(dx, dy, width, every(me.ex), every(me.ey)), nearest)
     return float(least(nearest))
 

@@ -1,6 +1,6 @@
 """Eight-wide SIMD floats for numba kernels.
 
-Numba's own vectoriser gains nothing on loops as short as those. `Lanes` are eight single floats
+Numba's own vectoriser gains nothing on short loops over neighbours. `Lanes` are eight single floats
 that take `+ - * /`, `abs` and the functions below, with each other or with a plain number.
 Comparing them gives `Flags`, which take `& | ~`. Both exist only inside kernels.
 """
@@ -10,6 +10,7 @@ from collections.abc import Callable
 from itertools import product
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core.cgutils import get_item_pointer, get_or_insert_function
@@ -27,6 +28,7 @@ class _Vector(types.Type):
 
 _LANES, _FLAGS = _Vector("Lanes"), _Vector("Flags")
 _FLOATS, _INDICES = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
+_WORD = ir.IntType(64)
 _EITHER = (_LANES, types.Number)
 _intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
@@ -100,11 +102,24 @@ def _folded(join: Callable[..., Any]) -> Callable[..., Any]:
     return emit
 
 
-def _pointer(context: Any, code: Any, kind: Any, array: Any, line: Any, k: Any) -> Any:
-    first = get_item_pointer(
-        context, code, kind, context.make_array(kind)(context, code, array), [line, k]
-    )
-    return code.bitcast(first, ir.VectorType(context.get_data_type(kind.dtype), LANES).as_pointer())
+def _address(context: Any, code: Any, kind: Any, array: Any, *index: Any) -> Any:
+    array = context.make_array(kind)(context, code, array)
+    return get_item_pointer(context, code, kind, array, list(index))
+
+
+def _pointer(context: Any, code: Any, kind: Any, array: Any, *index: Any) -> Any:
+    eight = ir.VectorType(context.get_data_type(kind.dtype), LANES)
+    return code.bitcast(_address(context, code, kind, array, *index), eight.as_pointer())
+
+
+@_intrinsic
+def store(typing: Any, table: Any, line: Any, lanes: Any) -> Any:
+    """`table[line, :8] = lanes`, unchecked."""
+
+    def lower(context: Any, code: Any, signature: Any, values: Any) -> None:
+        code.store(values[2], _pointer(context, code, table, *values[:2], _WORD(0)), align=4)
+
+    return types.void(table, types.intp, _LANES), lower
 
 
 @_intrinsic
@@ -144,25 +159,71 @@ _lanewise(_llvm("llvm.fabs.v8f32"), _LANES, _LANES, function=abs)
 
 every = _lanewise(lambda code, a: a, _LANES, types.Number)
 """That number in every lane."""
-first = _lanewise(
-    lambda code, a: _compared("<")(code, _FLOATS([*range(LANES)]), a), _FLAGS, types.Number
-)
-"""Flags on that many lanes."""
 where = _lanewise(ir.IRBuilder.select, _LANES, _FLAGS, _EITHER, _EITHER)
 root = _lanewise(_llvm("llvm.sqrt.v8f32"), _LANES, _LANES)
 lesser = _lanewise(_chosen("<"), _LANES, _EITHER, _EITHER)
 greater = _lanewise(_chosen(">"), _LANES, _EITHER, _EITHER)
-total = _lanewise(_folded(ir.IRBuilder.fadd), types.float32, _LANES)
 least = _lanewise(_folded(_chosen("<")), types.float32, _LANES)
 bits = _lanewise(lambda code, a: code.bitcast(a, ir.IntType(LANES)), types.uint8, _FLAGS)
 """The flags as a number, the first lane in the lowest bit."""
 
 
+_SET_BITS = np.argsort(np.arange(256)[:, None] >> np.arange(LANES) & 1 == 0, 1, kind="stable")
+
+
 @_intrinsic
-def flags(typing: Any, number: Any) -> Any:
-    """The reverse of `bits`."""
+def list_bits(typing: Any, out: Any, at: Any, start: Any, number: Any) -> Any:
+    """Write `start` plus the place of each set bit of a byte from `out[at]` on, and return their
+    count. It has no branch, and so writes eight items, unchecked."""
 
     def lower(context: Any, code: Any, signature: Any, values: Any) -> Any:
-        return code.bitcast(values[0], ir.VectorType(ir.IntType(1), LANES))
+        kind = types.Array(types.int32, 2, "C")
+        table = context.make_constant_array(code, kind, _SET_BITS.astype(np.int32))
+        places = code.load(_pointer(context, code, kind, table, values[3], _WORD(0)), align=4)
+        places = code.add(places, _spread(code, code.trunc(values[2], ir.IntType(32))))
+        code.store(places, _pointer(context, code, out, *values[:2]), align=4)
+        return code.ctpop(values[3])
 
-    return _FLAGS(types.uint8), lower
+    return types.intp(out, types.intp, types.intp, types.intp), lower
+
+
+@_intrinsic
+def gather(typing: Any, table: Any, lists: Any, first: Any, slot: Any) -> Any:
+    """The eight columns of `table`, in which lane i has the line `lists[first[i] + slot]`."""
+
+    def lower(context: Any, code: Any, signature: Any, values: Any) -> Any:
+        def item(kind: Any, array: Any, index: Any) -> Any:
+            return code.sext(code.load(_address(context, code, kind, array, index)), _WORD)
+
+        lines = []
+        for lane in range(LANES):
+            at = code.add(item(first, values[2], _WORD(lane)), values[3])
+            line = item(lists, values[1], at)
+            lines.append(
+                code.load(_pointer(context, code, table, values[0], line, _WORD(0)), align=4)
+            )
+        for bit in (1, 2, 4):  # a transposition: swap each bit of the line with that of the column
+            low = [k - bit + LANES if k & bit else k for k in range(LANES)]
+            masks = _INDICES(low), _INDICES([k + bit for k in low])
+            lines = [
+                code.shuffle_vector(lines[k & ~bit], lines[k | bit], masks[bool(k & bit)])
+                for k in range(LANES)
+            ]
+        return context.make_tuple(code, signature.return_type, lines)
+
+    return types.UniTuple(_LANES, LANES)(table, lists, first, types.intp), lower
+
+
+@_intrinsic
+def prefetch(typing: Any, records: Any, k: Any) -> Any:
+    """Have `records[k]` fetched into the cache, without waiting for it."""
+
+    def lower(context: Any, code: Any, signature: Any, values: Any) -> None:
+        byte, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, flag, flag, flag])
+        fetch = get_or_insert_function(code.module, kind, "llvm.prefetch.p0")
+        start = code.bitcast(_address(context, code, records, *values), byte)
+        for offset in range(0, records.dtype.size + 63, 64):
+            code.call(fetch, [code.gep(start, [_WORD(offset)]), flag(0), flag(3), flag(1)])
+
+    return types.void(records, types.intp), lower

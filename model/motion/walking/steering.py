@@ -1,136 +1,151 @@
-"""The pedestrian model: which way a walker faces, and how far it may go.
+"""The pedestrian model: which way a walker faces, and how fast it may go.
 
 It is the collision-free speed model (Tordeux, Chraibi and Seyfried, 2016): neighbours and walls
 bend the direction, and the gap ahead sets the speed. People here also foresee collisions and
 sidestep them, and turn their shoulders to edge past one who has held them up.
+
+Eight walkers are worked out at once, one in each SIMD lane. tests/scalar_step.py has the same
+model in plain Python.
 """
 
-from math import inf, sqrt
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ...basics.kernels import inner
-from .gait import CONTACT, RUNNING, TINY, Record, StepParameters
-from .inertia import attainable, face, speed_of
-from .neighbours import PRESS, RADIUS, ROW, VX, VY, WANT_X, WANT_Y, Around, Bodies, block
-from .simd import Flags, Lanes, every, greater, least, lesser, load, root, total, where
+from .gait import TINY, StepParameters
+from .neighbours import Bodies, Indices, between
+from .simd import Flags, Lanes, gather, greater, lesser, load, root, store, where
 
-_SHOULDERS = 0.65  # the share of their width that two people need to edge past each other
-_GRAZING = 0.6  # the outer share of the width, in which another is only just in the way
-_THRONG = 4.3  # the widths within which people ahead make a throng
-_LEAST_ROOM = 0.5  # widths; only a throng that all goes one's own way brings one to a stand
-_SHUFFLE, _BRISK = 0.65, 0.85  # metres a second; one who walks on ahead so fast is making room
-_EXCUSED = 0.75  # the share by which he then counts for less in a throng
-_SIDES = 2.5  # the metres within which people make one side more crowded than the other
-_STREAM = 4.0  # an oncoming crowd counts as so many on the left, so both keep right at a corner
-_BERTH = 1.5  # the widths by which people like to miss each other
+SHOULDERS = 0.65  # the share of their width that two people need to edge past each other
+GRAZING = 0.6  # the outer share of the width, in which another is only just in the way
+THRONG = 4.3  # the widths within which people ahead make a throng
+LEAST_ROOM = 0.5  # widths; only a throng that all goes one's own way brings one to a stand
+SHUFFLE, BRISK = 0.65, 0.85  # metres a second; one who walks on ahead so fast is making room
+EXCUSED = 0.75  # the share by which he then counts for less in a throng
+SIDES = 2.5  # the metres within which people make one side more crowded than the other
+STREAM = 4.0  # an oncoming crowd counts as so many on the left, so both keep right at a corner
+BERTH = 1.5  # the widths by which people like to miss each other
+
+# The lines of a batch's table. SEEKS is 1 for one who is to stop at his aim, and 2 if his quarry is
+# there. FAR is the distance to that stop, TURN how hard walls turn him left, COUNT whom he sees.
+X, Y, RADIUS, VX, VY, WANT_X, WANT_Y, PRESS, AIM_X, AIM_Y, SEEKS, FAR, TURN, COUNT = range(14)
+PACE, FREE_PACE, EX, EY, CROWDED, SPEED, TO_SOUGHT, LINES = range(14, 22)
+
+
+class Batch(NamedTuple):
+    """Eight walkers. The one in lane i sees the bodies listed in `seen` from `first[i]` on."""
+
+    table: NDArray[np.float32]
+    seen: Indices
+    first: Indices
 
 
 @inner
-def steer(
-    me: Record, bodies: Bodies, around: Around, turn: float, far: float, params: StepParameters
-) -> None:
-    """Face the way wanted, bent by neighbours and by `turn`, less so when the stop is not `far`."""
-    wx, wy, traits = me.want_x, me.want_y, bodies.traits
-    pace = min(me.pace, RUNNING * params.metre)
-    speed = (speed_of(me) + pace) / 2
-    push_x = push_y = dodge = opposed = crowded = every(0)
-    for b in range(len(around.blocks)):
-        k, dx, dy, seen = block(me, bodies, around, b)
-        width = load(traits, RADIUS, k) + me.radius
-        seen, per_width = seen & ~_sought(me, bodies, k, dx, dy, width), 1 / width
-        distance = root(dx * dx + dy * dy) + TINY
-        apart = greater(distance * per_width - 1, 0)
-        push = where(seen, _fade(apart * (1 / params.repulsion_range)) / distance, 0)
+def steer(batch: Batch, most: int, bodies: Bodies, params: StepParameters) -> None:
+    """Set EX and EY to the way wanted, bent by neighbours and walls, and set CROWDED."""
+    me = batch.table
+    wx, wy, radius = load(me, WANT_X, 0), load(me, WANT_Y, 0), load(me, RADIUS, 0)
+    speed = root(load(me, VX, 0) * load(me, VX, 0) + load(me, VY, 0) * load(me, VY, 0))
+    intended = (speed + load(me, FREE_PACE, 0)) * 0.5
+    push_x = push_y = dodge = opposed = crowded = wx * 0
+    for slot in range(most):
+        x, y, size, vx, vy, its_x, its_y, _ = gather(bodies.traits, batch.seen, batch.first, slot)
+        dx, dy, width = between(load(me, X, 0), x), between(load(me, Y, 0), y), radius + size
+        seen = (load(me, COUNT, 0) > slot) & ~_sought(batch, dx, dy, width, its_x, its_y)
+        distance, per_width = root(dx * dx + dy * dy) + TINY, 1 / width
+        per_distance, apart = 1 / distance, greater(distance * per_width - 1, 0)
+        push = where(seen, _fade(apart * (1 / params.repulsion_range)) * per_distance, 0)
         push_x, push_y = push_x - push * dx, push_y - push * dy
 
-        ux, uy = load(traits, VX, k) - speed * wx, load(traits, VY, k) - speed * wy
+        ux, uy = vx - intended * wx, vy - intended * wy
         soon = (0 - dx * ux - dy * uy) / (ux * ux + uy * uy + TINY)
         miss_x, miss_y = (dx + ux * soon) * per_width, (dy + uy * soon) * per_width
-        danger = greater(1 - (miss_x * miss_x + miss_y * miss_y) * (1 / _BERTH**2), 0)
-        against = (1 - load(traits, WANT_X, k) * wx - load(traits, WANT_Y, k) * wy) / 2
+        danger = greater(1 - (miss_x * miss_x + miss_y * miss_y) * (1 / BERTH**2), 0)
+        against = (1 - its_x * wx - its_y * wy) * 0.5
         urgency = danger * against * greater(1 - soon * (1 / params.anticipation), 0)
         ahead = seen & (dx * wx + dy * wy > 0)
         urgency = where(ahead & (soon > 0), urgency, 0)
         # Head on, both keep to the right.
         dodge = dodge + where(wx * miss_y - wy * miss_x > -0.1, 0 - urgency, urgency)
         # Those who cross or come the other way; five of them head on count in full.
-        opposed = opposed + where(ahead, greater(against - 0.4, 0) / 3, 0)
-        near = greater(1 - distance * (1 / (_SIDES * params.metre)), 0)
-        crowded = crowded + where(seen, (wx * dy - wy * dx) / distance * near, 0)
-    oncoming = min(total(opposed), 1.0)
-    me.crowded = total(crowded) + _STREAM * oncoming
-    slowed = max(1.0 - 2 * speed_of(me) / (pace + TINY), 0.0)
-    turn += params.dodge * total(dodge) - params.keep_right * slowed * oncoming
-    heed = min(max(far / (2 * me.radius) - 1.0, 0.0), 1.0)
-    ex = wx + heed * (params.repulsion * total(push_x) - turn * wy)
-    ey = wy + heed * (params.repulsion * total(push_y) + turn * wx)
-    lag = heed * params.lag if me.vx or me.vy else 0.0
-    old = lag * sqrt(ex * ex + ey * ey)
-    ex, ey = ex * (1.0 - lag) + me.ex * old, ey * (1.0 - lag) + me.ey * old
-    length = sqrt(ex * ex + ey * ey) + TINY
-    face(me, ex / length, ey / length, params)
+        opposed = opposed + where(ahead, greater(against - 0.4, 0) * (1 / 3), 0)
+        near = greater(per_distance - 1 / (SIDES * params.metre), 0)
+        crowded = crowded + where(seen, (wx * dy - wy * dx) * near, 0)
+    oncoming = lesser(opposed, 1)
+    slowed = greater(1 - 2 * speed / (load(me, FREE_PACE, 0) + TINY), 0)
+    turn = load(me, TURN, 0) + params.dodge * dodge - params.keep_right * slowed * oncoming
+    heed = lesser(greater(load(me, FAR, 0) / (2 * radius) - 1, 0), 1)
+    ex = wx + heed * (params.repulsion * push_x - turn * wy)
+    ey = wy + heed * (params.repulsion * push_y + turn * wx)
+    lag = where(speed > 0, heed * params.lag, 0)
+    old = lag * root(ex * ex + ey * ey)
+    ex, ey = ex * (1 - lag) + load(me, EX, 0) * old, ey * (1 - lag) + load(me, EY, 0) * old
+    length = root(ex * ex + ey * ey) + TINY
+    store(me, EX, ex / length)
+    store(me, EY, ey / length)
+    store(me, CROWDED, crowded + STREAM * oncoming)
 
 
 @inner
-def step_length(
-    me: Record, bodies: Bodies, around: Around, pace: float, params: StepParameters
-) -> float:
-    """The longest step that keeps the time gap to everyone in the way, and suits the throng ahead.
-
-    It goes right up to the quarry, or to one who stands on the last spot, which ends the walk.
-    """
-    traits, gap, to_sought = bodies.traits, every(inf), every(inf)
-    throng = crossing = every(0)
-    for b in range(len(around.blocks)):
-        k, dx, dy, seen = block(me, bodies, around, b)
-        width, distance = load(traits, RADIUS, k) + me.radius, root(dx * dx + dy * dy)
-        onward, across = dx * me.ex + dy * me.ey, abs(dx * me.ey - dy * me.ex)
-        ahead, sought = seen & (onward > 0), _sought(me, bodies, k, dx, dy, width)
+def set_speed(batch: Batch, most: int, bodies: Bodies, params: StepParameters) -> None:
+    """Set the SPEED that keeps the time gap to everyone in the way and suits the throng ahead, and
+    the gap TO_SOUGHT: to the quarry, or to one who stands on the last spot."""
+    me = batch.table
+    wx, wy, radius = load(me, WANT_X, 0), load(me, WANT_Y, 0), load(me, RADIUS, 0)
+    ex, ey, per_throng = load(me, EX, 0), load(me, EY, 0), 1 / (2 * THRONG * radius)
+    throng = crossing = wx * 0
+    gap = to_sought = throng + inf
+    for slot in range(most):
+        x, y, size, vx, vy, its_x, its_y, press = gather(
+            bodies.traits, batch.seen, batch.first, slot
+        )
+        dx, dy, width = between(load(me, X, 0), x), between(load(me, Y, 0), y), radius + size
+        distance, sought = root(dx * dx + dy * dy), _sought(batch, dx, dy, width, its_x, its_y)
+        onward, across = dx * ex + dy * ey, abs(dx * ey - dy * ex)
+        ahead = (load(me, COUNT, 0) > slot) & (onward > 0)
         met = ahead & sought & (across < width)
         to_sought = lesser(to_sought, where(met, distance - width, inf))
 
-        alike = load(traits, WANT_X, k) * me.want_x + load(traits, WANT_Y, k) * me.want_y
-        kept = width * squeeze(alike, greater(load(traits, PRESS, k), me.press))
+        alike = its_x * wx + its_y * wy
+        kept = width * squeeze(alike, greater(press, load(me, PRESS, 0)))
         # One who is only just in the way counts as further off, or speeds would flicker.
-        squarely = lesser((1 - across / kept) * (1 / _GRAZING), 1)
+        squarely = lesser((1 - across / kept) * (1 / GRAZING), 1)
         in_the_way = ahead & ~sought & (squarely > 0)
         gap = lesser(gap, where(in_the_way, (distance - kept) / squarely, inf))
 
-        far = distance * (1 / (2 * _THRONG * me.radius))
-        going = (load(traits, VX, k) * me.ex + load(traits, VY, k) * me.ey) * (1 / params.metre)
-        leaving = lesser(greater((going - _SHUFFLE) * (1 / (_BRISK - _SHUFFLE)), 0), 1)
+        far, going = distance * per_throng, (vx * ex + vy * ey) * (1 / params.metre)
+        leaving = lesser(greater((going - SHUFFLE) * (1 / (BRISK - SHUFFLE)), 0), 1)
         weight = where(ahead, greater(1 - far * far, 0) * onward / distance, 0)
-        weight = weight * (1 - _EXCUSED * leaving)
+        weight = weight * (1 - EXCUSED * leaving)
         throng, crossing = throng + weight, crossing + weight * (1 - alike)
-    if me.chase < 0 and least(to_sought) < CONTACT * params.metre / 5:
-        me.left = 0.0
-    least_room = _LEAST_ROOM * min(total(crossing), 1.0)
-    room = 2 * me.radius * max(params.elbow_room / (total(throng) + TINY) - 1.0, least_room)
-    direct = max(me.ex * me.want_x + me.ey * me.want_y, 0.0)
-    speed = min(min(least(gap), room) / params.time_gap, pace)
-    speed *= params.sideways + (1.0 - params.sideways) * direct
-    speed = min(speed, attainable(me, pace, params))
-    return float(max(min(speed * params.dt, least(to_sought)), 0.0))
+    room = greater(params.elbow_room / (throng + TINY) - 1, LEAST_ROOM * lesser(crossing, 1))
+    speed = lesser(lesser(gap, 2 * radius * room) * (1 / params.time_gap), load(me, PACE, 0))
+    direct = greater(ex * wx + ey * wy, 0)
+    store(me, SPEED, speed * (params.sideways + (1 - params.sideways) * direct))
+    store(me, TO_SOUGHT, to_sought)
 
 
 @inner
 def squeeze(alike: Lanes, press: Lanes) -> Lanes:
     """The share of their width that two keep, given how alike their ways are and their press."""
-    return 1 - (1 - _SHOULDERS) * lesser(greater(0.5 - alike, 0), 1) * lesser(press, 1)
+    return 1 - (1 - SHOULDERS) * lesser(greater(0.5 - alike, 0), 1) * lesser(press, 1)
 
 
 @inner
-def _sought(me: Record, bodies: Bodies, k: int, dx: Lanes, dy: Lanes, width: Lanes) -> Flags:
-    """Which of a block is the quarry, or stands where `me` is to stop."""
-    x, y = dx - (me.aim_x - me.x), dy - (me.aim_y - me.y)
-    resting = abs(load(bodies.traits, WANT_X, k)) + abs(load(bodies.traits, WANT_Y, k)) == 0
-    on_the_spot = resting & (x * x + y * y < width * width * (1.0 if me.ending else 0.0))
-    return on_the_spot | (load(bodies.traits, ROW, k) == me.chase)
+def _sought(batch: Batch, dx: Lanes, dy: Lanes, width: Lanes, wx: Lanes, wy: Lanes) -> Flags:
+    """Whose neighbour is the quarry, or stands where he is to stop."""
+    x, y = dx - load(batch.table, AIM_X, 0), dy - load(batch.table, AIM_Y, 0)
+    restless = where(abs(wx) + abs(wy) == 0, 0, 1)
+    return (x * x + y * y < width * width) & (load(batch.table, SEEKS, 0) > restless)
 
 
 @inner
 def _fade(t: Lanes) -> Lanes:
     """Nearly exp(-t), at a fraction of its cost."""
-    left = greater(1 - t / 16, 0)
+    left = greater(1 - t * (1 / 16), 0)
     for _ in range(4):
         left = left * left
     return left

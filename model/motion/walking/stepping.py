@@ -1,26 +1,36 @@
 """The last stage of a step, which reads old bodies and writes new walkers.
 
-Besides steering, one who has been held up presses the others to give way, and no step may enter
-a wall, a car or the core of another body.
+Walkers go in batches of eight. Each looks round, all eight steer at once, and each then takes as
+much of his step as enters no wall, car or core of another body.
 """
 
-from math import cos, inf, sin, sqrt
+from math import inf, sqrt
 
 import numpy as np
 
-from ...basics.arrays import Floats, Ints
+from ...basics.arrays import Floats
 from ...basics.kernels import inner, kernel
 from ...space.walls import Walls
-from .barriers import Cars, add_limit, feel_cars, feel_walls, keep_within
-from .gait import RUNNING, TINY, Record, Records, StepParameters
-from .neighbours import PRESS, PRESS_REACH, RADIUS, ROW, WANT_X, WANT_Y, Around, Bodies, look_round
-from .simd import every, least
-from .steering import squeeze, steer, step_length
+from . import steering
+from .barriers import Cars, feel_cars, feel_walls, keep_within
+from .gait import CONTACT, RUNNING, TINY, Record, Records, StepParameters
+from .inertia import attainable, face, has_inertia
+from .jostling import ASIDE, CORE, give_way, touch
+from .neighbours import PRESS_REACH, Bodies, Indices, X, Y, look_round
+from .simd import LANES, prefetch
+from .steering import Batch, set_speed, steer
 
-_CORE = 0.55  # the share of two people's width that is never given up
 _HELD_UP = 0.2  # the share of the free speed below which the urge to pass grows
-_CORNERED = 2.0  # seconds for which one with a wall behind steps aside, then edges past, in turn
-_ASIDE = 0.7  # metres a second, when giving way or easing apart
+
+_NOTE = np.dtype(
+    [
+        *[(name, "i8") for name in ("row", "first_limit", "limits")],
+        *[(name, "f8") for name in ("far", "pace", "stride", "aim_x", "aim_y", "ease_x", "ease_y")],
+        *[("yielding", "?"), ("opposed", "?")],
+    ],
+    align=True,
+)
+"""What a walker found on looking round, kept until he moves."""
 
 
 @kernel
@@ -35,53 +45,139 @@ def step(
     params: StepParameters,
 ) -> None:
     """Move the walkers `bodies.grid.rows[start:stop]`."""
-    most = len(bodies.grid.rows)
-    room = Around(np.empty((most + 1, 2), np.int64), np.empty(most, np.int64))
-    limits = np.empty((most + len(walls.items) + len(cars.capsules), 3))
-    _step(bodies.grid.rows[start:stop], walkers, bodies, xy, walls, cars, params, room, limits)
+    most = len(bodies.grid.rows) + len(walls.items) + len(cars.capsules) + LANES
+    table, first = np.zeros((steering.LINES, LANES), np.float32), np.zeros(LANES, np.int32)
+    seen, close = np.empty(3 * most, np.int32), np.empty(most, np.int32)
+    room = (Batch(table, seen, first), close, np.empty((2 * most, 3)), np.empty(LANES, _NOTE))
+    _step(start, stop, walkers, bodies, xy, walls, cars, params, room)
 
 
 @inner
 def _step(
-    rows: Ints,
+    k: int,
+    stop: int,
     walkers: Records,
     bodies: Bodies,
     xy: Floats,
     walls: Walls,
     cars: Cars,
     params: StepParameters,
-    room: Around,
-    limits: Floats,
+    room: tuple[Batch, Indices, Floats, Records],
 ) -> None:
-    for row in rows:
-        me = walkers[row]
-        if me.stride:
-            continue
-        far = set_out(me)
-        if me.rooted and not me.going:
-            me.vx = me.vy = me.press = 0.0
-            continue
-        aim_x, aim_y = me.want_x, me.want_y
-        pace = min(me.pace, RUNNING * params.metre) if me.going else 0.0
-        stride = max(pace, _ASIDE * params.metre) * params.dt
-        felt = max(PRESS_REACH * params.metre, 2 * stride - (1 - _CORE) * me.radius)
-        around = look_round(me, bodies, felt, params, room)
-        pace, opposed = _give_way(me, 0.0 if me.held else pace, bodies, around.close, params)
-        yielding = me.want_x != aim_x or me.want_y != aim_y
-        bounds, turn = feel_walls(me, walls, params, stride, limits)
-        if len(cars.capsules):
-            bounds = feel_cars(me, cars, stride, limits, bounds)
-        length = 0.0
-        if pace > 0.0:
-            steer(me, bodies, around, turn, inf if yielding else far, params)
-            length = step_length(me, bodies, around, pace, params)
-            length = length if yielding else min(length, far, me.left)
-        ease_x, ease_y, bounds = _touch(me, bodies, around.close, stride, limits, bounds)
-        dx, dy = me.ex * length + ease_x, me.ey * length + ease_y
-        if bounds or ease_x or ease_y:
-            dx, dy = keep_within(dx, dy, stride, limits, bounds)
-        move(me, dx, dy, dx * aim_x + dy * aim_y, yielding, opposed, params)
-        xy[row, 0], xy[row, 1] = me.x, me.y
+    (batch, close, limits, notes), rows = room, bodies.grid.rows
+    table, spare = batch.table, len(close)
+    while k < stop:
+        lanes = listed = limited = most = 0
+        while lanes < LANES and k < stop and max(listed, limited) < spare:
+            prefetch(walkers, rows[min(k + LANES, stop - 1)])
+            me, note, k = walkers[rows[k]], notes[lanes], k + 1
+            if me.stride:
+                continue
+            note.row, note.far, note.first_limit = me.row, set_out(me), limited
+            if me.rooted and not me.going:
+                me.vx = me.vy = me.press = 0.0
+                continue
+            lists = batch.seen[listed:], close, limits[limited:]
+            sees, turn = _look(me, k - 1, note, bodies, walls, cars, params, lists)
+            _take_lane(batch, lanes, me, note, bodies.traits[k - 1], turn, params)
+            table[steering.COUNT, lanes], batch.first[lanes] = sees, listed
+            lanes, listed, limited = lanes + 1, listed + sees, limited + note.limits
+            most = max(most, sees)
+        for lane in range(lanes, LANES):
+            batch.first[lane] = 0
+        for slot in range(listed, listed + most):  # lanes with fewer neighbours read on to here
+            batch.seen[slot] = 0
+        steer(batch, most, bodies, params)
+        for lane in range(lanes):
+            me = walkers[notes[lane].row]
+            if notes[lane].pace > 0.0:
+                face(me, table[steering.EX, lane], table[steering.EY, lane], params)
+                me.crowded = table[steering.CROWDED, lane]
+                if has_inertia(me):
+                    table[steering.EX, lane], table[steering.EY, lane] = me.ex, me.ey
+        set_speed(batch, most, bodies, params)
+        for lane in range(lanes):
+            me, note = walkers[notes[lane].row], notes[lane]
+            speed, to_sought = table[steering.SPEED, lane], table[steering.TO_SOUGHT, lane]
+            _stride(me, note, speed, to_sought, limits[note.first_limit :], params)
+            xy[me.row, 0], xy[me.row, 1] = me.x, me.y
+
+
+@inner
+def _look(
+    me: Record,
+    own: int,
+    note: Record,
+    bodies: Bodies,
+    walls: Walls,
+    cars: Cars,
+    params: StepParameters,
+    lists: tuple[Indices, Indices, Floats],
+) -> tuple[int, float]:
+    """Fill in the note. Returns how many bodies `me` steers by, and how hard walls turn it left."""
+    seen, close, limits = lists
+    note.aim_x, note.aim_y = me.want_x, me.want_y
+    pace = min(me.pace, RUNNING * params.metre) if me.going else 0.0
+    note.stride = stride = max(pace, ASIDE * params.metre) * params.dt
+    felt = max(PRESS_REACH * params.metre, 2 * stride - (1 - CORE) * me.radius)
+    sees, feels = look_round(me, own, bodies, felt, params, seen, close)
+    pace = 0.0 if me.held else pace
+    note.pace, note.opposed = give_way(me, pace, felt, bodies, close[:feels], params)
+    note.yielding = me.want_x != note.aim_x or me.want_y != note.aim_y
+    count, turn = feel_walls(me, walls, params, stride, limits)
+    if len(cars.capsules):
+        count = feel_cars(me, cars, stride, limits, count)
+    note.ease_x, note.ease_y, note.limits = touch(me, bodies, close[:feels], stride, limits, count)
+    return sees if note.pace > 0.0 else 0, turn
+
+
+@inner
+def _take_lane(
+    batch: Batch,
+    lane: int,
+    me: Record,
+    note: Record,
+    traits: Floats,
+    turn: float,
+    params: StepParameters,
+) -> None:
+    own = batch.table[:, lane]
+    own[steering.X], own[steering.Y], own[steering.RADIUS], own[steering.PRESS] = (
+        traits[X],
+        traits[Y],
+        me.radius,
+        me.press,
+    )
+    own[steering.VX], own[steering.VY], own[steering.EX], own[steering.EY] = (
+        me.vx,
+        me.vy,
+        me.ex,
+        me.ey,
+    )
+    own[steering.WANT_X], own[steering.WANT_Y], own[steering.TURN] = me.want_x, me.want_y, turn
+    own[steering.AIM_X], own[steering.AIM_Y] = me.aim_x - me.x, me.aim_y - me.y
+    own[steering.SEEKS], own[steering.FAR] = (
+        me.ending * (1 + (me.chase >= 0)),
+        inf if note.yielding else note.far,
+    )
+    own[steering.PACE], own[steering.FREE_PACE] = note.pace, min(me.pace, RUNNING * params.metre)
+
+
+@inner
+def _stride(
+    me: Record, note: Record, speed: float, to_sought: float, limits: Floats, params: StepParameters
+) -> None:
+    """Step right up to the quarry, or to one who stands on the last spot, which ends the walk."""
+    length = 0.0
+    if note.pace > 0.0:
+        if me.chase < 0 and to_sought < CONTACT * params.metre / 5:
+            me.left = 0.0
+        length = max(min(min(speed, attainable(me, note.pace, params)) * params.dt, to_sought), 0.0)
+        length = length if note.yielding else min(length, note.far, me.left)
+    dx, dy = me.ex * length + note.ease_x, me.ey * length + note.ease_y
+    if note.limits or note.ease_x or note.ease_y:
+        dx, dy = keep_within(dx, dy, note.stride, limits, note.limits)
+    move(me, dx, dy, dx * note.aim_x + dy * note.aim_y, note.yielding, note.opposed, params)
 
 
 @inner
@@ -100,67 +196,6 @@ def set_out(me: Record) -> float:
 
 
 @inner
-def _give_way(
-    me: Record, pace: float, bodies: Bodies, close: Ints, params: StepParameters
-) -> tuple[float, bool]:
-    """Take up the strongest press on `me`: pass it on if it goes the same way, else step aside.
-
-    Returns the speed wanted, and whether somebody is close ahead who is not going the same way.
-    """
-    xy, traits = bodies.xy, bodies.traits
-    me.press, opposed, strongest = me.urge, False, -1
-    for k in close:
-        dx, dy, width = me.x - xy[0, k], me.y - xy[1, k], me.radius + traits[RADIUS, k]
-        press, wx, wy = traits[PRESS, k], traits[WANT_X, k], traits[WANT_Y, k]
-        opposed |= (
-            (dx * me.want_x + dy * me.want_y < 0.0) & (press < me.urge) & (me.urge < press + 0.3)
-        )
-        behind = (dx * wx + dy * wy > 0.0) & (abs(dx * wy - dy * wx) < width)
-        if behind & (press > max(me.press, params.patience)):
-            me.press, strongest = press, k
-    if strongest < 0:
-        return pace, opposed
-    me.press -= 0.01 + me.press / 1000
-    dx, dy = me.x - xy[0, strongest], me.y - xy[1, strongest]
-    wx, wy = traits[WANT_X, strongest], traits[WANT_Y, strongest]
-    if dx * me.want_x + dy * me.want_y > 0.0 and me.want_x * wx + me.want_y * wy > 0.0:
-        return pace, opposed
-    side = 1.0 if wx * dy - wy * dx >= 0.0 else -1.0
-    distance = sqrt(dx * dx + dy * dy) + TINY
-    dx, dy = dx / distance - side * wy, dy / distance + side * wx
-    if me.clearance < 1.2 * me.radius and int(me.press / _CORNERED) % 2:
-        dx, dy = -wx - side * wy / 2, -wy + side * wx / 2
-    length = sqrt(dx * dx + dy * dy) + TINY
-    me.want_x, me.want_y = dx / length, dy / length
-    return _ASIDE * params.metre, opposed
-
-
-@inner
-def _touch(
-    me: Record, bodies: Bodies, close: Ints, stride: float, limits: Floats, bounds: int
-) -> tuple[float, float, int]:
-    """Limit the step to half the way to each neighbour's core, and ease out of any overlap."""
-    xy, traits, ease_x, ease_y = bodies.xy, bodies.traits, 0.0, 0.0
-    for k in close:
-        dx, dy, width = xy[0, k] - me.x, xy[1, k] - me.y, me.radius + traits[RADIUS, k]
-        if dx * dx + dy * dy > max(width, _CORE * width + 2 * stride) ** 2:
-            continue
-        if dx == dy == 0.0:
-            dx = (cos(2.4 * traits[ROW, k]) - cos(2.4 * me.row)) * TINY
-            dy = (sin(2.4 * traits[ROW, k]) - sin(2.4 * me.row)) * TINY
-        distance = sqrt(dx * dx + dy * dy)
-        nx, ny = dx / distance, dy / distance
-        if distance < width:
-            along = traits[WANT_X, k] * me.want_x + traits[WANT_Y, k] * me.want_y
-            kept = width * least(squeeze(every(along), every(max(me.press, traits[PRESS, k]))))
-            overlap = max(kept - distance, 0.0)
-            ease_x, ease_y = ease_x - nx * overlap / 3, ease_y - ny * overlap / 3
-        if distance > 0.99 * _CORE * width:
-            bounds = add_limit(limits, bounds, nx, ny, (distance - _CORE * width) / 2)
-    return ease_x, ease_y, bounds
-
-
-@inner
 def move(
     me: Record,
     dx: float,
@@ -172,7 +207,7 @@ def move(
 ) -> None:
     """Take the step, of which `gain` is towards the aim, and keep count of being held up."""
     length = sqrt(dx * dx + dy * dy)
-    me.x, me.y, me.vx, me.vy = me.x + dx, me.y + dy, dx / params.dt, dy / params.dt
+    me.x, me.y, me.vx, me.vy = me.x + dx, me.y + dy, dx * (1 / params.dt), dy * (1 / params.dt)
     me.clearance -= length
     if not yielding and not me.held:
         me.left = me.left - length if me.left - length > 1e-6 else 0.0

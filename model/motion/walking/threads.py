@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 
-_LEAST_SHARE = 1500
+_LEAST_SHARE = 2500
+
+T = TypeVar("T")
 
 
 class Threads(ThreadPoolExecutor):
@@ -19,13 +21,11 @@ class Threads(ThreadPoolExecutor):
         self._most = int(numba.config.NUMBA_NUM_THREADS)
         super().__init__(self._most)
 
-    def share(self, work: Callable[..., None], count: int, *arguments: Any) -> None:
+    def share(self, work: Callable[..., T], count: int, *arguments: Any) -> list[T]:
         """Call `work(start, stop, *arguments)` on ranges that together cover `range(count)`."""
         shares = max(min(self._most, count // _LEAST_SHARE), 1)
         others = [
             self.submit(work, count * k // shares, count * (k + 1) // shares, *arguments)
             for k in range(1, shares)
         ]
-        work(0, count // shares, *arguments)
-        for other in others:
-            other.result()
+        return [work(0, count // shares, *arguments), *(other.result() for other in others)]

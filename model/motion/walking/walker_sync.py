@@ -1,15 +1,19 @@
 """Carries orders and positions between the figures' columns and the walkers' records."""
 
-from math import atan2, cos, inf, sin
+from math import copysign, cos, inf, pi, sin
 from typing import NamedTuple
 
-import numpy as np
-
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.kernels import kernel
+from ...basics.kernels import inner, kernel
 from ...space.walls import Walls, nearest_inside
-from .gait import RUNNING, Records
+from .gait import RUNNING, TINY, Records
 from .inertia import has_inertia, speed_of
+
+# A least-squares fit of arctan(r) / r in powers of r², for r from 0 to 1, highest first.
+_ARCTANGENT = (
+    *(-0.003958981, 0.021504786, -0.055375474, 0.096012175),
+    *(-0.138918766, 0.199430498, -0.333295354, 0.999999248),
+)
 
 
 class Columns(NamedTuple):
@@ -49,42 +53,64 @@ def take_orders(
 
 
 @kernel
-def muster(walkers: Records, f: Columns, walls: Walls, metre: float) -> tuple[Ints, Ints, float]:
-    """The rows that are on foot, those of them that may run, and their largest radius.
+def muster(
+    start: int,
+    stop: int,
+    walkers: Records,
+    f: Columns,
+    walls: Walls,
+    metre: float,
+    on_foot: Bools,
+    running: Bools,
+) -> float:
+    """Flag the rows that are on foot, and those that may run. Returns their largest radius.
 
     One that has been put down since the last step starts afresh, and outside any wall.
     """
-    xy, count, running, widest = f.xy, 0, 0, 0.0
-    rows, runners = np.empty(len(xy), np.int64), np.empty(len(xy), np.int64)
-    for row in range(len(xy)):
-        if f.solid[row] and f.half_length[row] == 0.0:
+    xy, widest = f.xy, 0.0
+    for row in range(start, stop):
+        on_foot[row], running[row] = f.solid[row] and f.half_length[row] == 0.0, False
+        if on_foot[row]:
             me = walkers[row]
             if me.x != xy[row, 0] or me.y != xy[row, 1]:
                 me.x, me.y = xy[row, 0], xy[row, 1] = nearest_inside(walls, xy[row, 0], xy[row, 1])
                 me.vx = me.vy = me.urge = me.press = me.clearance = me.hand = me.side = 0.0
             me.row, me.radius, me.rooted = row, f.radius[row], f.speed[row] == 0.0
-            rows[count], count, widest = row, count + 1, max(widest, f.radius[row])
             eager = me.left > 0.0 and (me.pace > RUNNING * metre or me.chase >= 0)
-            if eager or (
-                me.acceleration < inf and not me.rooted and speed_of(me) > RUNNING * metre
-            ):
-                runners[running], running = row, running + 1
-    return rows[:count], runners[:running], widest
+            coasts = me.acceleration < inf and not me.rooted and speed_of(me) > RUNNING * metre
+            running[row], widest = eager or coasts, max(widest, me.radius)
+    return widest
 
 
 @kernel
-def report(walkers: Records, rows: Ints, nodes: Ints, heading: Floats, node: Ints) -> Ints:
-    """Write the heading and node of those under orders. Returns the rows that are lost."""
-    lost, count = np.empty(len(rows), np.int64), 0
-    for row in rows:
-        me = walkers[row]
+def report(
+    start: int,
+    stop: int,
+    rows: Ints,
+    walkers: Records,
+    nodes: Ints,
+    heading: Floats,
+    node: Ints,
+    lost: Bools,
+) -> None:
+    """Write the heading and node of those of `rows` that are under orders, and flag the lost."""
+    for k in range(start, stop):
+        me = walkers[rows[k]]
+        lost[k] = me.lost and me.going and me.pace > 0.0
         if me.pace > 0.0:
-            node[row] = nodes[me.leg] if me.leg <= me.last else -1
+            node[me.row] = nodes[me.leg] if me.leg <= me.last else -1
             if me.going and (me.vx or me.vy or has_inertia(me)):
-                heading[row] = atan2(me.ey, me.ex)
-            lost[count] = row
-            count += me.lost and me.going
-    return lost[:count]
+                heading[me.row] = _angle(me.ex, me.ey)
+
+
+@inner
+def _angle(x: float, y: float) -> float:
+    """The C library's atan2(y, x) took a twentieth of a whole step. This is within 1e-7 of it."""
+    ratio, series = min(abs(x), abs(y)) / (max(abs(x), abs(y)) + TINY), 0.0
+    for factor in _ARCTANGENT:
+        series = series * ratio * ratio + factor
+    angle = pi / 2 - series * ratio if abs(y) > abs(x) else series * ratio
+    return copysign(pi - angle if x < 0.0 else angle, y)
 
 
 @kernel

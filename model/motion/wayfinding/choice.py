@@ -20,13 +20,13 @@ from .goals import nearest_on
 from .queues import Queues, standing
 from .ways import NO_BEND, Layout, Ways, bend_at
 
-_THINKS_EVERY = 3  # turns
-_SEEN = 40.0  # the metres along a way for which queues are seen, and other corners noticed
+_THINKS_EVERY = 4  # turns
+_SEEN = 40.0  # the metres along a way for which queues are seen
 _ROUND_THE_CORNER = 5.0  # metres beyond a corner, of which a queue at it tells
 _WATCHED = 6.0  # the metres of his way that he checks for walls in the other turns
-_WORTH_IT = 4.0  # the metres that a first change must save
+_WORTH_IT = 5.0  # the metres that a first change must save
 _WARIER = 3.0  # times as much for each later one
-_MOST_WEIGHED = 5  # other ways at one time
+_MOST_WEIGHED = 4  # other ways at one time
 
 
 class _Minds(NamedTuple):
@@ -107,7 +107,7 @@ def _think(
         if bend == NO_BEND:
             x, y = nearest_inside(layout.edge, x, y)
             bend = _keep_on(layout, g, minds.bend[row], x, y, inf)
-        limit, noticed = inf if bend == NO_BEND else 0.0, _SEEN
+        limit, noticed = inf if bend == NO_BEND else 0.0, layout.near
         if bend != NO_BEND and thinks and (len(layout.corners) or layout.exits[g] > 1):
             gain = (
                 _delay(layout, outlook, g, bend, x, y) - _WORTH_IT * _WARIER ** minds.changes[row]

@@ -16,7 +16,7 @@ _WIDEST = 2048  # metres
 
 
 def queues_of(terrain: Terrain, xy: Floats, held_up: Floats) -> Queues:
-    """The queues that people make who have lost those shares of their speed."""
+    """The queues that people make who are that near to a stand, from 0 to 1."""
     x0, y0, x1, y1 = terrain.bounds
     side = min(1 << int(max(x1 - x0, y1 - y0) + 2).bit_length(), _WIDEST)
     _add(queues := np.zeros((side, side), np.float32), xy, held_up)

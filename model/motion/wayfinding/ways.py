@@ -24,6 +24,7 @@ from .goals import Outlines, nearest_on, outlines, target_of, within, zone_of
 
 NO_BEND = -1
 
+_LEAST_NEAR = 20.0  # metres
 _MARGIN = (
     1.0125  # radii; keeps the bends clear of the ground's edge, so that sight lines reach them
 )
@@ -37,6 +38,7 @@ class Layout(NamedTuple):
     edge: Walls
     corners: Floats
     grid: Grid
+    near: float  # how far people look for another corner: to about the forty nearest
     targets: Outlines
     exits: Ints  # the separate parts of each goal
     cost: Floats
@@ -69,8 +71,9 @@ class Ways:
             found, came = dijkstra(graph, indices=count, return_predecessors=True)
             cost[goal], onward[goal] = found[:-1], np.where(came == count, edges, came)[:-1]
         grid = grid_of(corners[:, :2].copy(), np.arange(len(corners)), 10.0)
+        near = max(sqrt(10 * shapely.envelope(self.floor).area / (len(corners) + 1)), _LEAST_NEAR)
         exits = shapely.get_num_geometries(self._targets).astype(np.int64)
-        self.layout = Layout(walls, ground.walls, corners, grid, targets, exits, cost, onward)
+        self.layout = Layout(walls, ground.walls, corners, grid, near, targets, exits, cost, onward)
 
     def __deepcopy__(self, memo: object) -> "Ways":
         return self
