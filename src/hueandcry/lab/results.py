@@ -170,7 +170,9 @@ class Results:
             column, in_turns = self.frame[name].astype(float), name.endswith("_turn")
             clock = self.frame.get("turns_played" if in_turns else "seconds", column)
             end = np.nan_to_num(pd.concat([pd.to_numeric(clock, "coerce"), column]).max())
-            column = column.fillna(np.inf).where(np.isin(self.cell_of, list(cells)))
+            column = column.fillna(np.inf)
+            if not self.definition.study:  # a cell whose classes never report it has no such event
+                column = column.where(np.isin(self.cell_of, list(cells)))
             times = self.measure_of(name, column, False).values
             found[name] = EventTimes(times, float(end), "turn" if in_turns else "seconds")
         return {name: found[name] for name in self.frame if name in found}
