@@ -1,12 +1,13 @@
 """Settings that do not fit, text that is not tame, and what other platforms do differently."""
 
+import errno
 import json
 import os
 import re
 import sqlite3
 import subprocess
 import sys
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 import pedpy
 import pytest
@@ -145,3 +146,15 @@ def test_without_the_compiler_a_table_plays_the_same_and_a_crowd_says_why_not():
     )
     assert done.stdout.strip() == hc.Game(hc.load("mob-rules", {"turns": 1})).run().digest
     assert done.stderr.strip().endswith("unset NUMBA_DISABLE_JIT.")
+
+
+def test_a_sweep_goes_on_while_a_spreadsheet_locks_its_table(tmp_path, monkeypatch):
+    def locked(draft, target):
+        if target.name == "runs.csv":
+            raise PermissionError(errno.EACCES, "in use")
+        os.replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", locked)
+    with pytest.warns(UserWarning, match="csv is locked"):
+        hc.sweep(hc.load("tag"), 3, out=tmp_path, workers=0, progress=False)
+    assert len((tmp_path / "games.jsonl").read_text().splitlines()) == 3
