@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 _BUILT_IN = {
     "chase": ("chase", "Chase", ("chase",)),
+    "drive": ("drive", "Drive", ("drive",)),
+    "night-raid": ("night_raid", "NightRaid", ("night-raid",)),
     "forum": ("forum", "Forum", ("forum",)),
     "mob-rules": ("mob_rules", "MobRules", ("mob-rules", "dead-drop", "ambush", "city")),
     "slave-mob": ("slave_mob", "SlaveMobRules", ("slave-mob", "slave-mob-no-market")),

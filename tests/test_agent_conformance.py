@@ -142,7 +142,11 @@ def place_to_reach(figure):
     if streets:
         walk = streets.on_foot.signposts([[np.hypot(*(spots - figure.xy).T).argmin()]]).cost[0]
     else:
-        spots = spots[np.hypot(*(spots - figure.xy).T) < 1.5 * far]
+        if not len(spots := spots[abs(np.hypot(*(spots - figure.xy).T) / far - 1.25) < 0.25]):
+            spots = figure.xy + 1.1 * far * np.array(
+                [(1, 0), (0, 1), (-1, 0), (0, -1)]
+            )  # the lattice is too coarse for him
+            spots = spots[ground.contains(spots)]
         walk = ground.routes(np.tile(figure.xy, (len(spots), 1)), spots).lengths()
     free = game.figures.has_room(row, spots) & (np.hypot(*(spots - figure.xy).T) >= far)
     return tuple(spots[free][walk[free].argmin()])

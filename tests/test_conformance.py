@@ -16,7 +16,9 @@ from hueandcry.scenarios import scenario_titles
 SMALL = {
     "chase": {"civilians": 200, "seconds": 8},
     "city": {"civilians": 400, "turns": 6},
+    "drive": {"cows": 14, "seconds": 8},
     "forum": {"civilians": 60, "seconds": 12},
+    "night-raid": {"cows": 8, "seconds": 8},
     "plaza": {"people": 200, "seconds": 10},
 }
 SEEDS = range(4)

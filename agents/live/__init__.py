@@ -6,12 +6,18 @@ from .belief import Belief
 from .brawler import Brawler
 from .bystander import Bystander
 from .chaser import Chaser
+from .cow import Cow
+from .drover import Drover
 from .eyes import RUNNING, Outlook
 from .fighter import Fighter
 from .fugitive import Fugitive
+from .herdsman import Herdsman
 from .person import Person, Sighting, Word
 from .quarter import Quarter
+from .rustler import Rustler
+from .sentry import Sentry
 from .slaver import Slaver
+from .trail import Trail, barriers, length, towards, unit
 
 __all__ = [
     "RUNNING",
@@ -21,12 +27,22 @@ __all__ = [
     "Bystander",
     "Car",
     "Chaser",
+    "Cow",
+    "Drover",
     "Fighter",
     "Fugitive",
+    "Herdsman",
     "Outlook",
     "Person",
     "Quarter",
+    "Rustler",
+    "Sentry",
     "Sighting",
     "Slaver",
+    "Trail",
     "Word",
+    "barriers",
+    "length",
+    "towards",
+    "unit",
 ]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
+from scipy.spatial import cKDTree
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.errors import InputError, match_name
@@ -163,7 +163,7 @@ class Crowd:
         rows = np.flatnonzero(wanted)
         ranks = list(range(1, min(max(most, 0), len(rows)) + 2))
         reach = np.nextafter(radius, np.inf)
-        far, which = KDTree(figures.xy[rows]).query(figures.xy[ids], ranks, 0, 2, reach)
+        far, which = cKDTree(figures.xy[rows]).query(figures.xy[ids], ranks, 0, 2, reach)
         others = np.append(rows, -1)[which]
         kept = (others >= 0) & (others != ids[:, None])
         kept &= kept.cumsum(axis=1) <= most

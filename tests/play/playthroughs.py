@@ -23,7 +23,9 @@ SEEDS = range(3)
 SMALLER = {
     "chase": {"civilians": 300, "seconds": 10},
     "city": {"civilians": 400, "turns": 5},
+    "drive": {"cows": 14, "seconds": 40},
     "forum": {"civilians": 100, "seconds": 20},
+    "night-raid": {"cows": 8, "seconds": 40},
     "plaza": {"people": 200, "seconds": 30},
 }
 OPENING_SECONDS = 1.0
