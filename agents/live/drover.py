@@ -21,7 +21,7 @@ class Drover(Person):
     )
     gather = parameter(0.7, "How much more he minds a stray than a laggard.", ge=0, le=10)
     handiness = parameter(0.3, "How much he prefers a cow that is near him.", ge=0, le=10)
-    beat = parameter(10.0, "Metres round a fellow's cow that he leaves to him.", ge=0, le=1000)
+    beat = parameter(12.0, "Metres round a fellow's cow that he leaves to him.", ge=0, le=1000)
     berth = parameter(4.0, "Metres by which he skirts cattle to get behind them.", ge=0, le=100)
     driving_speed = parameter(1.6, "Metres a second among the cattle.", ge=0.1, le=12)
     square_on = parameter(
@@ -119,6 +119,7 @@ class Drover(Person):
         lately = self.now - 2 * self.look_round - self.rules.elapsed
         fellows = [s.place for s in self.sightings if s.time >= lately and self.helps(s.taken_for)]
         far = [length(cows - place) for place in (self.xy, *fellows)]
+        need = np.where(need < np.sort(need)[len(need) // 2], -inf, need)  # the leaders need nobody
         while True:
             worth = need - self.handiness * np.array(far)
             man, k = divmod(int(worth.argmax()), len(cows))
