@@ -1,0 +1,1 @@
+"""The plain strategies and tricks of each text, a file each, for `benchmarks.league`."""
