@@ -22,10 +22,9 @@ class Fighter(Brawler):
     hide_range = parameter(10.0, "Metres within which he looks for a place.", ge=0.5, le=100)
     throng = parameter(3.0, "Metres round a place in which he counts people.", ge=0.5, le=30)
     effort = parameter(0.3, "The people that a metre's limp must gain him.", ge=0, le=100)
-    dread = parameter(15.0, "The people that a slaver at his elbow outweighs.", ge=0, le=1000)
-    danger_range = parameter(
-        8.0, "Metres at which a slaver counts for 37% of that.", ge=0.1, le=100
-    )
+    dread = parameter(15.0, "The people that a slaver or the market outweighs.", ge=0, le=1000)
+    danger_range = parameter(8.0, "Metres at which that has fallen to 37%.", ge=0.1, le=100)
+    keep_apart = parameter(8.0, "As `dread`, for another wounded man.", ge=0, le=1000)
     rethink = parameter(2.0, "Seconds between choices of where to hide.", ge=0, le=600)
     panic_range = parameter(6.0, "Metres at which a running slaver makes him call.", ge=0, le=100)
 
@@ -87,8 +86,8 @@ class Fighter(Brawler):
             self.go(self.refuge, "Limping into the throng.")
 
     def best_refuge(self) -> Point | None:
-        """The place near by with the most strangers seen round it, clear of the slavers and their
-        market, or None if that is where he stands."""
+        """The place near by with the most strangers seen round it, clear of the slavers, their
+        market and other wounded, or None if that is where he stands."""
         here, places = np.array(self.xy), self.rules.places
         near = places[np.hypot(*(places - here).T) <= self.hide_range]
         places = np.vstack([here, near[self.model.terrain.sight.clear(self.xy, near)]])
@@ -96,8 +95,10 @@ class Fighter(Brawler):
         if self.outlook:
             known = np.isin(self.outlook.rows, [it.who for it in self.sightings])
             worth += count_within(places, self.outlook.xy[~known], self.throng)
-        for danger in (self.rules.way_to_market(self.xy), *(it.place for it in self.threats())):
-            worth -= self.dread * np.exp(-np.hypot(*(places - danger).T) / self.danger_range)
+        dangers = [(it.place, self.dread) for it in self.threats()]
+        dangers += [(it.place, self.keep_apart) for it in self.in_sight("wounded")]
+        for danger, weight in ((self.rules.way_to_market(self.xy), self.dread), *dangers):
+            worth -= weight * np.exp(-np.hypot(*(places - danger).T) / self.danger_range)
         x, y = places[best := worth.argmax()].tolist()
         return (x, y) if best else None
 

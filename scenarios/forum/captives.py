@@ -11,6 +11,8 @@ from .settings import GANG, SLAVERS
 from .square import AT_THE_MARKET
 from .state import ForumState
 
+_CATCH_UP = 1.5  # times his captor's pace at which a captive is dragged after him
+
 
 def lay_hands(forum: ForumState, before: Floats, start: float, end: float) -> None:
     """Play the grabs made while the figures went from `before` to where they are, in order."""
@@ -35,9 +37,20 @@ def lay_hands(forum: ForumState, before: Floats, start: float, end: float) -> No
                 forum.struggles[man.unique_id] = end + forum.settings.struggle_seconds
 
 
+def drag(forum: ForumState, slaver: Any) -> None:
+    """For this turn a captive's goal and speed are not his own."""
+    man = slaver.captive
+    forum.dragged.append((man, man.goal, man.speed))
+    man.goal, man.speed = slaver, _CATCH_UP * slaver.haul
+    forum.send([man.unique_id], man.speed)
+
+
 def settle(forum: ForumState) -> None:
     """As a turn ends, the fallen get up, struggles are decided and captives are sold."""
     game, now = forum.game, forum.game.clock + 1e-6
+    while forum.dragged:
+        man, goal, speed = forum.dragged.pop()
+        man.goal, man.speed = goal, speed
     for row in [row for row, until in forum.down.items() if until <= now]:
         del forum.down[row]
         if game.figures[row].state == "down":

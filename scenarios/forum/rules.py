@@ -74,8 +74,6 @@ RULES = (
     ),
 )
 
-_DRAGGED = 1.5  # times his captor's pace at which a captive is made to catch up
-
 
 class Forum(ForumState):
     """The slavers are the first rows."""
@@ -120,10 +118,7 @@ class Forum(ForumState):
         free = [it for it in free if it in hauling or it not in self.haulers()]
         self.send([it.unique_id for it in free], [it.wanted_speed() for it in free])
         for slaver in hauling:
-            man, goal = slaver.captive, slaver.captive.goal
-            man.goal = slaver
-            self.send([man.unique_id], _DRAGGED * slaver.haul)
-            man.goal = goal
+            captives.drag(self, slaver)
         self.order_crowd()
 
     def moved(self, before: Floats, start: float, end: float) -> None:

@@ -27,11 +27,12 @@ def scene(forum: ForumState, viewer: str) -> Scene:
     marks, details, panels = [*_captives(forum)], {}, [_score(forum)]
     for side in SIDES if viewer == EVERYONE else (viewer,):
         own = forum.people(side)
+        eyes = _with_cones(own, side, viewer)
         for person in own:
-            sight = person_marks(person, side)
-            if viewer == EVERYONE and side == GANG:  # so many fields of view would hide the crowd
-                sight = (mark for mark in sight if mark.shape != "cone")
-            marks += [*sight, *_mind(person, side)]
+            shown = (
+                it for it in person_marks(person, side) if it.shape != "cone" or person in eyes
+            )
+            marks += [*shown, *_mind(person, side)]
             details[person.unique_id] = person_details(person)
         lines = [Line(_name(it), it.reason, side) for it in own[:_MOST_LISTED]]
         panels.append(Panel(f"The {side}", lines))
@@ -45,6 +46,13 @@ def scene(forum: ForumState, viewer: str) -> Scene:
 def gauges(forum: ForumState) -> dict[str, float]:
     """The counts so far, which both sides know."""
     return {key.title(): float(forum.tally[key]) for key in ("captured", "rescued", "sold")}
+
+
+def _with_cones(own: list[Any], side: str, viewer: str) -> list[Any]:
+    """Whose field of view is drawn. All of them would hide the crowd."""
+    if side == SLAVERS:
+        return list({slaver.band: slaver for slaver in own}.values())
+    return own if viewer == GANG else []
 
 
 def _name(person: Any) -> str:

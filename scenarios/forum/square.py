@@ -43,7 +43,7 @@ def forum() -> Terrain:
     columns = [(x, y) for x in range(22, 59, 4) for y in (9, 43)]
     stalls = [(x, y) for x in (27, 50) for y in (16, 34)]
     pieces: list[tuple[str, Any, str]] = [
-        ("public", box(12, 9, 68, 43), "Forum"),
+        ("public", box(12, 9, 68, 43), ""),
         ("market", box(71, 21, 79, 31), "Slave market"),
         ("temple", box(0, 19, 14, 33), ""),
         ("building", box(0, 21, 9, 31), "Temple"),

@@ -17,7 +17,7 @@ from .square import market_ground, starts
 class ForumState(Crowded[ForumSettings]):
     """`places` are points all over the open ground, and `haunts` those that people go to.
     `struggles` gives the time at which the one over a captive is decided, and `down` that at which
-    a man gets up."""
+    a man gets up. `dragged` keeps each captive's own goal and speed while the figures move."""
 
     sides = SIDES
     kinds = (
@@ -56,6 +56,7 @@ class ForumState(Crowded[ForumSettings]):
             fighter.wounded = True
         self.struggles: dict[int, float] = {}
         self.down: dict[int, float] = {}
+        self.dragged: list[tuple[Any, Any, float]] = []
         self.taken: set[int] = set()
         self.tally: Counter[str] = Counter()
 
