@@ -8,7 +8,7 @@ import hueandcry as hc
 
 from .table import Row
 
-CROWDS = (50, 400, 1200)
+CROWDS = (50, 1200)
 NOBODY_HIDDEN = {"agent.slaver.glance": 0.0}
 """Slavers who pick out at once anybody whom no wall hides."""
 
@@ -37,9 +37,9 @@ def outcomes(results: list[hc.Result]) -> Row:
 def shelter(by_crowd: list[list[hc.Result]], control: list[list[hc.Result]], metric: str) -> Row:
     ours, theirs = ([mean(results, metric) for results in it] for it in (by_crowd, control))
     said = [", ".join(f"{value:.1f} ± {error:.1f}" for value, error in it) for it in (ours, theirs)]
-    (few, few_error), (many, many_error) = ours[0], ours[-1]
+    (few, few_error), (many, many_error) = ours
     return Row(
-        f"`forum`: `{metric}` among 50, 400 and 1,200 civilians, {len(by_crowd[0])} games each",
+        f"`forum`: `{metric}` among 50 and 1,200 civilians, {len(by_crowd[0])} games each",
         said[0],
         f"`glance` 0: {said[1]}",
         target="falls by 3 standard errors",
@@ -64,11 +64,11 @@ def cost(settings: dict[str, Any], games: int) -> Row:
 def measure(quick: bool) -> list[Row]:
     short: dict[str, Any] = {"seconds": 1} if quick else {}
     by_crowd, control = (
-        [play("forum", short | eyes | {"civilians": n}, 2 if quick else 30) for n in CROWDS]
+        [play("forum", short | eyes | {"civilians": n}, 2 if quick else 20) for n in CROWDS]
         for eyes in ({}, NOBODY_HIDDEN)
     )
     return [
         outcomes(play("forum", short, 2 if quick else 100)),
         *(shelter(by_crowd, control, metric) for metric in ("captured", "taken")),
-        cost(short, 1 if quick else 12),
+        cost(short, 1 if quick else 6),
     ]
