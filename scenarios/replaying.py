@@ -1,6 +1,7 @@
 """Plays a recording's answers again."""
 
 import warnings
+from collections import deque
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -12,7 +13,9 @@ from hueandcry.model import (
     Json,
     Policy,
     Recording,
+    Rulebook,
     Scenario,
+    answer_of,
     match_name,
     policies_of,
 )
@@ -72,7 +75,8 @@ def replay(
     game = Game(scenario, header["seed"], players, classes, usable(header["parameters"]))
     if prepare:
         prepare(game)
-    changes = recording.changes()
+    changes, seats = recording.changes(), game.ask_everything
+    game.ask_everything = set(game.sides)
     wanted = " and ".join(f"the {kind} class {name}" for kind, name in lacking.items())
     lack = f"the recording was made with {wanted}, and `replay` was not given it as `agents`."
     for end in recording.turns()[: None if turns is None else turns + 1]:
@@ -85,28 +89,44 @@ def replay(
                 players = seated(change.policies)
                 game.change(change.settings, players, change.dice_seed, usable(change.parameters))
         if not (_plays_out(game, recording, end.turn) and game.digest == end.digest):
-            cause = "the recording was made with another version or with someone's own agents."
+            cause = lack if lacking else _cause(header, rules)
             raise InputError(
-                f"turn {end.turn} does not play out as recorded: {lack if lacking else cause} "
+                f"turn {end.turn} does not play out as recorded: {cause} "
                 "It can still be played back."
             )
+    game.ask_everything = seats
     if lacking:
         warnings.warn(f"{lack} From here on the built-in class plays.", stacklevel=2)
     return game
 
 
+def _cause(header: Mapping[str, Json], rules: type[Rulebook[Any]]) -> str:
+    if since := rules.corrections[header["corrections"] :]:
+        return (
+            f"the rules of {rules.title} have been corrected since the recording was made "
+            f"({'; '.join(since)}), so it cannot be forked after that."
+        )
+    return "the recording was made with another version or with someone's own agents."
+
+
 def _plays_out(game: Game, recording: Recording, turn: int) -> bool:
-    """Give a game one turn's stored answers, and say whether it took them."""
-    answers = iter(recording.answers(turn))
+    """Give a game one turn's stored answers, and say whether it took them.
+
+    An optional decision that is newer than the recording gets its default.
+    """
+    answers = deque(recording.answers(turn))
     game.begin_turn()
-    while not game.between_turns and (stored := next(answers, None)):
-        decision = game.pending
-        if not decision or (decision.side, decision.kind) != (stored.side, stored.kind):
-            return False
-        if stored.by_policy:
-            game.policies[decision.side].decide(game.view(decision.side), decision)
-        try:
-            game.submit(stored.answer, by_policy=stored.by_policy)
-        except IllegalAnswer:
-            return False
+    while not game.between_turns and (decision := game.pending):
+        if answers and (answers[0].side, answers[0].kind) == (decision.side, decision.kind):
+            stored = answers.popleft()
+            if stored.by_policy:
+                answer_of(game.policies[decision.side], game, decision)
+            try:
+                game.submit(stored.answer, by_policy=stored.by_policy)
+            except IllegalAnswer:
+                return False
+        elif decision.default:
+            game.submit(decision.default, by_policy=True)
+        else:
+            return not answers
     return True

@@ -80,6 +80,9 @@ class Decision(NamedTuple):
     """A question to one side. It holds nothing that the side may not know.
 
     `offers` lists every legal answer when there are few; otherwise `View.options` works them out.
+    One with a `default` is optional: that answer stands unless the side's policy lists the kind in
+    `optional_decisions`, or the side is in `Game.ask_everything`. Give one to every kind that is
+    added to a released rulebook.
     """
 
     side: str
@@ -90,6 +93,7 @@ class Decision(NamedTuple):
     limits: Mapping[str, Json] = MappingProxyType({})
     offers: Sequence[Option] = ()
     batch: Batch | None = None
+    default: Answer | None = None
 
 
 T = TypeVar("T")

@@ -81,7 +81,7 @@ class Journal:
     def replay(self, game: "Game") -> "Game":
         """A copy of `game`, whose journal this is."""
         twin = between_turns(self._start)
-        twin._journal = Journal(self._start)
+        twin._journal, twin.ask_everything = Journal(self._start), set(game.sides)
         try:
             twin.begin_turn()
             for meddling, answer in self._entries:

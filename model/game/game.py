@@ -25,7 +25,7 @@ from .decisions import Answer, Decision, Play, well_formed
 from .dice import Dice, stream
 from .events import Event
 from .frames import Change, Frame, Watcher
-from .policies import Policy, beliefs_of
+from .policies import Policy, answer_of, beliefs_of
 from .rulebook import Scenario
 from .scenes import EVERYONE, Mark, Scene, side_of_kind
 from .views import View
@@ -51,7 +51,8 @@ class Game(mesa.Model):
     policy may also be a built-in name. `parameters` sets what those classes declare. A seed of None
     picks one. Play with `step` and `run`, or take a seat through
     `pending`, `view` and `submit`. The scenario is `spec` and the seconds gone are `clock`,
-    because Mesa keeps `scenario` and `time` for itself.
+    because Mesa keeps `scenario` and `time` for itself. An optional decision is `pending` only for
+    the sides in the set `ask_everything`.
     """
 
     def __init__(
@@ -67,6 +68,7 @@ class Game(mesa.Model):
         self.dice = Dice(stream(self.seed, "dice"))
         self.set_up_rng = stream(self.seed, "set-up")
         self.crowd_rng = stream(self.seed, "crowd")
+        self.ask_everything: set[str] = set()
 
         seated = casting.with_defaults(rules, scenario.policies) | casting.by_side(rules, policies)
         classes, players = (
@@ -137,10 +139,18 @@ class Game(mesa.Model):
         decision = self.pending
         if decision is None:
             raise InputError("no decision is pending.")
+        self._answer(decision, answer, by_policy)
+        self._settle_optional()
+
+    def _settle_optional(self) -> None:
+        while (asked := self._pending) and asked.default and asked.side not in self.ask_everything:
+            self._answer(asked, None, True)
+
+    def _answer(self, decision: Decision, answer: Answer | None, by_policy: bool) -> None:
         policy = self.policies[decision.side]
         if answer is None:
             try:
-                answer, by_policy = policy.decide(self.view(decision.side), decision), True
+                answer, by_policy = answer_of(policy, self, decision), True
             except SystemExit as stop:
                 raise instead_of_exit(stop) from stop
         try:
@@ -215,6 +225,7 @@ class Game(mesa.Model):
             self.turn += self._is_set_up
             self._play = self._turn() if self._is_set_up else self._set_up()
             self._resume(None)
+            self._settle_optional()
 
     def _set_up(self) -> Play[None]:
         yield from self.rulebook.set_up()

@@ -1,8 +1,9 @@
 """Players that a program controls."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from ..basics.arrays import Floats, Json
 from ..basics.blaming import Mistake, place_of
 from .decisions import Answer, Decision
 from .views import View
+
+if TYPE_CHECKING:
+    from .game import Game
 
 
 class Policy:
@@ -20,6 +24,8 @@ class Policy:
     with `parameter`.
     """
 
+    optional_decisions: Collection[str] = ()
+    """The kinds of optional decision that it answers. The rulebook's default answers the rest."""
     _parameters: Mapping[str, Json] = MappingProxyType({})
 
     def __init__(self, side: str, rng: np.random.Generator) -> None:
@@ -41,6 +47,13 @@ class RandomPolicy(Policy):
     def decide(self, view: View, decision: Decision) -> Answer:
         options = view.options(decision)
         return options[int(self.rng.random() * len(options))].answer._replace(reason="At random.")
+
+
+def answer_of(policy: Policy, game: "Game", decision: Decision) -> Answer:
+    """What a policy answers, or the default of an optional decision that it has not asked for."""
+    if decision.default is not None and decision.kind not in policy.optional_decisions:
+        return decision.default
+    return policy.decide(game.view(decision.side), decision)
 
 
 def beliefs_of(policy: Policy, figures: int) -> Floats | None:

@@ -68,6 +68,9 @@ class Rulebook(ABC, Generic[S]):
     states: ClassVar[Sequence[State]]
     policies: ClassVar[Mapping[str, Mapping[str, type[Policy]]]] = {}
     settings_type: ClassVar[type[Settings]]
+    corrections: ClassVar[Sequence[str]] = ()
+    """Each change to play since the first release, in a few words, oldest first. Only ever add to
+    it: a recording stores its length, so that `replay` can say what has changed since."""
     secret_clock: ClassVar[bool] = False
     """Whether a view's events come without times, because hidden moves take time too."""
     steps_agents: ClassVar[bool] = False

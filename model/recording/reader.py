@@ -85,14 +85,16 @@ class Recording:
 
     @property
     def header(self) -> dict[str, Json]:
-        """`version`, `scenario`, `seed`, `policies`, `agents`, `parameters`, `motion`, `legend`
-        and, once the game is over, `result`."""
+        """`version`, `scenario`, `seed`, `policies`, `agents`, `parameters`, `motion`, `legend`,
+        `corrections` and, once the game is over, `result`."""
         with self._store.reading("its header"):
             header = {key: json.loads(value) for key, value in self._store.rows("header")}
             if not header.keys() >= _HEADER_KEYS:
                 raise ValueError("keys are missing")
+            if not isinstance(header.get("corrections", 0), int):
+                raise ValueError("`corrections` is not a number")
             header["legend"].setdefault("variables", [])
-            return {"parameters": {}} | header
+            return {"parameters": {}, "corrections": 0} | header
 
     def terrain(self, number: int) -> Terrain:
         """One of the stored terrains."""

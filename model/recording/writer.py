@@ -135,6 +135,7 @@ class Recorder(Watcher):
                 "settings": spec.settings.model_dump(mode="json"),
                 "terrain": 0 if spec.terrain else None,
             },
+            corrections=len(spec.rules.corrections),
             seed=game.seed,
             policies=game.policy_names,
             agents=game.agent_names,

@@ -31,6 +31,7 @@ class Seat:
 
     def __init__(self, game: Game, side: str) -> None:
         self.game, self.side = game, side
+        game.ask_everything.add(side)
         self._kinds_left: set[str] = set()
         self._turn_left = -1
         self._answered = 0
