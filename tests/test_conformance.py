@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import asdict
+from importlib import import_module
+from importlib.util import find_spec
 from itertools import pairwise
 
 import numpy as np
@@ -22,6 +24,13 @@ SMALL = {
     "plaza": {"people": 200, "seconds": 10},
 }
 SEEDS = range(4)
+PROMISING = {
+    name: module
+    for name in scenario_titles()
+    if name not in SMALL
+    and find_spec(module := f"promises.{hc.load(name).rules.name}".replace("-", "_"))
+}
+"""Scenarios whose rulebook has a file in tests/promises/, which says what its labels mean."""
 
 
 @pytest.fixture(params=scenario_titles(), scope="module")
@@ -145,3 +154,38 @@ def test_options_are_legal_and_an_illegal_answer_changes_nothing(played):
         assert refusal.value.rule in known
         game.submit()
     assert game.run() == played[0].result
+
+
+def test_nobody_is_logged_as_moving_who_did_not_move(played):
+    """An event that tells of a move lists the movers in `moved`."""
+    game, frames = played
+    movers = {}
+    for before, frame in pairwise(frames):
+        shifted = (before.xy != frame.xy[: len(before.xy)]).any(axis=1)
+        rows = movers.setdefault(frame.turn, set())
+        rows.update(np.flatnonzero(shifted).tolist(), (move.row for move in frame.moves))
+    for event in game.events:
+        assert set(event.data.get("moved", ())) <= movers.get(event.turn, set()), event.text
+
+
+@pytest.mark.parametrize("name", PROMISING)
+def test_an_option_does_what_its_label_says_as_often_as_its_odds_say(name):
+    """Each kind of action is as likely to be tried as any other, so that the rare ones are."""
+    kept, trials = import_module(PROMISING[name]).kept, {}
+    for seed in range(12):
+        game, rng = hc.Game(hc.load(name), seed), np.random.default_rng(seed)
+        while decision := game.pending:
+            options = game.view(decision.side).options(decision)
+            action = rng.choice(sorted({option.answer.action for option in options}))
+            options = [option for option in options if option.answer.action == action]
+            option = options[rng.integers(len(options))]
+            xy, told = game.figures.xy.copy(), len(game.events)
+            game.submit(option.answer)
+            success = kept(game, option, xy, game.events[told:])
+            if success is not None and option.odds is not None:
+                trials.setdefault(action, []).append((option.odds, success))
+    assert trials
+    for action, tried in trials.items():
+        odds, successes = np.array(tried, float).T
+        assert successes[odds == 1].all() and not successes[odds == 0].any(), action
+        assert abs((successes - odds).sum()) <= 4 * (odds * (1 - odds)).sum() ** 0.5 + 1, action

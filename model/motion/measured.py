@@ -1,6 +1,6 @@
 """Tabletop movement: exact distances along the route, and bases never end overlapping."""
 
-from math import atan2, cos, sin
+from math import atan2, cos, sin, sqrt, tau
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,29 +9,42 @@ from ..basics.arrays import Bools, Floats, Ints, as_rows
 from ..basics.kernels import inner, kernel
 from ..space.bases import CLEARANCE, spine_gap
 from ..space.routes import Routes, along, leg
+from ..space.walls import Walls, clear, inside
 from .orders import Motion, Move, Orders
 
 _SECONDS_A_METRE = 0.7
+_SIDES_TRIED = 24
+_COST_OF_WALKING = 0.02  # against getting nearer: of two spots that are as good, the first reached
 
 
 class Measured(Motion):
-    """Figures move one after another, at once. They slip past each other on the way, except that
-    a car stays behind the car in front; one whose last spot is taken stops short of it."""
+    """Figures move one after another, at once, and slip past any base that a route crosses. One
+    whose last spot is taken steps round to the free spot that brings it farthest on. One who
+    keeps to a lane or a sidewalk stops short instead, and a car stays behind the car in front."""
 
     def order(self, orders: Orders) -> None:
         game, figures = self.game, self.game.figures
         if not len(orders.rows):
             return
+        rows, routes, allowance = orders[:3]
         bases = (figures.xy, figures.radius, figures.half_length, figures.heading, figures.solid)
-        gone, nearing = _move(*bases, figures.node, orders.rows, orders.routes, orders.allowance)
+        gone, nearing, balked = _move(*bases, figures.node, rows, routes, allowance)
+        if len(balked):
+            self._step_round(orders, gone, nearing, balked)
         if game.watched:
             for i in np.flatnonzero(gone).tolist():
-                row = orders.rows.item(i)
-                bends = orders.routes.points[orders.routes.first[i] : nearing[i]]
-                path = np.vstack([bends, figures.xy[row]])
-                game.note_move(Move(row, path, orders.allowance.item(i)))
+                row = rows.item(i)
+                path = np.vstack([routes.points[routes.first[i] : nearing[i]], figures.xy[row]])
+                game.note_move(Move(row, path, allowance.item(i)))
         if longest := max(gone.tolist()):
             game.show(min(max(longest * game.terrain.metres * _SECONDS_A_METRE, 0.5), 4.0))
+
+    def _step_round(self, orders: Orders, gone: Floats, nearing: Ints, balked: Ints) -> None:
+        figures, sized = self.game.figures, self.game.figures.radius[orders.rows[balked]]
+        bases = (figures.xy, figures.radius, figures.half_length, figures.heading, figures.solid)
+        for radius in sorted(set(sized.tolist())):
+            walls, these = self.game.terrain.ground(radius).walls, balked[sized == radius]
+            _step_round(*bases, walls, *orders[:3], these, gone, nearing)
 
     def settle(self, seconds: float | None = None) -> None:
         """Nothing is left to do: orders were carried out as they were given."""
@@ -60,8 +73,10 @@ def _move(
     rows: Ints,
     routes: Routes,
     allowance: Floats,
-) -> tuple[Floats, Ints]:
-    """Move the figures. Returns how far each went, and the route point that it was nearing."""
+) -> tuple[Floats, Ints, Ints]:
+    """Move the figures along their routes. Returns how far each went, the route point that it was
+    nearing, and which of the orders left someone on open ground short of a taken spot."""
+    balked = np.zeros(len(rows), np.bool_)
     gone, nearing = np.zeros(len(rows)), np.zeros(len(rows), np.int64)
     near = np.empty(len(xy), np.int64)
     points = routes.points
@@ -96,11 +111,87 @@ def _move(
                 far = middle
             else:
                 taken = middle
+        balked[i] = taken >= 0.0 and half[row] == 0.0 and routes.nodes[start:stop].max() < 0
         if far > 0.0:
             xy[row, 0], xy[row, 1], k = along(points, start, stop, far)
             heading[row], node[row] = _facing(points, k), routes.nodes[k]
             gone[i], nearing[i] = far, k
-    return gone, nearing
+    return gone, nearing, np.flatnonzero(balked)
+
+
+@kernel
+def _step_round(
+    xy: Floats,
+    radius: Floats,
+    half: Floats,
+    heading: Floats,
+    solid: Bools,
+    walls: Walls,
+    rows: Ints,
+    routes: Routes,
+    allowance: Floats,
+    balked: Ints,
+    gone: Floats,
+    nearing: Ints,
+) -> None:
+    """End each balked move beside whoever is in the way, if that is nearer where it was heading."""
+    points, near = routes.points, np.empty(len(xy), np.int64)
+    for i in balked:
+        row, start, stop = rows[i], routes.first[i], routes.first[i + 1]
+        aim_x, aim_y, _ = along(points, start, stop, allowance[i] + 4 * radius[row])
+        end_x, end_y, last = along(points, start, stop, allowance[i])
+        short, count = sqrt((xy[row, 0] - end_x) ** 2 + (xy[row, 1] - end_y) ** 2), 0
+        for j in range(len(xy)):
+            reach = short + 8 * radius[row] + radius[j] + half[j]
+            close = abs(xy[j, 0] - end_x) < reach and abs(xy[j, 1] - end_y) < reach
+            if close and solid[j] and j != row:
+                near[count] = j
+                count += 1
+        least = sqrt((xy[row, 0] - aim_x) ** 2 + (xy[row, 1] - aim_y) ** 2)
+        least += _COST_OF_WALKING * (gone[i] - radius[row])
+        for j in near[:count]:
+            apart = radius[row] + radius[j] + 2 * CLEARANCE
+            if sqrt((xy[j, 0] - aim_x) ** 2 + (xy[j, 1] - aim_y) ** 2) - apart - half[j] > least:
+                continue
+            for side in range(_SIDES_TRIED):
+                angle = side * tau / _SIDES_TRIED
+                spine = half[j] if cos(angle - heading[j]) > 0.0 else -half[j]
+                x = xy[j, 0] + apart * cos(angle) + spine * cos(heading[j])
+                y = xy[j, 1] + apart * sin(angle) + spine * sin(heading[j])
+                left, walked = sqrt((x - aim_x) ** 2 + (y - aim_y) ** 2), 0.0
+                for k in range(start, last):  # the bend at which it leaves its route
+                    walked += leg(points, k) if k > start else 0.0
+                    dx, dy = x - points[k, 0], y - points[k, 1]
+                    far = walked + sqrt(dx * dx + dy * dy)
+                    if (
+                        far <= allowance[i]
+                        and max(abs(x - end_x), abs(y - end_y)) < short + 6 * radius[row]
+                        and left + _COST_OF_WALKING * far < least
+                        and _is_free(xy, radius, half, heading, near[:count], row, x, y)
+                        and inside(walls, x, y)
+                        and clear(walls, points[k, 0], points[k, 1], x, y)
+                    ):
+                        least, gone[i], nearing[i] = left + _COST_OF_WALKING * far, far, k + 1
+                        xy[row, 0], xy[row, 1] = x, y
+                        heading[row] = atan2(dy, dx)
+
+
+@inner
+def _is_free(
+    xy: Floats,
+    radius: Floats,
+    half: Floats,
+    heading: Floats,
+    others: Ints,
+    row: int,
+    x: float,
+    y: float,
+) -> bool:
+    for j in others:
+        gap = spine_gap(xy[j, 0] - x, xy[j, 1] - y, 0.0, 0.0, heading[j], half[j])
+        if gap < radius[row] + radius[j] + CLEARANCE:
+            return False
+    return True
 
 
 @inner

@@ -15,6 +15,7 @@ from ..motion.orders import Orders
 from ..space.ground import Ground
 from ..space.routes import Routes
 from ..space.terrain import Terrain
+from .detours import is_open, way_round
 from .goals import goal_of
 from .measuring import SLACK
 from .spots import free_spots
@@ -76,19 +77,19 @@ class Miniature(Figure):
         self.model.motion.move(Orders(row, route, most, None, quarry))
 
     def walk_to(self, point: Point, allowance: float) -> None:
-        """Head for `point` by the shortest way round the buildings."""
-        self.go(self.ground.routes(self.xy, point), allowance)
+        """Head for `point` by the shortest way round buildings and other figures."""
+        route = self.ground.routes(self.xy, point)
+        self.go(way_round(self.model, self.unique_id, route, allowance), allowance)
 
     def close_on(self, other: Figure, allowance: float) -> None:
-        """Head for base contact with `other`, going round anyone who stands in the nearest spot."""
+        """Head for base contact with `other`, round buildings and other figures."""
         if self.touches(other):
             return
-        route = self.ground.routes(self.xy, other.xy)
-        if self.gap_to(other) <= allowance + SLACK:
-            arrival = route.after(route.lengths() - self.radius - other.radius - _HAIR)
-            if not self.model.figures.has_room(self.unique_id, arrival)[0]:
-                spots = self.spots_beside(other)
-                route = self._shortest_to(spots) if len(spots) else route
+        game, row, route = self.model, self.unique_id, self.ground.routes(self.xy, other.xy)
+        contact = route.lengths().item() - self.radius - other.radius - _HAIR
+        if not is_open(game, row, route, min(contact, allowance)):
+            spots = self.spots_beside(other)
+            route = way_round(game, row, route, allowance, spots if len(spots) else None)
         self.go(route, allowance, other)
 
     def walk_to_goal(self, allowance: float) -> None:
@@ -136,11 +137,6 @@ class Miniature(Figure):
         ring = np.empty((len(angles), 2))
         ring[:, 0], ring[:, 1] = np.cos(angles), np.sin(angles)
         return free_spots(self.model, self.unique_id, ring * (reach + _HAIR) + centre)
-
-    def _shortest_to(self, spots: Floats) -> Routes:
-        routes = self.ground.routes(np.tile(self.xy, (len(spots), 1)), spots)
-        cut_off = np.hypot(*(routes.ends() - spots).T) > _HAIR
-        return self.ground.routes(self.xy, spots[np.lexsort((routes.lengths(), cut_off))[0]])
 
 
 @lru_cache(maxsize=32)
