@@ -19,7 +19,8 @@ _NOTICED = 25.0  # metres ahead
 _WIDEST = 8.0  # metres
 _SAME = 3.0  # the radii within which two waypoints are one corner
 _INDIFFERENT = 0.35  # the difference between the two sides that is worth no detour
-_HEMMED = 1.5  # what a standstill against the wall counts for, or a file would stay there
+_STALLED = 0.8  # what being at a stand counts for
+_HEMMED = 1.5  # the same against a wall, or a file would stay there
 
 
 @inner
@@ -75,8 +76,8 @@ def round_corner(me: Record, params: StepParameters) -> None:
             me.side = 0.0
             return
     pressed = me.side * me.crowded - _INDIFFERENT
-    if me.clearance < 2.5 * me.radius:
-        pressed += _HEMMED * max(1.0 - speed_of(me) / (me.pace + TINY), 0.0)
+    slowed = max(1.0 - speed_of(me) / (me.pace + TINY), 0.0)
+    pressed += slowed * (_HEMMED if me.clearance < 2.5 * me.radius else _STALLED)
     wider = params.spread * pressed * max(distance, params.metre) * params.dt
     me.berth = min(max(me.berth + wider, 0.0), me.room, distance)
     if me.berth > _SAME * me.radius / 3:

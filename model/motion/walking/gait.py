@@ -43,7 +43,7 @@ class Gait(Settings):
     wall_range: float = setting(
         0.12, "Body widths over which that fades by a factor e.", "W-3", ge=0.01, le=1
     )
-    spread: float = setting(0.3, "How readily a crowd fans out at a corner.", "W-2", ge=0, le=5)
+    spread: float = setting(0.4, "How readily a crowd fans out at a corner.", "W-2", ge=0, le=5)
     reaction: float = setting(0.25, "Seconds taken to change direction.", "W-3", ge=0, le=1)
     patience: float = setting(
         1.0, "Seconds held up before pressing others to give way.", "W-5", ge=0.1, le=60

@@ -181,6 +181,13 @@ def _extent(layout: Layout) -> float:
 
 
 @inner
+def _taut(bend: int, in_x: float, in_y: float, out_x: float, out_y: float) -> bool:
+    """Whether a way with those two legs turns round the corner, and not away from it."""
+    left = in_x * out_y - in_y * out_x
+    return in_x * out_x + in_y * out_y > 0.0 and (left > 0.0 if bend & 1 else left < 0.0)
+
+
+@inner
 def _keep_on(layout: Layout, g: int, bend: int, x: float, y: float, watched: float) -> int:
     """The first bend from `bend` on that is yet to be rounded, unless a wall hides it."""
     if bend == NO_BEND or not len(layout.corners):
@@ -188,10 +195,9 @@ def _keep_on(layout: Layout, g: int, bend: int, x: float, y: float, watched: flo
     to_x, to_y = _place(layout, bend, x, y)
     while bend >= 0:
         next_x, next_y = _place(layout, layout.onward[g, bend], x, y)
-        left = (to_x - x) * (next_y - y) - (to_y - y) * (next_x - x)
-        onward = (to_x - x) * (next_x - to_x) + (to_y - y) * (next_y - to_y) > 0.0
-        turns_round_it = onward and (left > 0.0 if bend & 1 else left < 0.0)
-        if turns_round_it or not clear(layout.walls, x, y, next_x, next_y):
+        if _taut(bend, to_x - x, to_y - y, next_x - to_x, next_y - to_y):
+            break
+        if not clear(layout.walls, x, y, next_x, next_y):
             break
         bend, to_x, to_y = layout.onward[g, bend], next_x, next_y
     share = min(watched / (abs(to_x - x) + abs(to_y - y) + 1e-9), 1.0)
@@ -247,6 +253,10 @@ def _quickest(
         if length >= limit:
             break
         to_x, to_y = _place(layout, bend, x, y)
+        if bend >= 0 and limit < inf:
+            next_x, next_y = _place(layout, layout.onward[g, bend], to_x, to_y)
+            if not _taut(bend, to_x - x, to_y - y, next_x - to_x, next_y - to_y):
+                continue
         if clear(layout.walls, x, y, to_x, to_y):
             length, weighed = length + _delay(layout, outlook, g, bend, x, y), weighed + 1
             if length < limit:
