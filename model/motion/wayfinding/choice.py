@@ -25,7 +25,7 @@ _SEEN = 40.0  # the metres along a way for which queues are seen
 _ROUND_THE_CORNER = 5.0  # metres beyond a corner, of which a queue at it tells
 _WATCHED = 6.0  # the metres of his way that he checks for walls in the other turns
 _WORTH_IT = 5.0  # the metres that a first change must save
-_WARIER = 3.0  # times as much for each later one
+_WARIER = 7.0  # times as much for each later one
 _MOST_WEIGHED = 4  # other ways at one time
 
 
