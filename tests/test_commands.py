@@ -10,7 +10,8 @@ from support import command, hueandcry, shared
 import hueandcry as hc
 
 BUILT_IN = (
-    "mob-rules dead-drop ambush city slave-mob slave-mob-no-market cattle-raid bottleneck plaza"
+    "chase drive night-raid forum mob-rules dead-drop ambush city slave-mob slave-mob-no-market "
+    "cattle-raid bottleneck plaza"
 )
 
 
