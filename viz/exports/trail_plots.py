@@ -1,5 +1,6 @@
 """The way that each figure took through a stretch of a recording."""
 
+from collections import Counter
 from itertools import chain, pairwise
 from math import ceil, dist
 
@@ -16,7 +17,7 @@ MOST_TRAILS = 1000
 
 
 def ways_taken(playhead: Playhead, since: float, last: Moment) -> list[tuple[int, list[Floats]]]:
-    """For each figure that moved, its latest side and its lines. The crowd comes first.
+    """For each figure that moved, its latest side and its lines. The smallest side comes last.
 
     A line breaks where the viewer lost sight of the figure, or where it was put somewhere.
     """
@@ -52,4 +53,5 @@ def ways_taken(playhead: Playhead, since: float, last: Moment) -> list[tuple[int
             sides[row] = int(now.frame.side[row])
     sides |= {row: int(last.frame.side[row]) for row in sides if last.shown[row]}
     found = [(sides[row], list(map(np.array, own))) for row, own in lines.items() if own]
-    return sorted(found, key=lambda trail: trail[0])
+    numbers = Counter(side for side, _ in found)
+    return sorted(found, key=lambda trail: (trail[0] >= 0, -numbers[trail[0]], trail[0]))
