@@ -10,4 +10,4 @@ class Rustlers(Group):
 
     def is_hidden(self, night: bool) -> bool:
         """CR-12: until dawn, or until they are `detected`."""
-        return night and not self.detected
+        return night and not self.detected and self.model.settings.hidden_movement

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from hueandcry.model import Answer, Decision, Option, Play
 
-from .settings import SIDES, Cards
+from .settings import RUSTLERS, SIDES, Cards
 from .state import TOTEMS, Column, Raid
 
 DECK = (1, 2, 3, 4, 5, 6, 7)
@@ -67,6 +67,20 @@ def play_totem(raid: Raid, column: Column, totem: str) -> None:
     else:
         column.boosts.append(totem)
     raid.game.log("CR-B2", f"The {column.side.title()} play a Totem card: {totem}.", totem=totem)
+
+
+def choose_discards(raid: Raid, rule: str, count: int) -> Play[None]:
+    """CR-4, CR-17: the Rustlers put the Totem cards that they will give up first in their hand."""
+    totems = raid.columns[RUSTLERS].totems
+    choices = sorted(set(combinations(sorted(totems), count)))
+    if len(choices) > 1:
+        offers = [Option(Answer("discard", value=it), " and ".join(it)) for it in choices]
+        oldest = Answer("discard", value=tuple(sorted(totems[:count])))
+        prompt = "Which Totem cards do you give up?"
+        answer = yield Decision(RUSTLERS, "discard", rule, prompt, offers=offers, default=oldest)
+        for totem in answer.value:
+            totems.remove(totem)
+        totems[:0] = answer.value
 
 
 def take_hands(raid: Raid) -> Play[None]:

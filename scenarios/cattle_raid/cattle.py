@@ -100,9 +100,12 @@ def leave(raid: Raid, group: Group) -> None:
 
 
 def roam(raid: Raid) -> None:
-    """CR-20: each cow makes up her mind, and then the loose ones all walk. CR-21; CR-26f."""
+    """CR-20: each cow makes up her mind, and then the loose ones all walk. CR-21; CR-26f.
+
+    None walks in a turn that has been cut short (CR-27, CR-28).
+    """
     figures = raid.game.figures
-    herds = [] if raid.ended_early else _herds(raid)
+    herds = [] if raid.turn_over else _herds(raid)
     cows = [cow.unique_id for cow in raid.cows]
     figures.step(cows)
     if herds:
@@ -121,10 +124,6 @@ def _herds(raid: Raid) -> list[tuple[Herd, Ints]]:
         herds.append((herd := Herd(cows, people, herds[0][0].company if herds else None), bunch))
         for cow in cows:
             cow.herd = herd
-        if herd.flight is not None or herd.way_out is not None:
-            why = "away from the people in sight" if herd.flight is not None else "out of the pen"
-            text = f"{counted(len(cows), 'loose cow')} move{'s' * (len(cows) == 1)} {why}."
-            raid.game.log("CR-20", text, cows[0].unique_id)
     return herds
 
 
@@ -148,6 +147,13 @@ def _walk_off(raid: Raid, herds: list[tuple[Herd, Ints]]) -> None:
         ground = game.terrain.ground(raid.settings.base_radius)
         leaving &= ground.routes(starts, goals).lengths() <= strides
     game.motion.walk(rows, goals, strides, followed, own=False)
+    moved = set(compress(rows, np.hypot(*(figures.xy[rows] - starts).T) > game.motion.contact))
+    for herd, bunch in herds:
+        if cows := [cow for cow in bunch.tolist() if cow in moved]:
+            why = "out of the pen" if herd.way_out is not None else "to join the others"
+            why = "away from the people in sight" if herd.flight is not None else why
+            text = f"{counted(len(cows), 'loose cow')} move{'s' * (len(cows) == 1)} {why}."
+            game.log("CR-20", text, cows[0], moved=cows)
     hear_mooing(raid, rows)
     if lost := list(compress(rows, leaving)):
         game.figures.state[lost] = game.figures.state_code["lost to lions"]

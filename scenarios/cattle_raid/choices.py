@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hueandcry.agents import Country, Group, Sentry
+from hueandcry.agents import Country, Group, Piece, Sentry
 from hueandcry.model import (
     MOST_OPTIONS,
     Answer,
@@ -26,12 +26,14 @@ from hueandcry.model import (
     on_table,
 )
 
+from .approach import way_to
 from .cards import DECK, HAND
 from .cattle import bunches
 from .facts import Facts, Report
-from .odds import break_in_odds, catch_odds, melee_odds
+from .forces import fault_of_column, list_columns
+from .odds import break_in_odds, catch_odds, melee_odds, past_dangers, shot_odds
 from .set_up import fault_of_post, fault_of_start, faults_of_change
-from .settings import HERDSMEN, RUSTLERS, RaidSettings
+from .settings import RUSTLERS, RaidSettings
 from .state import ENEMY, Column, Raid
 from .table import least_gap
 
@@ -111,9 +113,10 @@ def reach_of(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> float
     return reach * group.group_pace()
 
 
-def open_to(raid: Raid, column: Column) -> tuple[Deed, ...]:
-    """Every deed that the side may do next."""
+def open_to(raid: Raid, column: Column) -> tuple[tuple[Deed, ...], tuple[Deed, ...]]:
+    """Every deed that the side may do next, and each again for every dangerous area on its way."""
     deeds: list[Deed] = []
+    dangers: list[Deed] = []
     may_move, may_shoot = column.can("move"), column.can("shoot")
     ready = [group for group in column.groups if not group.acted and raid.is_awake(group)]
     if ready and (may_move or may_shoot):
@@ -123,7 +126,9 @@ def open_to(raid: Raid, column: Column) -> tuple[Deed, ...]:
             armed = may_shoot and group.place == "on table" and group.profile.weapon != "none"
             gaps = gaps_to(group, enemies) if may_move or armed else []
             if may_move:
-                deeds += _moves(raid, group, gaps, herds)
+                for deed, areas in _moves(raid, group, gaps, herds):
+                    deeds.append(deed)
+                    dangers += [deed] * areas
             if armed:
                 deeds += _shots(raid, group, gaps)
     if column.can("influence"):
@@ -132,41 +137,54 @@ def open_to(raid: Raid, column: Column) -> tuple[Deed, ...]:
     for totem in dict.fromkeys(column.totems):
         if playable.get(totem, raid.initiative != column.side):
             deeds.append(Deed("totem", value=totem))
-    return tuple(deeds)
+    return tuple(deeds), tuple(dangers)
 
 
 def _moves(
     raid: Raid, group: Group, gaps: list[tuple[float, Group]], bunches: list[Ints]
-) -> Iterator[Deed]:
-    """A plain move, and a move up to anything that is within reach as the crow flies."""
-    row, reach, land = group.unique_id, reach_of(raid, group, gaps), raid.land
+) -> Iterator[tuple[Deed, int]]:
+    """A plain move, and a move up to anything that there is a way to, with its dangerous areas."""
+    reach = reach_of(raid, group, gaps)
     if reach:
-        yield Deed("move", row, None, reach)
+        yield Deed("move", group.unique_id, None, reach), 0
     if group.place == "off table" or (group.hut and not reach):
         return
-    reach = reach or raid.touch  # one that cannot move can still deal with what it touches
+    # One that cannot move can still deal with what it touches.
+    for deed, what in _near(raid, group, gaps, bunches, reach or raid.touch):
+        if way := way_to(raid, group, what, reach):
+            yield deed, len(way.areas)
+            if deed.action == "break-in" and _can_dismantle(raid):
+                yield deed._replace(action="dismantle"), len(way.areas)
+
+
+def _can_dismantle(raid: Raid) -> bool:
+    return len(raid.columns[RUSTLERS].totems) >= raid.settings.pen.totems
+
+
+def _near(
+    raid: Raid, group: Group, gaps: list[tuple[float, Group]], bunches: list[Ints], reach: float
+) -> Iterator[tuple[Deed, Piece | Ints]]:
+    """The deeds whose object is within reach as the crow flies, each with that object."""
+    row, land = group.unique_id, raid.land
     for gap, enemy in gaps:
         if gap <= reach:
-            yield Deed("charge", row, enemy.unique_id)
+            yield Deed("charge", row, enemy.unique_id), enemy.men
     for bunch in bunches:
         gap, cow = group.nearest(bunch)
         if gap <= reach:
-            yield Deed("catch", row, cow, len(bunch))
-    if group.side == HERDSMEN:
-        if isinstance(group, Sentry) and not raid.alarm:
-            for sleepers in raid.herdsmen:
-                if sleepers.hut and group.gap_to_piece(land.huts[sleepers.hut]) <= reach:
-                    yield Deed("wake", row, None, sleepers.hut)
-        return
-    if not raid.opened and group.gap_to_piece(land.pen) <= reach:
-        yield Deed("break-in", row)
-        if len(raid.columns[RUSTLERS].totems) >= raid.settings.pen.totems:
-            yield Deed("dismantle", row)
-    for name, hut in land.huts.items():
-        if name not in raid.plundered and group.gap_to_piece(hut) <= reach:
-            yield Deed("plunder", row, None, name)
-    if raid.exit and group.gap_to_piece(land.edges[raid.exit]) <= reach:
-        yield Deed("leave", row)
+            yield Deed("catch", row, cow, len(bunch)), bunch
+    pieces: list[tuple[str, str | None, Piece]] = []
+    if group.side == RUSTLERS:
+        pieces += [] if raid.opened else [("break-in", None, land.pen)]
+        pieces += [
+            ("plunder", it, hut) for it, hut in land.huts.items() if it not in raid.plundered
+        ]
+        pieces += [("leave", None, land.edges[raid.exit])] if raid.exit else []
+    elif isinstance(group, Sentry) and not raid.alarm:
+        pieces += [("wake", it.hut, land.huts[it.hut]) for it in raid.herdsmen if it.hut]
+    for action, name, piece in pieces:
+        if group.gap_to_piece(piece) <= reach:
+            yield Deed(action, row, None, name), piece
 
 
 def _shots(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> Iterator[Deed]:
@@ -181,7 +199,9 @@ def _shots(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> Iterato
 
 
 def _influence(raid: Raid, column: Column) -> Iterator[Deed]:
-    """CR-10: open to a side whether or not any of its groups is awake."""
+    """CR-10: open to a side whether or not any of its groups is awake, while it has any left."""
+    if all(group.place in ("escaped", "eliminated") for group in column.groups):
+        return
     for friend in column.groups:
         if friend.stress and friend.place == "on table":
             yield Deed("rally", None, friend.unique_id)
@@ -204,6 +224,14 @@ def check_answer(raid: Raid, decision: Decision, answer: Answer) -> None:
             len(cards) == len(set(cards).intersection(DECK)) == HAND
         ):
             raise IllegalAnswer("CR-B1", 'a "hand" is three different cards from 1 to 7')
+    elif kind == "column":
+        if answer.action != kind:
+            raise IllegalAnswer("CR-5", 'answer "column" with a list of troops')
+        if fault := fault_of_column(decision, value, raid.settings):
+            raise IllegalAnswer("CR-5", fault)
+    elif kind == "discard":
+        cards = sorted(map(str, value)) if isinstance(value, list | tuple) else ()
+        Rulebook.check(raid, decision, answer._replace(value=tuple(cards)))
     elif not (value is None or isinstance(value, str) or _is_whole(value)):
         raise IllegalAnswer(decision.rule, "the value must be a word or a whole number")
     elif kind == "act":
@@ -220,7 +248,7 @@ def _is_whole(value: object) -> bool:
 
 def _fault(raid: Raid, decision: Decision, answer: Answer) -> str | None:
     kind, land = decision.kind, raid.land
-    if kind == "terrain":
+    if kind in ("terrain", "lay-out"):
         if answer[:5] == ("keep", None, None, None, None):
             return None
         pieces = [piece for piece in land.terrain.features if piece.name == answer.value]
@@ -228,7 +256,8 @@ def _fault(raid: Raid, decision: Decision, answer: Answer) -> str | None:
             return (
                 'answer "keep", "remove" with a piece\'s name, or "shift" with a name and a point'
             )
-        return next(faults_of_change(land, pieces[0], answer.point, raid.settings), None)
+        faults = faults_of_change(land, pieces[0], answer.point, raid.settings, decision.side)
+        return next(faults, None)
     if answer.action != kind or answer.actor not in (None, decision.actor) or not answer.point:
         return f'answer "{kind}" with a point, for the group that is asked about'
     if kind == "post":
@@ -285,9 +314,11 @@ def list_options(view: View, decision: Decision) -> Sequence[Option]:
     """At most MOST_OPTIONS legal answers to a decision that has no offers."""
     land, settings = view.facts.land, view.settings
     if decision.kind == "act":
-        return _deeds(view, decision.limits["deeds"])
-    if decision.kind == "terrain":
-        return list(islice(_changes(land, settings), MOST_OPTIONS))
+        return _deeds(view, decision.limits["deeds"], decision.limits["dangers"])
+    if decision.kind == "column":
+        return list_columns(decision, settings)
+    if decision.kind in ("terrain", "lay-out"):
+        return list(islice(_changes(land, settings, decision.side), MOST_OPTIONS))
     kind, rings = decision.kind, {"just ": 1.0, "": settings.medium, "far ": settings.long}
     if kind == "start":
         rings = {"": settings.long + 1, "far ": settings.long + settings.medium}
@@ -311,9 +342,9 @@ def _round(land: Country, centre: Point, inches: float) -> Iterator[tuple[str, P
     return ((points[k][0], clamp(land.terrain, points[k][1])) for k in (0, 4, 2, 6, 1, 5, 3, 7))
 
 
-def _changes(land: Country, settings: RaidSettings) -> Iterator[Option]:
-    """CR-4: keep the card, or remove or shift each piece, those nearest the pen first."""
-    yield Option(Answer("keep"), "Keep the card")
+def _changes(land: Country, settings: RaidSettings, side: str) -> Iterator[Option]:
+    """CR-1, CR-4: change nothing, or remove or shift each piece, those nearest the pen first."""
+    yield Option(Answer("keep"), "Keep the card" if side == RUSTLERS else "Leave it as it is")
     discs = [(f, land.pieces[f.name]) for f in land.terrain.features]
     discs.sort(key=lambda pair: dist(pair[1].centre, land.pen.centre))
     x0, y0, x1, y1 = land.terrain.bounds
@@ -321,29 +352,31 @@ def _changes(land: Country, settings: RaidSettings) -> Iterator[Option]:
     grid = np.column_stack([across.ravel(), up.ravel()])
     away = np.linalg.norm(grid[:, None] - [disc.centre for _, disc in discs], axis=2)
     for piece, disc in discs:
-        if not any(faults_of_change(land, piece, None, settings)):
+        if not any(faults_of_change(land, piece, None, settings, side)):
             yield Option(Answer("remove", value=piece.name), f"Remove {piece.name}")
         gaps = [disc.radius + d.radius + least_gap(piece.kind, f.kind, settings) for f, d in discs]
         needed = np.where([other is piece for other, _ in discs], 0.0, gaps)
-        if point := _first_legal(land, piece, grid[(away > needed).all(axis=1)].tolist(), settings):
+        clear = grid[(away > needed).all(axis=1)].tolist()
+        if point := _first_legal(land, piece, clear, settings, side):
             answer = Answer("shift", point=point, value=piece.name)
             yield Option(answer, f"Move {piece.name}", reach=inf)
 
 
 def _first_legal(
-    land: Country, piece: Feature, points: list[list[float]], settings: RaidSettings
+    land: Country, piece: Feature, points: list[list[float]], settings: RaidSettings, side: str
 ) -> Point | None:
     for x, y in sorted(points, key=lambda point: dist(point, land.centre))[:3]:
-        if not any(faults_of_change(land, piece, (x, y), settings)):
+        if not any(faults_of_change(land, piece, (x, y), settings, side)):
             return x, y
     return None
 
 
-def _deeds(view: View, deeds: Sequence[Deed]) -> list[Option]:
+def _deeds(view: View, deeds: Sequence[Deed], dangers: Sequence[Deed]) -> list[Option]:
     """Every deed but plain moves, then as many ways to move each group as there is room for."""
     facts: Facts = view.facts
     moves = [deed for deed in deeds if deed.action == "move"][: MOST_OPTIONS // 2]
-    others = (option for deed in deeds if deed.action != "move" for option in _labelled(view, deed))
+    aimed = [deed for deed in deeds if deed.action != "move"]
+    others = (option for deed in aimed for option in _labelled(view, deed, dangers.count(deed)))
     listed = list(islice(others, MOST_OPTIONS - 1 - len(moves)))
     share = (MOST_OPTIONS - 1 - len(listed)) // max(len(moves), 1)
     for deed in moves:
@@ -370,7 +403,7 @@ def _ways(facts: Facts, group: Report, inches: float) -> Iterator[tuple[str, Poi
     yield from _round(land, at, inches)
 
 
-def _labelled(view: View, deed: Deed) -> Iterator[Option]:
+def _labelled(view: View, deed: Deed, areas: int) -> Iterator[Option]:
     facts, settings = view.facts, view.settings
     action, answer = deed.action, Answer(*deed[:3], None, deed.value)
     target = facts.groups.get(deed.target)
@@ -384,15 +417,19 @@ def _labelled(view: View, deed: Deed) -> Iterator[Option]:
         yield Option(answer, f"{action.title()} {name}", chance)
         return
     group, extra = facts.groups[deed.actor], facts.boosts.count("dice") * settings.totems.dice
+    fates = past_dangers(group, areas, settings)
+    risk = ", through dangerous ground" * bool(areas)
     if action == "catch":
         for cows in range(1, min(answer.value, 4) + 1):
-            chance = catch_odds(group, cows, settings, extra)
-            label = f"{group.name}: catch {counted(cows, 'cow')}"
+            chance = sum(p * catch_odds(it, cows, settings, extra) for p, it in fates)
+            label = f"{group.name}: catch {counted(cows, 'cow')}{risk}"
             yield Option(answer._replace(value=cows), label, chance)
         return
     words, odds = _DEEDS.get(action, action).format(name=name, value=deed.value), None
     if action == "charge":
-        odds = melee_odds(group, target, settings, extra)[0]
+        odds = sum(p * melee_odds(it, target, settings, extra)[0] for p, it in fates)
     elif action == "break-in":
-        odds = break_in_odds(group, settings, extra)
-    yield Option(answer, f"{group.name}: {words}", odds)
+        odds = sum(p * break_in_odds(it, settings, extra) for p, it in fates)
+    elif action == "shoot":
+        odds = shot_odds(group, target, facts, settings, extra)
+    yield Option(answer, f"{group.name}: {words}{risk}", odds)

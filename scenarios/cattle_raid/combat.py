@@ -31,7 +31,7 @@ def melee(raid: Raid, attacker: Group, defender: Group, surprised: Group | None 
     herdsmen, rustlers = (attacker, defender) if attacker.side == HERDSMEN else (defender, attacker)
     rustlers.detected |= herdsmen is winner or fallen < len(herdsmen.men)  # CR-13
     cost = "the fight" if isinstance(loser, Sentry) else counted(fallen, "man")
-    outcome = f"{loser.does('lose')} {cost}" if gap else "Neither side gives way"
+    outcome = f"{loser.does('lose')} {cost}" if gap else "It is a tie, so the attack is beaten off"
     rolled = spell_contest(rolls[0], rolls[1], settings.success)
     rows = (attacker.unique_id, defender.unique_id)
     text = f"{attacker.does('attack')} {defender.called}: {rolled}. {outcome}."

@@ -14,7 +14,7 @@ class Report(NamedTuple):
     """A group. `id` is its leader's, and `at` where he or his hut stands, if on the table.
 
     `place` is "on table", "in hut", "off table", "escaped" or "eliminated". `dice` are its melee
-    dice, and `sentry` is "", "at post" or "alerted".
+    dice and `shots` its shooting dice. `sentry` is "", "at post" or "alerted".
     """
 
     id: int
@@ -31,6 +31,7 @@ class Report(NamedTuple):
     hut: str | None
     sentry: str
     detected: bool
+    shots: int
 
 
 class Facts(NamedTuple):
@@ -95,4 +96,4 @@ def _report(group: Group, xy: Floats) -> Report:
     sentry = ("alerted" if group.released else "at post") if isinstance(group, Sentry) else ""
     who = (row, group.name, group.side, group.troop, place, at, len(group.men), group.melee_dice())
     has = (group.stress, group.cows, group.plunder, group.hut, sentry, group.detected)
-    return tuple.__new__(Report, who + has)  # twice as quick as Report(...), for every view
+    return tuple.__new__(Report, (*who, *has, group.shooting_dice()))  # quicker than Report(...)

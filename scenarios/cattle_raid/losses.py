@@ -65,10 +65,10 @@ def rally(raid: Raid, group: Group) -> None:
 
 
 def frighten(raid: Raid, side: str, group: Group) -> None:
-    """CR-10, CR-B7. Drums carry in the dark, but do not tell the drummers who heard them."""
+    """CR-10, CR-B7. It works in the dark and from sleep, and tells the side nothing."""
     dice = raid.game.dice.roll(1, raid.settings.stress.influence_die)
     success = raid.settings.successes(dice)
     outcome = "a success" if success else "in vain"
-    text = f"The {side.title()} beat drums to frighten {group.called}: {dice[0]}, {outcome}."
+    text = f"The {side.title()} play influence to frighten {group.called}: {dice[0]}, {outcome}."
     raid.game.log("CR-10", text, dice=dice, group=group.unique_id)
     take_stress(raid, group, success)

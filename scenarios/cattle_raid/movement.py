@@ -1,10 +1,9 @@
 """Getting about: formation, pace (CR-B4), coming on (CR-7, CR-25) and dangerous ground (CR-B8)."""
 
 from collections.abc import Callable
-from math import dist
+from math import atan2, dist, tau
 
 import numpy as np
-import shapely
 
 from hueandcry.agents import Group, Piece, Sentry
 from hueandcry.model import (
@@ -16,18 +15,22 @@ from hueandcry.model import (
     Point,
     as_rows,
     clamp,
+    compass,
+    counted,
     each,
     free_spots,
     goal_of,
     honeycomb,
 )
 
+from .approach import Way, areas_entered, way_to
 from .cards import draw
 from .losses import lose_men, take_stress
 from .state import Raid
 from .watch import hear_mooing, notice, touch_huts
 
 _SPACING = 2.4  # radii between the centres of men in formation
+_WAYS = [way for way, _ in compass((0, 0), 1)]
 _CORNERS = ("south-west", "south-east", "north-east", "north-west")
 
 
@@ -113,10 +116,17 @@ def march(raid: Raid, group: Group, goal: Point, reach: float) -> None:
 def close_with(raid: Raid, group: Group, rows: Ints, reach: float) -> None:
     """Every man makes for the nearest of some figures, unless any of them touches already."""
     gap, nearest = group.nearest(rows)
-    if gap > raid.game.motion.contact or group.hut:
-        left = _set_out(raid, group, raid.game.figures[nearest].xy, reach)
-        order, quarry, goals = group.line_up_against(rows)
-        _walk(raid, group, group.men[order], goals, left[order], quarry)
+    if gap <= raid.game.motion.contact and not group.hut:
+        return
+    way, from_hut = way_to(raid, group, rows, reach), bool(group.hut)
+    left = _set_out(raid, group, raid.game.figures[nearest].xy, reach)
+    if way and from_hut and (out := way_to(raid, group, rows, reach + raid.settings.short)):
+        way = out._replace(areas=way.areas)  # it was measured from the hut, not from the formation
+        left[group.men == way.man] = reach + raid.settings.short
+    elif way:
+        left[group.men == way.man] = reach
+    order, quarry, goals = group.line_up_against(rows)
+    _walk(raid, group, group.men[order], goals, left[order], quarry, way=way)
 
 
 def walk_up_to(raid: Raid, group: Group, piece: Piece, reach: float) -> None:
@@ -125,7 +135,8 @@ def walk_up_to(raid: Raid, group: Group, piece: Piece, reach: float) -> None:
         starts = raid.game.figures.xy[group.men]
         goals = np.array([piece.face(start) for start in starts])
         order = ((goals - starts) ** 2).sum(axis=1).argsort()
-        _walk(raid, group, group.men[order], goals[order], each(reach, len(order)))
+        way, left = way_to(raid, group, piece, reach), each(reach, len(order))
+        _walk(raid, group, group.men[order], goals[order], left, way=way)
 
 
 def seek_goals(raid: Raid, group: Group, reach: float) -> None:
@@ -156,12 +167,19 @@ def _walk(
     left: Floats,
     quarry: Ints | None = None,
     forced: bool = False,
+    way: Way | None = None,
 ) -> None:
     """Make a move and all that follows from ending one. Led cows with no goal follow the men.
 
     A warrior's own pace scales his share of it and, unless it is `forced`, his own goal leads him.
+    The man who has a `way` goes first, so that nobody takes his spot.
     """
-    game, start, rows = raid.game, group.xy, men
+    game, starts = raid.game, raid.game.figures.xy[group.men]
+    if way:
+        order = np.argsort(men != way.man, kind="stable")
+        men, goals, left = men[order], goals[order], left[order]
+        goals[0], quarry = way.spot, None if quarry is None else quarry[order]
+    rows = men
     if (pace := game.figures.pace(men)).tolist().count(1.0) < len(men):
         left = np.where(men == group.unique_id, left, left * pace)
     if raid.has_goals and not forced:
@@ -176,7 +194,12 @@ def _walk(
         left = np.append(left, each(left.max() + spare, cows))  # they keep up
         quarry = None if quarry is None else np.append(quarry, [-1] * cows)
     game.motion.walk(rows, goals, left, quarry, own=False)
-    _brave_dangers(raid, group, start, max(left[: len(men)].tolist()))
+    _tell_of_move(raid, group, starts, forced)
+    if way:
+        _brave_dangers(raid, group, way.areas)
+    else:
+        path = game.terrain.ground(raid.settings.base_radius).routes(starts[0], group.xy).points
+        _brave_dangers(raid, group, areas_entered(raid, group, path))
     if group.place == "on table":
         notice(raid, group)
         if isinstance(group, Sentry) and not raid.alarm:
@@ -185,22 +208,31 @@ def _walk(
         hear_mooing(raid, rows[-cows:].tolist())
 
 
-def _brave_dangers(raid: Raid, group: Group, start: Point, inches: float) -> None:
-    """CR-B8: a roll for each dangerous area that the leader has just gone into."""
-    if group.troop == "scouts":
+def _tell_of_move(raid: Raid, group: Group, starts: Floats, forced: bool) -> None:
+    """`starts` are where its men stood."""
+    steps = raid.game.figures.xy[group.men] - starts
+    gone = np.hypot(*steps.T)
+    if (far := gone.max()) < 0.05:
+        raid.tell("CR-B4", f"{group.does('get')} no further.", group)
         return
-    game, rolls, end = raid.game, raid.settings.rolls, group.xy
-    for area in raid.land.areas:
-        near = dist(start, area.centre) + dist(area.centre, end) <= 2 * area.radius + inches
-        if not near or group.place != "on table" or area.holds(start):
-            continue
-        way = game.terrain.ground(raid.settings.base_radius).routes(start, end).points
-        if not shapely.intersects(area.shape, shapely.linestrings(way)):
-            continue
+    east, north = steps[gone.argmax()].tolist()
+    way = _WAYS[round(atan2(north, east) / tau * 8) % 8]
+    driving = f", driving {counted(len(group.cows), 'cow')}" if group.cows else ""
+    text = f"{group.does('fall back' if forced else 'move')} {far:.1f} inches {way}{driving}."
+    raid.tell("CR-B6" if forced else "CR-B4", text, group, moved=group.men[gone > 0].tolist())
+
+
+def _brave_dangers(raid: Raid, group: Group, areas: tuple[str, ...]) -> None:
+    """CR-B8: a roll for each dangerous area that the group has just gone into."""
+    game, rolls = raid.game, raid.settings.rolls
+    for area in areas:
+        if group.place != "on table":
+            return
         face = game.dice.d(6)
         found = "a beast" if face <= rolls.beast else "a scare" if face <= rolls.scare else None
         found = found or ("loot" if face >= rolls.loot else "nothing")
-        text = f"{group.does('push')} into {area.name}: {face}, {found}."
+        outcome = "a beast kills a man" if found == "a beast" else found
+        text = f"{group.does('push')} into {area}: {face}, {outcome}."
         raid.tell("CR-B8", text, group, dice=[face])
         if found == "a beast":
             lose_men(raid, group, 1, "CR-B8")

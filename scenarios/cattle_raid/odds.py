@@ -1,8 +1,8 @@
 """The chances of the rolls, for labels and for policies."""
 
-from hueandcry.model import at_least, pool_beats
+from hueandcry.model import at_least, at_most, pool_beats
 
-from .facts import Report
+from .facts import Facts, Report
 from .settings import RaidSettings
 
 
@@ -42,10 +42,35 @@ def odds_of_being_heard(men: int, gap: float, settings: RaidSettings) -> float:
     return at_least(needed, men, needs.die, settings.success)
 
 
-def expected_kills(group: Report, night: bool, settings: RaidSettings) -> float:
-    """CR-B5: the men that a volley can be expected to kill in the open."""
-    saved = at_least(1, 1, settings.night_cover_die, settings.success) if night else 0.0
-    return group.men * hit_odds(group, settings) * (1 - saved)
+def kill_odds(group: Report, target: Report, facts: Facts, settings: RaidSettings) -> float:
+    """CR-B5: the chance that one shooting die hits and is not saved (CR-1, CR-15)."""
+    if not (facts.night or (target.at and facts.land.area_at(target.at))):
+        return hit_odds(group, settings)
+    cover = settings.night_cover_die if facts.night else settings.cover_die
+    return hit_odds(group, settings) * (1 - at_least(1, 1, cover, settings.success))
+
+
+def shot_odds(
+    group: Report, target: Report, facts: Facts, settings: RaidSettings, extra: int = 0
+) -> float:
+    """CR-B5: the chance that a volley kills anyone."""
+    return 1 - (1 - kill_odds(group, target, facts, settings)) ** (group.shots + extra)
+
+
+def past_dangers(group: Report, areas: int, settings: RaidSettings) -> list[tuple[float, Report]]:
+    """CR-B8: what a group may be like after some dangerous areas, if it is left, and how likely."""
+    if not areas:
+        return [(1.0, group)]
+    beast = at_most(settings.rolls.beast)
+    scare = max(at_most(settings.rolls.scare) - beast, 0.0)
+    fates = [(1 - beast - scare, group)]
+    if group.men > 1:
+        fates.append((beast, group._replace(men=group.men - 1, dice=max(group.dice - 1, 1))))
+    if len(group.stress) < settings.stress.most:
+        for token, lost in (("move", 0), ("shoot", 0), ("fight", settings.stress.dice)):
+            shaken = group._replace(stress=(*group.stress, token), dice=max(group.dice - lost, 1))
+            fates.append((scare / 3, shaken))
+    return [(p * q, it) for p, now in fates for q, it in past_dangers(now, areas - 1, settings)]
 
 
 def hit_odds(group: Report, settings: RaidSettings) -> float:

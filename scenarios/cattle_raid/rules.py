@@ -25,7 +25,8 @@ RULES = (
         "text",
         "The table gets a cattle pen, 2 + d3 huts, 3 + d3 high dangerous areas that give d8 cover, "
         "and 6 + d6 blocking pieces. The Herdsmen lay it out once each side has a Totem card.",
-        "That card is the one for turn 1. The pieces are laid at random on the Herdsmen's behalf.",
+        "That card is the one for turn 1. The pieces fall at random, and the Herdsmen may then "
+        "move any of them.",
     ),
     Rule(
         "CR-2",
@@ -53,7 +54,8 @@ RULES = (
         "text",
         "The Rustlers field 35 to 50 points and hold the initiative at first. The Herdsmen field "
         "twice as much, with scouts among them.",
-        "It is the budget that is doubled, whatever the Rustlers spend of it.",
+        "It is the budget that is doubled, whatever the Rustlers spend of it. The Rustlers name "
+        "their groups first.",
     ),
     Rule(
         "CR-6",
@@ -81,7 +83,12 @@ RULES = (
         "a group by himself and keeps to his post.",
         "Any scouts left over stay together as one group.",
     ),
-    Rule("CR-10", "text", "Influence can be used by a side whose groups may not yet act."),
+    Rule(
+        "CR-10",
+        "text",
+        "Influence can be used by a side whose groups may not yet act.",
+        "A side with no group left has none.",
+    ),
     Rule(
         "CR-11",
         "text",
@@ -93,8 +100,9 @@ RULES = (
         "text",
         "At night a sentry listens whenever an enemy finishes a move nearby, seen or not, with a "
         "d6 for each of its men. He needs three successes within L, two within M, one within S.",
-        "Each sentry rolls once a move, for the nearest band. Until dawn the Herdsmen's player is "
-        "shown only the groups that have been detected or have given themselves away.",
+        "Each sentry rolls once a move, for the nearest band. The text has no hidden movement: "
+        "with `hidden_movement`, this project's addition, the Herdsmen's player is shown until "
+        "dawn only the groups that have been detected or have given themselves away.",
     ),
     Rule(
         "CR-13",
@@ -118,7 +126,7 @@ RULES = (
         "CR-17",
         "text",
         "Rustlers in contact with the pen may take it apart for two Totem cards.",
-        "That makes no noise. The two oldest cards go, and the pen's outline is kept for CR-26f.",
+        "That makes no noise. They choose the cards, and the pen's outline is kept for CR-26f.",
     ),
     Rule(
         "CR-18",
@@ -140,7 +148,7 @@ RULES = (
         "text",
         "Cows that nobody leads walk out of the pen, stay in touch with each other, and shy away "
         "from all the groups in their sight.",
-        "They go S as each turn ends, also one that the alarm cuts short.",
+        "They go S as each turn ends.",
     ),
     Rule(
         "CR-21",
@@ -184,7 +192,7 @@ RULES = (
         "text",
         "The alarm gives the Herdsmen a Totem card for each living sentry and ends the turn on "
         "the spot. Both sides play the next turn confused.",
-        "There is only one alarm. Action cards still in hand are lost.",
+        "There is only one alarm. Action cards still in hand are lost, and loose cows stay put.",
     ),
     Rule(
         "CR-28",
@@ -232,7 +240,8 @@ RULES = (
         "CR-B4",
         "stand-in",
         "A group moves S, or twice that if it leads no cattle and knows of no enemy within M. "
-        "Ending a move against an enemy begins a melee.",
+        "Ending a move against an enemy begins a melee, unless the group knew of him and has come "
+        "for something else.",
     ),
     Rule(
         "CR-B5",
@@ -258,7 +267,7 @@ RULES = (
         "CR-B8",
         "stand-in",
         "Huts and blocking pieces stop sight and movement. A high area can be seen into and out "
-        "of, but not through. A leader who enters one rolls a d6, unless he leads scouts: a beast, "
+        "of, but not through. A group that enters one rolls a d6, unless it is of scouts: a beast, "
         "stress, nothing or loot. At night groups other than sentries see as far as M.",
     ),
     Rule(
@@ -276,6 +285,11 @@ class CattleRaid(Raid):
     name, title = "cattle-raid", "Cattle Raid"
     sides, rules, kinds, states, settings_type = SIDES, RULES, KINDS, STATES, RaidSettings
     secret_clock = True
+    corrections = (
+        "CR-5: the log gives the points spent",
+        "CR-27: loose cows stay put after the alarm",
+        "CR-B4: deeds are measured by the real path",
+    )
     policies: ClassVar = {
         HERDSMEN: {"outposts": Outposts, "close-guard": CloseGuard},
         RUSTLERS: {"stealth": Stealth, "rush": Rush},

@@ -161,5 +161,6 @@ def _details(raid: Raid, facts: Facts) -> dict[int, dict[str, str]]:
                 "Has": ", ".join(_haul(report)) or "nothing",
             }
             details |= dict.fromkeys(group.men.tolist(), about)
+            details[report.id] = {"Name": report.name} | about
             details |= {cow: {"Led by": report.name} for cow in report.cows}
     return details

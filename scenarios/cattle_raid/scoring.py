@@ -36,7 +36,7 @@ def help_from_afar(raid: Raid) -> Play[None]:
     answer = yield Decision(side, "help", "CR-28", "Help is at hand. End the game?", offers=_HELP)
     if answer.action == "end":
         game.log("CR-28", f"{rolled} and end the game.", dice=dice, moment="Help from afar")
-        raid.turn_over = raid.ended_early = True
+        raid.turn_over = True
     else:
         game.log("CR-28", f"{rolled}, and choose to play on.", dice=dice)
         draw(raid, ENEMY[side], "CR-28", settings.totems.for_playing_on)

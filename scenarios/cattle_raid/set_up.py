@@ -1,4 +1,4 @@
-"""Before the first turn: the forces (CR-5), the altered table (CR-4), deploying (CR-6 to CR-9)."""
+"""Before the first turn: arranging the table (CR-1, CR-4) and deploying (CR-6 to CR-9)."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely.affinity import translate
 
-from hueandcry.agents import Country, Group
+from hueandcry.agents import Country
 from hueandcry.model import (
     MOST_OPTIONS,
     Answer,
@@ -26,85 +26,33 @@ from hueandcry.model import (
     on_table,
 )
 
-from .cards import draw_for_the_turn
+from .cards import choose_discards, draw_for_the_turn
+from .forces import choose_forces, muster, troops_of
 from .movement import formation, stand
 from .settings import HERDSMEN, OFF_TABLE, RUSTLERS, SIDES, RaidSettings
 from .state import Column, Raid
 from .table import breaches, fewest, stalls
 
-_CALLED_UP = {
-    HERDSMEN: ("scouts", "warriors", "archers", "young_warriors", "married_warriors", "musketeers"),
-    RUSTLERS: ("warriors", "musketeers", "married_warriors", "young_warriors", "archers", "scouts"),
-}
-_RESERVES = ("warriors", "young_warriors", "scouts")
 _MOST_HUTS_OFFERED = MOST_OPTIONS - 1
 
 
 def add_figures(game: Game) -> dict[str, Column]:
-    """Pen the cows, and muster both sides."""
+    """Pen the cows, and muster the columns that will play unless their sides choose others."""
     places = stalls(game.terrain.of_kind("pen")[0], game.settings)
     facing = game.set_up_rng.uniform(-np.pi, np.pi, len(places))
     game.figures.add("cow", places, "penned", game.settings.base_radius, heading=facing)
-    return {side: muster(game, side) for side in SIDES}
-
-
-def troops_of(side: str, settings: RaidSettings) -> list[str]:
-    """CR-5: the scenario's list, or one of each kind that the points allow, then reserves."""
-    if chosen := list(getattr(settings, side).groups):
-        return chosen
-    left = settings.budget(side)
-    for called_up in _CALLED_UP[side]:
-        if (cost := getattr(settings.troops, called_up).points) <= left:
-            chosen.append(called_up)
-            left -= cost
-    for reserve in _RESERVES:
-        more, left = divmod(left, getattr(settings.troops, reserve).points)
-        chosen += [reserve] * more
-    return chosen
-
-
-def muster(game: Game, side: str) -> Column:
-    """Add a side's figures, off the table. Their rows depend on the public lists alone."""
-    settings = game.settings
-    troops = troops_of(side, settings)
-    sizes = [getattr(settings.troops, troop).figures for troop in troops]
-    groups = []
-    if side == HERDSMEN:
-        for number in range(1, settings.sentries + 1):
-            groups.append(_enlist(game, side, "sentry", f"Sentry {number}", "scouts", 1))
-        sizes[troops.index("scouts")] -= settings.sentries
-    listed = [(troop, size) for troop, size in zip(troops, sizes, strict=True) if size]
-    key = "huts" if side == HERDSMEN else "starts"
-    if len(getattr(getattr(settings, side), key)) > len(listed):
-        names = ", ".join(troop for troop, _ in listed)
-        raise InputError(f"there are more entries than groups ({names}).", key=f"{side}.{key}")
-    seen: Counter[str] = Counter()
-    for troop, size in listed:
-        seen[troop] += 1
-        groups.append(_enlist(game, side, side, group_name(side, troop, seen[troop]), troop, size))
-    return Column(side, groups)
-
-
-def group_name(side: str, troop: str, number: int) -> str:
-    """What a side's first, second or later group of some troops is called."""
-    name = f"{'Village' if side == HERDSMEN else 'Rustler'} {troop.replace('_', ' ')}"
-    return f"{name} {number}" if number > 1 else name
-
-
-def _enlist(game: Game, side: str, kind: str, name: str, troop: str, size: int) -> Group:
-    figures = game.figures
-    rows = figures.add(kind, (0, 0), OFF_TABLE, game.settings.base_radius, side=side)
-    if size > 1:
-        men = [(0, 0)] * (size - 1)
-        figures.add("warrior", men, OFF_TABLE, game.settings.base_radius, side=side)
-    group: Group = figures[rows[0]]
-    group.muster(name, troop, np.arange(rows[0], rows[0] + size))
-    return group
+    columns, settings = {}, game.settings
+    for side in SIDES:
+        troops = troops_of(side, settings, settings.budget(side))
+        columns[side] = Column(side, muster(game, side, troops, settings.sentries))
+    return columns
 
 
 def deploy(raid: Raid) -> Play[None]:
     """The whole set-up, in the order of the text."""
     draw_for_the_turn(raid)
+    yield from choose_forces(raid)
+    yield from arrange_the_table(raid)
     announce(raid)
     places = [*raid.land.huts, OFF_TABLE]
     huts = [match_name(typed, places, "hut") for typed in raid.settings.herdsmen.huts]
@@ -116,18 +64,15 @@ def deploy(raid: Raid) -> Play[None]:
 
 
 def announce(raid: Raid) -> None:
-    """CR-1, CR-5: what both sides can see before anyone deploys."""
-    game, settings = raid.game, raid.settings
+    """CR-1: what both sides can see before anyone deploys."""
+    game = raid.game
     counts = Counter(piece.kind for piece in game.terrain.features)
     huts, areas = counted(counts["hut"], "hut"), counted(counts["dangerous"], "dangerous area")
     pieces = f"{huts}, {areas} and {counted(counts['blocking'], 'blocking piece')}"
     game.log("CR-1", f"The table has a pen with {counted(len(raid.cows), 'cow')}, {pieces}.")
-    for side, column in raid.columns.items():
-        names = ", ".join(group.name for group in column.groups)
-        game.log("CR-5", f"The {side.title()}, with {settings.budget(side)} points: {names}.")
 
 
-# CR-4
+# CR-1, CR-4
 
 
 def shifted(piece: Feature, point: Point) -> Feature:
@@ -137,11 +82,13 @@ def shifted(piece: Feature, point: Point) -> Feature:
 
 
 def faults_of_change(
-    land: Country, piece: Feature, point: Point | None, settings: RaidSettings
+    land: Country, piece: Feature, point: Point | None, settings: RaidSettings, side: str = RUSTLERS
 ) -> Iterator[str]:
-    """CR-4: why a piece may not be moved to a point or, given none, removed."""
+    """CR-1, CR-4: why a side may not move a piece to a point or, given none, remove it."""
     terrain = land.terrain
-    if piece.kind == "pen":
+    if side == HERDSMEN and point is None:
+        yield "every piece that was rolled is placed"
+    elif side == RUSTLERS and piece.kind == "pen":
         yield "the pen stays where it is"
     elif point is None:
         if len(terrain.of_kind(piece.kind)) <= (least := fewest(piece.kind, settings)):
@@ -156,6 +103,33 @@ def faults_of_change(
         yield from breaches(moved, others, land.centre, settings)
 
 
+def arrange_the_table(raid: Raid) -> Play[None]:
+    """CR-1: the pieces lie where chance put them, and the Herdsmen move as many as they like.
+
+    So that it ends, they have twice as many moves as there are pieces.
+    """
+    game = raid.game
+    for _ in range(0 if game.spec.terrain else 2 * len(game.terrain.features)):
+        prompt = "Move a piece of terrain, or leave the table as it is?"
+        answer = yield Decision(HERDSMEN, "lay-out", "CR-1", prompt, default=Answer("keep"))
+        if answer.action == "keep":
+            return
+        _change_piece(raid, answer)
+        game.log("CR-1", f"The Herdsmen choose the place of {answer.value}.", at=answer.point)
+
+
+def _change_piece(raid: Raid, answer: Answer) -> None:
+    game = raid.game
+    pieces = {piece.name: piece for piece in game.terrain.features}
+    if not answer.point:
+        del pieces[answer.value]
+    else:
+        piece = pieces[answer.value] = shifted(pieces[answer.value], answer.point)
+        if piece.kind == "pen":
+            game.motion.place([cow.unique_id for cow in raid.cows], stalls(piece, raid.settings))
+    game.terrain = game.terrain.with_features(pieces.values())
+
+
 def alter_the_table(raid: Raid) -> Play[None]:
     """CR-4."""
     game, totems = raid.game, raid.columns[RUSTLERS].totems
@@ -165,13 +139,9 @@ def alter_the_table(raid: Raid) -> Play[None]:
     answer = yield Decision(RUSTLERS, "terrain", "CR-4", prompt)
     if answer.action == "keep":
         return
+    yield from choose_discards(raid, "CR-4", 1)
     del totems[0]
-    pieces = {piece.name: piece for piece in game.terrain.features}
-    if answer.point:
-        pieces[answer.value] = shifted(pieces[answer.value], answer.point)
-    else:
-        del pieces[answer.value]
-    game.terrain = game.terrain.with_features(pieces.values())
+    _change_piece(raid, answer)
     text = f"The Rustlers give up a Totem card to {'move' if answer.point else 'remove'}"
     game.log("CR-4", f"{text} {answer.value}.", at=answer.point)
 

@@ -189,9 +189,22 @@ class Rolls(Settings):
     plunder: int = _face(4, "Otherwise a token is found on this or more.", "CR-B9")
 
 
+def _fixing(given: Mapping[str, Any]) -> dict[str, Any]:
+    """A number that is given takes the place of the decision, unless that is asked for too."""
+    keys = {str(key).strip().casefold().replace("-", "_").replace(" ", "_") for key in given}
+    fixed = [f"choose_{key}" for key in ("points", "sentries") if key in keys]
+    return {**given, **{flag: False for flag in fixed if flag not in keys}}
+
+
 class RaidSettings(Settings):
-    points: int = _laid(35, "The Rustlers' budget.", "CR-5", 35, 50)
-    sentries: int = _laid(2, "Scouts posted as sentries.", "CR-9", 1, 3)
+    points: int = _laid(35, "The Rustlers' budget, unless they choose it.", "CR-5", 35, 50)
+    sentries: int = _laid(2, "Scouts on watch, unless the Herdsmen choose.", "CR-9", 1, 3)
+    choose_points: bool = setting(
+        True, "The Rustlers choose their budget. Off if `points` is given.", "CR-5", set_up=True
+    )
+    choose_sentries: bool = setting(
+        True, "The Herdsmen choose how many. Off if `sentries` is given.", "CR-9", set_up=True
+    )
     cows: int = _laid(4, "Cows in the pen.", "CR-2", 1, 2000)
     turns: int = setting(7, "Turns in the game.", "CR-30", ge=1, le=100)
     night_turns: int = _count(3, "Turns before dawn.", "CR-30", 100)
@@ -203,6 +216,9 @@ class RaidSettings(Settings):
     )
     loose_cows: Literal["nobody", "herdsmen"] = setting(
         "nobody", "Who scores for loose cows on the table.", "CR-29", reading=True
+    )
+    hidden_movement: bool = setting(
+        True, "Whether undetected Rustlers are kept from the Herdsmen's player.", "CR-12"
     )
     short: float = setting(4.0, "The distance S.", ge=1, le=48)
     medium: float = setting(6.0, "The distance M.", ge=1, le=48)
@@ -237,13 +253,21 @@ class RaidSettings(Settings):
         """How many of the dice succeed."""
         return successes(dice, self.success)
 
-    def budget(self, side: str) -> int:
+    def budget(self, side: str, points: int | None = None) -> int:
         """CR-5: the points that a side may spend."""
-        return int(self.points * (self.outnumbering if side == HERDSMEN else 1))
+        return int((points or self.points) * (self.outnumbering if side == HERDSMEN else 1))
 
     def cost(self, groups: Sequence[str]) -> int:
         """The points of some groups."""
         return sum(getattr(self.troops, troop).points for troop in groups)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _given_is_fixed(cls, given: Any) -> Any:
+        return _fixing(given) if isinstance(given, Mapping) else given
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        return super().changed(_fixing(changes))
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:

@@ -5,8 +5,8 @@ import numpy as np
 from hueandcry.agents import Cow, Group, Sentry
 from hueandcry.model import Figure, as_rows
 
+from .forces import group_name
 from .losses import let_cows_go
-from .set_up import group_name
 from .settings import SIDES
 from .state import Raid
 

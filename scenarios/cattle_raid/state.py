@@ -73,7 +73,7 @@ class Raid(Tabletop[RaidSettings]):
     `alarm` is the turn and the rule that raised it, and `opened` the turn and way of opening the
     pen. `plundered` huts have been rolled for; `vacated` ones have been seen to lose their group.
     `strays` are spawned warriors who have no group yet. `has_goals` is whether any figure had a
-    goal as the turn began.
+    goal as the turn began. `settled` is whether the log has said that nothing more can happen.
     """
 
     own_moment = ("cow",)
@@ -91,7 +91,7 @@ class Raid(Tabletop[RaidSettings]):
         self.opened: tuple[int, str] | None = None
         self.plundered: tuple[str, ...] = ()
         self.vacated: tuple[str, ...] = ()
-        self.ended_early = self.has_goals = False
+        self.settled = self.has_goals = False
         self.strays: list[int] = []
 
     @property

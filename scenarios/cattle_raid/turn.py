@@ -7,7 +7,15 @@ import numpy as np
 from hueandcry.agents import Group, Piece
 from hueandcry.model import Answer, Decision, Ints, Play, as_rows, goal_of, is_bound
 
-from .cards import actions_on, draw_for_the_turn, play_totem, put_away, show, take_hands
+from .cards import (
+    actions_on,
+    choose_discards,
+    draw_for_the_turn,
+    play_totem,
+    put_away,
+    show,
+    take_hands,
+)
 from .cattle import break_in, bunches, catch, dismantle, leave, roam
 from .choices import SORTS, gaps_to, known_enemies, open_to, reach_of
 from .combat import melee, plunder, reload, shoot
@@ -28,7 +36,11 @@ def play_turn(raid: Raid) -> Play[None]:
     join_groups(raid)
     raid.has_goals = bool(len(game.figures.goals(np.arange(len(game.figures)))[0]))
     if not is_settled(raid) or any(_bound(raid, side) for side in SIDES):
+        raid.settled = False
         yield from _play_cards(raid, last)
+    elif not raid.settled:
+        raid.settled = True
+        game.log("CR-B1", "No Rustler and no loose cow is left, so the last turns pass quietly.")
     roam(raid)
     if last:
         finish(raid)
@@ -62,13 +74,18 @@ def activate(raid: Raid, column: Column) -> Play[None]:
         if column.can("move") and raid.is_awake(group) and not (group.sought or raid.turn_over):
             group.sought = True
             perform(raid, column, Answer("move", group.unique_id))
-    while not raid.turn_over and (deeds := open_to(raid, column)):
+    while not raid.turn_over:
+        deeds, dangers = open_to(raid, column)
+        if not deeds:
+            break
         left = ", ".join([f"{count} {sort}" for sort, count in column.actions.items() if count])
         prompt = f"Phase {raid.phase}, actions left: {left or 'none'}."
-        limits = {"deeds": deeds, "actions": dict(column.actions)}
+        limits = {"deeds": deeds, "actions": dict(column.actions), "dangers": dangers}
         answer = yield Decision(column.side, "act", "CR-B1", prompt, limits=limits)
         if answer.action == "done":
             break
+        if answer.action == "dismantle":
+            yield from choose_discards(raid, "CR-17", raid.settings.pen.totems)
         perform(raid, column, answer)
     column.boosts = []
 
@@ -111,12 +128,14 @@ def perform(raid: Raid, column: Column, answer: Answer) -> None:
 
 
 def _move(raid: Raid, group: Group, answer: Answer) -> None:
-    """Make the move. Running into an enemy starts a melee instead of what was intended (CR-B4).
+    """Make the move. Running into an enemy starts a melee (CR-B4), unless the group knew of him
+    and has come for something else.
 
     A leader with a goal goes there instead, and the deed is done only if that brings him to it.
     """
     action, value = answer.action, answer.value
-    reach = reach_of(raid, group, gaps_to(group, known_enemies(raid, group.side)))
+    known = known_enemies(raid, group.side)
+    reach = reach_of(raid, group, gaps_to(group, known))
     raid.columns[group.side].use("distance")
     piece = None if action == "move" or answer.target is not None else _piece_meant(raid, answer)
     rows = as_rows(()) if answer.target is None else _figures_meant(raid, answer)
@@ -132,6 +151,8 @@ def _move(raid: Raid, group: Group, answer: Answer) -> None:
         return
     contact = raid.game.motion.contact
     touching = [enemy for gap, enemy in gaps_to(group, raid.enemies(group)) if gap <= contact]
+    if action != "move" and not own_way:
+        touching = [foe for foe in touching if foe not in known or foe.unique_id == answer.target]
     if touching:
         melee(raid, group, max(touching, key=lambda foe: foe.unique_id == answer.target))
     elif action == "move":

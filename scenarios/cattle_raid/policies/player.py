@@ -10,7 +10,7 @@ from hueandcry.model import Answer, Decision, Point, Policy, View
 from ..cards import DECK, HAND
 from ..choices import SORTS, Deed
 from ..facts import Facts, Report
-from ..odds import catch_odds, expected_kills
+from ..odds import catch_odds, kill_odds
 from ..scoring import victory_points
 from ..settings import RaidSettings
 from ..state import ENEMY
@@ -147,7 +147,7 @@ class Player(Policy):
 
     def weigh_shoot(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         target = look.facts.groups[deed.target or 0]
-        kills = min(expected_kills(group, look.facts.night, look.settings), target.men)
+        kills = min(group.shots * kill_odds(group, target, look.facts, look.settings), target.men)
         worth = kills * (2 + (3 + 5 * len(target.cows)) / target.men)
         return Plan(worth, f"A volley should kill {kills:.1f}.")
 
