@@ -67,7 +67,7 @@ class Country:
         self.corners = a, b, c, d = (x0, y0), (x1, y0), (x1, y1), (x0, y1)
         ends = shapely.linestrings([(a, d), (b, c)] if x1 - x0 >= y1 - y0 else [(a, b), (d, c)])
         self.edges = {edge.name: edge for edge in _pieces("AB", ends)}
-        self._sights: dict[tuple[str | None, str | None], Sight] = {}
+        self._sights: dict[tuple[str | None, ...], Sight] = {}
 
     @staticmethod
     @lru_cache(maxsize=16)
@@ -102,9 +102,15 @@ class Country:
 
         One sees into and out of a high area, but never through it.
         """
-        ends = (self.area_at(eye), self.area_at(target))
+        sight = self._sight(self.area_at(eye), self.area_at(target))
+        return True in sight.clear(eye, others).tolist()
+
+    def open_to_view(self, eye: Point, points: Floats) -> Bools:
+        """CR-B8: which points `eye` sees, leaving out those inside another high area."""
+        return self._sight(self.area_at(eye), None).clear(eye, points)
+
+    def _sight(self, *ends: str | None) -> Sight:
         if ends not in self._sights:
             screens = [f.shape for f in self.terrain.features if f.opaque and f.name not in ends]
             self._sights[ends] = Sight(screens or shapely.Polygon())
-        seen: Bools = self._sights[ends].clear(eye, others)
-        return True in seen.tolist()
+        return self._sights[ends]

@@ -1,5 +1,6 @@
 """Whether a group can really get to something (CR-B4): round terrain, and to a free spot."""
 
+from itertools import pairwise
 from math import atan2, cos, dist, pi, sin, sqrt
 from typing import NamedTuple
 
@@ -7,8 +8,9 @@ import numpy as np
 import shapely
 
 from hueandcry.agents import Group, Piece
-from hueandcry.model import Bools, Floats, Ints, Point, as_points, each, kernel
+from hueandcry.model import Bools, Floats, Ints, Point, kernel, to_sides
 
+from .settings import HERDSMEN
 from .state import Raid
 
 _TOUCHING, _CLEAR = 2.02, 2.005  # radii between centres
@@ -29,34 +31,42 @@ def way_to(raid: Raid, group: Group, what: Piece | Ints, reach: float) -> Way | 
 
     It goes by what the group's side knows. A group in a hut measures from the nearest face (CR-25).
     """
-    game, radius = raid.game, raid.settings.base_radius
-    figures, ground, men = game.figures, game.terrain.ground(radius), group.men
+    figures, radius, men = raid.game.figures, raid.settings.base_radius, group.men
+    ground, starts = raid.game.terrain.ground(radius), figures.xy[group.men]
     if isinstance(what, Piece):
-        if group.gap_to_piece(what) <= raid.touch:
+        away, _, x, y = to_sides(figures.xy, men, what.sides)
+        if away - radius <= raid.touch:
             return Way(group.unique_id, group.xy, ())
-        starts = figures.xy[men]
-        spots = ground.snap([what.face(near) for near in _ASIDE + what.face(group.xy)])
-    else:
-        gap, nearest = group.nearest(what)
-        if group.hut:
-            door = raid.land.huts[group.hut].face(figures.xy[nearest])
-            men, starts = men[:1], ground.snap(as_points(door))
-        elif gap <= game.motion.contact:
-            return Way(group.unique_id, group.xy, ())
-        else:
-            starts = figures.xy[men]
-        spots = _rings(figures.xy, what, starts, _TOUCHING * radius, reach)
-    left = np.where(men == group.unique_id, 1.0, figures.pace(men)) * each(reach, len(men))
-    known = raid.visible(group.side)
+        for asides in (_ASIDE[:1], _ASIDE[1:]):
+            spots = ground.snap([what.face(near) for near in np.add(asides, (x, y))])
+            way = _best_way(raid, group, starts, spots, reach)
+            if way and dist(way.spot, what.face(way.spot)) - radius <= raid.touch:
+                return way
+        return None
+    gap, nearest = group.nearest(what)
+    if group.hut:
+        starts = ground.snap(raid.land.huts[group.hut].face(figures.xy[nearest]))
+    elif gap <= raid.game.motion.contact:
+        return Way(group.unique_id, group.xy, ())
+    spots = _rings(figures.xy, what, starts, _TOUCHING * radius, reach)
+    return _best_way(raid, group, starts, spots, reach)
+
+
+def _best_way(raid: Raid, group: Group, starts: Floats, spots: Floats, reach: float) -> Way | None:
+    """To any free one of some spots, for the group's first men, who stand at `starts`."""
+    figures, radius, men = raid.game.figures, raid.settings.base_radius, group.men[: len(starts)]
+    left = figures.pace(men) * reach
+    left[0] = reach  # the leader's pace is part of the reach
+    known = raid.visible(group.side) if raid.night and group.side == HERDSMEN else None
     solid = figures.solid if known is None else figures.solid & known
+    ground = raid.game.terrain.ground(radius)
     pairs = _free_pairs(figures.xy, solid, men, starts, left, spots, _CLEAR * radius)
     for k, s in pairs[:_MOST_TRIED].tolist():
-        route = ground.routes(starts[k], spots[s])
-        end = route.points[-1].tolist()
-        if route.lengths()[0] > left[k] or dist(end, spots[s]) > radius / 100:
-            continue
-        if not isinstance(what, Piece) or dist(end, what.face(end)) - radius <= raid.touch:
-            return Way(men.item(k), (end[0], end[1]), areas_entered(raid, group, route.points))
+        points = ground.routes(starts[k], spots[s]).points
+        path = points.tolist()
+        length = sum([dist(*leg) for leg in pairwise(path)])
+        if length <= left[k] and dist(path[-1], spots[s].tolist()) <= radius / 100:
+            return Way(men.item(k), (path[-1][0], path[-1][1]), areas_entered(raid, group, points))
     return None
 
 
@@ -64,15 +74,13 @@ def areas_entered(raid: Raid, group: Group, path: Floats) -> tuple[str, ...]:
     """CR-B8: the dangerous areas that a path goes into. Scouts need not care."""
     if group.troop == "scouts":
         return ()
-    start, *rest = path.tolist()
-    furthest = max([dist(start, point) for point in rest], default=-np.inf)
-    return tuple(
-        area.name
-        for area in raid.land.areas
-        if dist(start, area.centre) <= area.radius + furthest
-        and not area.holds(start)
-        and shapely.intersects(area.shape, shapely.linestrings(path))
-    )
+    start, *rest = points = path.tolist()
+    length, areas = sum([dist(*leg) for leg in pairwise(points)]), []
+    for area in raid.land.areas if rest else ():
+        near = dist(start, area.centre) + dist(area.centre, rest[-1]) <= 2 * area.radius + length
+        if near and not area.holds(start) and area.shape.intersects(shapely.linestrings(path)):
+            areas.append(area.name)
+    return tuple(areas)
 
 
 @kernel

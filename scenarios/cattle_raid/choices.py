@@ -26,7 +26,7 @@ from hueandcry.model import (
     on_table,
 )
 
-from .approach import way_to
+from .approach import Way, way_to
 from .cards import DECK, HAND
 from .cattle import bunches
 from .facts import Facts, Report
@@ -90,6 +90,10 @@ class Deed(NamedTuple):
     value: float | str | None = None
 
 
+Ways = dict[tuple[int, float], list[tuple[Deed, Way | None]]]
+"""By a group and its reach, the way to each thing that is near."""
+
+
 # What is allowed. None of it depends on anything that the side does not know.
 
 
@@ -113,8 +117,11 @@ def reach_of(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> float
     return reach * group.group_pace()
 
 
-def open_to(raid: Raid, column: Column) -> tuple[tuple[Deed, ...], tuple[Deed, ...]]:
-    """Every deed that the side may do next, and each again for every dangerous area on its way."""
+def open_to(raid: Raid, column: Column, ways: Ways) -> tuple[tuple[Deed, ...], tuple[Deed, ...]]:
+    """Every deed that the side may do next, and each again for every dangerous area on its way.
+
+    `ways` keeps what has been measured. Empty it whenever a figure moves or leaves the table.
+    """
     deeds: list[Deed] = []
     dangers: list[Deed] = []
     may_move, may_shoot = column.can("move"), column.can("shoot")
@@ -126,7 +133,7 @@ def open_to(raid: Raid, column: Column) -> tuple[tuple[Deed, ...], tuple[Deed, .
             armed = may_shoot and group.place == "on table" and group.profile.weapon != "none"
             gaps = gaps_to(group, enemies) if may_move or armed else []
             if may_move:
-                for deed, areas in _moves(raid, group, gaps, herds):
+                for deed, areas in _moves(raid, group, gaps, herds, ways):
                     deeds.append(deed)
                     dangers += [deed] * areas
             if armed:
@@ -141,7 +148,7 @@ def open_to(raid: Raid, column: Column) -> tuple[tuple[Deed, ...], tuple[Deed, .
 
 
 def _moves(
-    raid: Raid, group: Group, gaps: list[tuple[float, Group]], bunches: list[Ints]
+    raid: Raid, group: Group, gaps: list[tuple[float, Group]], bunches: list[Ints], ways: Ways
 ) -> Iterator[tuple[Deed, int]]:
     """A plain move, and a move up to anything that there is a way to, with its dangerous areas."""
     reach = reach_of(raid, group, gaps)
@@ -149,9 +156,11 @@ def _moves(
         yield Deed("move", group.unique_id, None, reach), 0
     if group.place == "off table" or (group.hut and not reach):
         return
-    # One that cannot move can still deal with what it touches.
-    for deed, what in _near(raid, group, gaps, bunches, reach or raid.touch):
-        if way := way_to(raid, group, what, reach):
+    if (key := (group.unique_id, reach)) not in ways:
+        near = _near(raid, group, gaps, bunches, reach or raid.touch)  # or what it touches
+        ways[key] = [(deed, way_to(raid, group, what, reach)) for deed, what in near]
+    for deed, way in ways[key]:
+        if way:
             yield deed, len(way.areas)
             if deed.action == "break-in" and _can_dismantle(raid):
                 yield deed._replace(action="dismantle"), len(way.areas)

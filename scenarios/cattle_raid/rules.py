@@ -8,8 +8,7 @@ from hueandcry.model import Game, Landscape, Rule, Terrain, refuse
 
 from .choices import check_answer, list_options
 from .facts import known_to
-from .policies.herdsmen import CloseGuard, Outposts
-from .policies.rustlers import Rush, Stealth
+from .policies import CloseGuard, Outposts, Pillage, Rush, Stealth
 from .scene import gauges_for_everyone, scene_for
 from .scoring import count_metrics, count_scores
 from .set_up import add_figures, deploy, faults_of_deployment
@@ -292,7 +291,7 @@ class CattleRaid(Raid):
     )
     policies: ClassVar = {
         HERDSMEN: {"outposts": Outposts, "close-guard": CloseGuard},
-        RUSTLERS: {"stealth": Stealth, "rush": Rush},
+        RUSTLERS: {"stealth": Stealth, "rush": Rush, "pillage": Pillage},
     }
 
     @classmethod

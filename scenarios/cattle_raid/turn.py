@@ -17,7 +17,7 @@ from .cards import (
     take_hands,
 )
 from .cattle import break_in, bunches, catch, dismantle, leave, roam
-from .choices import SORTS, gaps_to, known_enemies, open_to, reach_of
+from .choices import SORTS, Ways, gaps_to, known_enemies, open_to, reach_of
 from .combat import melee, plunder, reload, shoot
 from .losses import frighten, rally
 from .movement import close_with, march, seek_goals, walk_up_to
@@ -74,8 +74,12 @@ def activate(raid: Raid, column: Column) -> Play[None]:
         if column.can("move") and raid.is_awake(group) and not (group.sought or raid.turn_over):
             group.sought = True
             perform(raid, column, Answer("move", group.unique_id))
+    ways: Ways = {}
+    figures, table = raid.game.figures, b""
     while not raid.turn_over:
-        deeds, dangers = open_to(raid, column)
+        if table != (table := figures.xy.tobytes() + figures.state.tobytes()):
+            ways.clear()
+        deeds, dangers = open_to(raid, column, ways)
         if not deeds:
             break
         left = ", ".join([f"{count} {sort}" for sort, count in column.actions.items() if count])
@@ -87,6 +91,8 @@ def activate(raid: Raid, column: Column) -> Play[None]:
         if answer.action == "dismantle":
             yield from choose_discards(raid, "CR-17", raid.settings.pen.totems)
         perform(raid, column, answer)
+        if answer.actor is not None:
+            ways.clear()
     column.boosts = []
 
 

@@ -1,1 +1,19 @@
-"""The built-in players of Cattle Raid."""
+"""The built-in players of Cattle Raid, and the parts that a subclass works with."""
+
+from .herdsmen import CloseGuard, Outposts
+from .outlook import Outlook
+from .player import NEVER, Plan, Player
+from .rustlers import Pillage, Rush
+from .stealth import Stealth
+
+__all__ = [
+    "NEVER",
+    "CloseGuard",
+    "Outlook",
+    "Outposts",
+    "Pillage",
+    "Plan",
+    "Player",
+    "Rush",
+    "Stealth",
+]

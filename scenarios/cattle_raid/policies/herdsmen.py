@@ -1,18 +1,63 @@
 """Two ways to guard a village."""
 
-from math import atan2, dist, pi, tau
+from math import dist
 
-from hueandcry.model import Answer, Decision, Point
+import numpy as np
+
+from hueandcry.model import Answer, Decision, Point, parameter
 
 from ..choices import Deed
 from ..facts import Report
-from ..odds import hit_odds, melee_odds
-from ..set_up import fault_of_post
-from .player import NEVER, Outlook, Plan, Player
+from ..odds import melee_odds
+from ..set_up import fault_of_post, faults_of_change
+from ..settings import HERDSMEN
+from ..table import least_gap
+from .outlook import SPREAD, Outlook, around
+from .player import NEVER, Plan, Player
 
 
 class Outposts(Player):
-    """Rings the pen with sentries, runs to wake a hut, then heads the drovers off."""
+    """Builds its huts round the pen, and posts sentries by them where they see the most.
+
+    A released sentry runs to wake a hut. The rest round up cows and head the drovers off.
+    """
+
+    optional_decisions = ("column", "sentries", "lay-out")
+
+    sentries = parameter(3, "The sentries that it posts, if it may choose.", 1, 3)
+    huts_moved = parameter(3, "The most huts that it moves up to the pen.", 0, 30)
+    leash = parameter(3.0, "The most inches from a sentry to the hut that he would wake.", 1, 12)
+    aggression = parameter(7.0, "What winning a melee is worth, apart from any cows.", 0, 40)
+    caution = parameter(4.0, "What losing one costs, apart from any cows.", 0, 40)
+
+    _moved = 0
+
+    # Setting up
+
+    def choose_sentries(self, look: Outlook, decision: Decision) -> Answer:
+        answer = decision.offers[: self.sentries][-1].answer
+        return answer._replace(reason="Each is one more pair of eyes and ears.")
+
+    def choose_lay_out(self, look: Outlook, decision: Decision) -> Answer:
+        land, settings, pen = look.land, look.settings, look.land.pen
+        huts = sorted(land.terrain.of_kind("hut"), key=lambda it: -it.shape.distance(pen.shape))
+        for hut in huts if self._moved < self.huts_moved else ():
+            own = land.pieces[hut.name]
+            beside = pen.radius + own.radius + 2 * SPREAD
+            if dist(own.centre, pen.centre) < beside + 2:
+                break
+            spots = around(pen.centre, (beside, beside + 1), 24)
+            for other in land.terrain.features:
+                if other is not hut:
+                    disc = land.pieces[other.name]
+                    gap = least_gap("hut", other.kind, settings) + own.radius + disc.radius
+                    spots = spots[np.hypot(*(spots - disc.centre).T) > gap]
+            for x, y in spots[:3].tolist():
+                if not any(faults_of_change(land, hut, (x, y), settings, HERDSMEN)):
+                    self._moved += 1
+                    reason = "Its sleepers will wake beside the cows."
+                    return Answer("shift", point=(x, y), value=hut.name, reason=reason)
+        return Answer("keep", reason="No other hut is to go nearer the pen.")
 
     def choose_post(self, look: Outlook, decision: Decision) -> Answer:
         point, reason = self.post(look)
@@ -22,28 +67,36 @@ class Outposts(Player):
         return Answer("post", decision.actor, point=spot, reason=reason)
 
     def post(self, look: Outlook) -> tuple[Point, str]:
-        """Evenly round the pen, the first towards the nearer short edge."""
-        pen = look.land.pen
-        edges = [edge.face(pen.centre) for edge in look.land.edges.values()]
-        x, y = look.closest(pen.centre, edges)
-        first = atan2(y - pen.centre[1], x - pen.centre[0]) + self.rng.uniform(-pi / 8, pi / 8)
-        bearing = first + len(look.friends) * tau / look.settings.sentries
-        post = look.land.out(pen.centre, bearing, pen.radius + look.settings.short)
-        return post, "Covers an approach to the pen."
+        """Near one of the pen's huts, with a view of the most approaches that nobody yet sees."""
+        land, unseen = look.land, look.approaches()
+        for friend in look.friends:
+            unseen = unseen[~land.open_to_view(look.at(friend), unseen)]
+        homes = sorted(land.huts.values(), key=lambda hut: dist(hut.centre, land.pen.centre))[:3]
+        homes = homes or [land.pen]
+        spots = np.concatenate([around(it.centre, [it.radius + self.leash], 8) for it in homes])
+        posts = [(x, y) for x, y in spots[look.is_open(spots)].tolist() if not land.area_at((x, y))]
+        views = [(land.open_to_view(post, unseen).sum(), post) for post in posts]
+        return max(views, default=(0, land.corners[0]))[1], "Sees most of what is still unwatched."
 
     def choose_hut(self, look: Outlook, decision: Decision) -> Answer:
         land, group = look.land, look.facts.groups[decision.actor or 0]
         empty = [land.huts[option.answer.value] for option in decision.offers[:-1]]
-        later = [g for g in look.facts.groups.values() if g.side == self.side and g.id > group.id]
-        stronger = [other for other in later if self._might(look, other) > self._might(look, group)]
+        own = [it for it in look.facts.groups.values() if it.side == self.side]
+        stronger = [it for it in own[own.index(group) :] if look.might(it) > look.might(group)]
         if len(stronger) >= len(empty):
             return Answer("stay-away", group.id, reason="The huts are kept for stronger groups.")
         hut = sorted(empty, key=lambda hut: dist(hut.centre, land.pen.centre))[len(stronger)]
         reason = "The strongest sleep nearest the pen."
         return Answer("hide", group.id, value=hut.name, reason=reason)
 
-    def _might(self, look: Outlook, group: Report) -> float:
-        return group.dice * hit_odds(group, look.settings)
+    # Playing
+
+    def is_quiet(self, look: Outlook) -> bool:
+        awake = look.settings.village_wakes == "dawn" and not look.facts.night
+        return not (look.facts.alarm or awake)
+
+    def is_pressed(self, look: Outlook) -> bool:
+        return (self.is_quiet(look) and bool(look.foes)) or super().is_pressed(look)
 
     def likely_exit(self, look: Outlook, drovers: Point) -> Point:
         """The middle of the edge that drovers have made for since the pen, or else the nearer."""
@@ -60,40 +113,47 @@ class Outposts(Player):
         if not facts.alarm and group.sentry:
             huts = [look.at(sleepers) for sleepers in facts.groups.values() if sleepers.hut]
             if huts:
-                return Plan(20, "Run to wake a hut.", look.closest(here, huts))
+                return self.go_for(look, deed, look.closest(here, huts), 20, "Run to wake a hut.")
         if group.cows:
             threat = look.at(look.nearest(group, look.foes)) if look.foes else None
             if threat is None or dist(here, threat) > look.settings.long:
                 return NEVER
             away = look.land.between(here, threat, -look.settings.long)
             return Plan(3, "Keep the cows out of reach.", away)
-        fitness = self._might(look, group) - 2 * (group.at is None)
+        fitness = look.might(group) - 2 * (group.at is None)
+
+        def chase(goal: Point, worth: float, reason: str) -> Plan:
+            worth = max(worth + fitness - dist(here, goal) / 8, 0.5)
+            return self.go_for(look, deed, goal, worth, reason)
+
         if drovers := [foe for foe in look.foes if foe.cows]:
             quarry = look.at(look.nearest(group, drovers))
-            far = dist(here, quarry)
-            home = self.likely_exit(look, quarry)
-            cut = look.land.between(quarry, home, min(far / 2, look.settings.long))
-            return Plan(max(3.5 + fitness - far / 8, 0.5), "Cut off the likely way home.", cut)
+            if (plan := chase(quarry, 3.5, "After the drovers.")).hurry:
+                return plan
+            lead = min(dist(here, quarry) / 2, look.settings.long)
+            cut = look.land.between(quarry, self.likely_exit(look, quarry), lead)
+            return Plan(plan.worth, "Cut off the likely way home.", cut)
         if facts.loose:
-            cow = look.closest(here, look.cows)
-            return Plan(max(3 + fitness - dist(here, cow) / 8, 0.5), "Round up the cows.", cow)
-        if look.foes and not group.sentry:
-            foe = look.at(look.nearest(group, look.foes))
-            return Plan(max(2 + fitness - dist(here, foe) / 8, 0.5), "Close with the raiders.", foe)
+            return chase(look.closest(here, look.cows), 3, "Round up the cows.")
         pen = look.land.pen
+        if look.foes and not group.sentry:
+            foe = look.closest(pen.centre if facts.penned else here, map(look.at, look.foes))
+            if not facts.penned or dist(foe, pen.centre) < pen.radius + look.settings.long:
+                return chase(foe, 2, "Close with the raiders.")
         if facts.penned and dist(here, pen.centre) > pen.radius + look.settings.short:
             return Plan(max(1 + fitness, 0.5), "Guard the pen.", pen.face(here))
         return NEVER
 
     def weigh_charge(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         foe = look.facts.groups[deed.target or 0]
-        win, lose = melee_odds(group, foe, look.settings)
-        prize = 7 + 10 * len(foe.cows) + 2 * foe.plunder + 4 / foe.men
-        return Plan(win * prize - lose * (4 + 20 * len(group.cows)), f"{win:.0%} to win the melee.")
+        win, lose = melee_odds(group, foe, look.settings, look.extra)
+        prize = self.aggression + 1.5 * self.cow_worth * len(foe.cows) + 4 / foe.men
+        risk = self.caution + 2 * self.cow_worth * len(group.cows)
+        return Plan(win * prize - lose * risk, f"{win:.0%} to win the melee.")
 
 
 class CloseGuard(Outposts):
-    """Posts each sentry beside a hut near the pen, where he can wake it in one move."""
+    """Posts each sentry between a hut and the pen, where he can wake it in one step."""
 
     def post(self, look: Outlook) -> tuple[Point, str]:
         pen = look.land.pen

@@ -1,90 +1,99 @@
 """What the built-in players share: weighing each open deed, cards, and when to end the game."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
+from functools import lru_cache
 from math import dist
 from typing import NamedTuple
 
-from hueandcry.agents import Country
-from hueandcry.model import Answer, Decision, Point, Policy, View
+from hueandcry.model import Answer, Decision, Point, Policy, View, at_least, parameter
 
 from ..cards import DECK, HAND
 from ..choices import SORTS, Deed
-from ..facts import Facts, Report
+from ..facts import Report
+from ..forces import full_columns
 from ..odds import catch_odds, kill_odds
 from ..scoring import victory_points
-from ..settings import RaidSettings
+from ..settings import HERDSMEN, Troops
 from ..state import ENEMY
+from .outlook import SPREAD, Outlook
 
 
 class Plan(NamedTuple):
-    """What a deed is worth, roughly in victory points, and why. A move has a `point`."""
+    """What a deed is worth, roughly in victory points, and why.
+
+    A move has a `point`, and `hurry` is what more inches would be worth. A catch names `cows`.
+    """
 
     worth: float
     reason: str = ""
     point: Point | None = None
     cows: int | None = None
+    hurry: float = 0.0
 
 
 NEVER = Plan(0.0)
 _WEIGH = {action: f"weigh_{action}".replace("-", "_") for action in SORTS}
-
-
-class Outlook:
-    """One view, sorted for a player: `friends` and `foes` are the known groups on the table."""
-
-    def __init__(self, view: View) -> None:
-        self.view, self.turn = view, view.turn
-        self.facts: Facts = view.facts
-        self.settings: RaidSettings = view.settings
-        self.land: Country = self.facts.land
-        self.friends: list[Report] = []
-        self.foes: list[Report] = []
-        self.cows = [self.where(cow) for cow in self.facts.loose]
-        for group in self.facts.groups.values():
-            if group.place == "on table":
-                (self.friends if group.side == view.side else self.foes).append(group)
-
-    def where(self, row: int) -> Point:
-        """The place of a figure that is seen."""
-        return self.view.xy.item(row, 0), self.view.xy.item(row, 1)
-
-    def at(self, group: Report) -> Point:
-        """A group's place, or the middle of the table for one that has yet to come on."""
-        return group.at or self.land.centre
-
-    def nearest(self, group: Report, others: Sequence[Report]) -> Report:
-        """The closest of some other groups."""
-        here = self.at(group)
-        return min([(dist(here, other.at or here), other) for other in others])[1]
-
-    def closest(self, here: Point, points: Iterable[Point]) -> Point:
-        """The closest of some points."""
-        return min([(dist(here, point), point) for point in points])[1]
+_KEPT_LONGEST = ("initiative", "distance", "action", "dice")
 
 
 class Player(Policy):
     """Answers a decision of kind K with `choose_K`, and weighs a deed D with `weigh_D`."""
 
+    totem_worth = parameter(1.5, "The points that a Totem card must gain to be played.", 0, 20)
+    cow_worth = parameter(8.0, "What catching a cow, or making a foe drop one, is worth.", 0, 40)
+    haste = parameter(0.6, "Moves given up for each step up in card, when in a fight.", 0, 3)
+    firepower = parameter(0.0, "How much more an armed group is worth in the column.", 0, 5)
+
     def decide(self, view: View, decision: Decision) -> Answer:
-        choose: Callable[[Outlook, Decision], Answer] = getattr(self, f"choose_{decision.kind}")
+        name = f"choose_{decision.kind}".replace("-", "_")
+        choose: Callable[[Outlook, Decision], Answer] = getattr(self, name)
         return choose(Outlook(view), decision)
+
+    def choose_column(self, look: Outlook, decision: Decision) -> Answer:
+        settings, must = look.settings, ("scouts",) * (self.side == HERDSMEN)
+        points = decision.limits["points"] - settings.cost(must)
+        troops = _strongest(settings.troops, points, settings.success, self.firepower)
+        reason = "Cards move few groups, so each should be strong."
+        return Answer("column", value=(*must, *troops), reason=reason)
+
+    # Cards
+
+    def is_quiet(self, look: Outlook) -> bool:
+        """Whether the side has nobody to move this turn, and so wants influence."""
+        return False
 
     def choose_hand(self, look: Outlook, decision: Decision) -> Answer:
         cards = look.settings.cards
-        awake = [g for g in look.facts.groups.values() if g.side == self.side and g.men]
-        shot = 0.8 if look.facts.alarm else 0.1
+        if self.is_quiet(look):
+            hand = sorted(DECK, key=lambda card: (cards.influence[card - 1], card))[-HAND:]
+            return Answer("hand", value=tuple(sorted(hand)), reason="Influence, while we wait.")
+        own = [g for g in look.facts.groups.values() if g.side == self.side and g.men]
 
         def use(card: int) -> float:
-            moves, shots = min(cards.moves[card - 1], len(awake)), min(cards.shots[card - 1], 1)
-            return moves + shot * shots + 0.2 * cards.influence[card - 1] + 0.05 * card
+            return (
+                min(cards.moves[card - 1], len(own)) + 0.2 * cards.influence[card - 1] + card / 20
+            )
 
-        hand = tuple(sorted(sorted(DECK, key=use)[-HAND:]))
-        return Answer("hand", value=hand, reason="The cards that move the most groups.")
+        hand = sorted(DECK, key=use)[-HAND:]
+        return Answer("hand", value=tuple(sorted(hand)), reason="The cards with the most moves.")
 
     def choose_card(self, look: Outlook, decision: Decision) -> Answer:
-        hand, moves = look.facts.hand, look.settings.cards.moves
-        card = max(hand, key=lambda card: (moves[card - 1], card))
-        return Answer("card", value=card, reason="The most moves now, and first if possible.")
+        moves, haste = look.settings.cards.moves, self.haste * self.is_pressed(look)
+        card = max(look.facts.hand, key=lambda card: (moves[card - 1] + haste * card, card))
+        reason = "To act first." if haste else "The most moves now."
+        return Answer("card", value=card, reason=reason)
+
+    def is_pressed(self, look: Outlook) -> bool:
+        """Whether it matters who acts first in the coming phase."""
+        own = [g.at for g in look.facts.groups.values() if g.side == self.side and g.at]
+        prizes = [*look.cows, *map(look.at, look.foes)]
+        near = look.settings.medium + SPREAD
+        return any(dist(here, prize) < near for here in own for prize in prizes)
+
+    def choose_discard(self, look: Outlook, decision: Decision) -> Answer:
+        answers = [option.answer for option in decision.offers]
+        least = min(answers, key=lambda it: sum(map(_KEPT_LONGEST.index, it.value)))
+        return least._replace(reason="The cards that would help least.")
 
     def choose_help(self, look: Outlook, decision: Decision) -> Answer:
         points = victory_points(look.facts, look.settings)
@@ -93,24 +102,33 @@ class Player(Policy):
             return Answer("end", reason=f"Ahead by {lead}: stop now.")
         return Answer("play-on", reason="Not ahead yet.")
 
+    # Acting
+
+    def weigh(self, look: Outlook, deed: Deed) -> Plan:
+        """What any deed but a Totem card is worth."""
+        group = None if deed.actor is None else look.facts.groups[deed.actor]
+        plan: Plan = getattr(self, _WEIGH[deed.action])(look, group, deed)
+        return plan
+
     def choose_act(self, look: Outlook, decision: Decision) -> Answer:
         """The deed worth most, after any Totem card that would help it."""
-        best, chosen, totems, busy = NEVER, None, [], set()
-        groups = look.facts.groups
+        best, chosen, totems, busy = NEVER, None, set(), set()
+        left = decision.limits["actions"]
         for deed in decision.limits["deeds"]:
             if deed.action == "totem":
-                totems.append(deed.value)
+                totems.add(deed.value)
                 continue
-            plan = getattr(self, _WEIGH[deed.action])(look, groups.get(deed.actor), deed)
-            if plan.worth > 2 and deed.actor is not None:
+            if SORTS[deed.action] == "influence" and not left["influence"]:
+                continue  # an action from a Totem card is worth more than that
+            plan = self.weigh(look, deed)
+            if plan.worth > 2 and SORTS[deed.action] == "move":
                 busy.add(deed.actor)
             if plan.worth > best.worth:
                 best, chosen = plan, deed
+        short_handed = len(busy) > left["move"] + left["any"]
         if totems and self.can_spare_totem(look):
-            left = decision.limits["actions"]
-            wanted = self._totem_for(look, chosen, best, len(busy) > left["move"] + left["any"])
-            for totem, reason in wanted.items():
-                if totem in totems and totem not in look.facts.boosts:
+            for totem, reason in self.totems_for(look, chosen, best, short_handed).items():
+                if totem in totems:
                     return Answer("totem", value=totem, reason=reason)
         if chosen is None:
             return Answer("done", reason="Nothing more is worth doing.")
@@ -118,46 +136,75 @@ class Player(Policy):
         action, actor, target, _ = chosen
         return Answer(action, actor, target, best.point, value, reason=best.reason)
 
-    def _totem_for(
+    def totems_for(
         self, look: Outlook, deed: Deed | None, plan: Plan, short_handed: bool
     ) -> dict[str, str]:
-        wanted = {"initiative": "Ties should go our way."}
+        """The Totem cards worth playing before a deed, with reasons. They cheapen at the end."""
+        wanted, price = {}, self.totem_worth * min(look.phases_left / 3, 1.0)
+        if look.turn == look.settings.turns:
+            wanted["initiative"] = "Whoever has it may end the game."
         if short_handed:
             wanted["action"] = "More groups have work than the card allows."
-        if deed and plan.worth > 3:
-            if deed.action in ("catch", "charge", "break-in"):
+        if deed and plan.point and isinstance(deed.value, float) and plan.hurry > price:
+            far = dist(look.at(look.facts.groups[deed.actor or 0]), plan.point)
+            if far > deed.value + SPREAD:
+                wanted["distance"] = "Every inch counts here."
+        elif deed and deed.action in ("catch", "charge", "break-in", "shoot"):
+            look.extra += look.settings.totems.dice
+            if self.weigh(look, deed).worth - plan.worth > price:
                 wanted["dice"] = "This roll matters."
-            group = look.facts.groups.get(deed.actor or 0)
-            if plan.point and group and (group.cows or look.facts.alarm):
-                far, spare = dist(look.at(group), plan.point), look.settings.totems.inches / 2
-                if isinstance(deed.value, float) and far > deed.value + spare:
-                    wanted["distance"] = "Every inch counts here."
+            look.extra -= look.settings.totems.dice
         return wanted
 
     def can_spare_totem(self, look: Outlook) -> bool:
         """Whether a Totem card may be played at all."""
         return True
 
+    def go_for(self, look: Outlook, deed: Deed, goal: Point, worth: float, reason: str) -> Plan:
+        """A move to something, in a hurry if the distance cards in hand would get it there now."""
+        assert isinstance(deed.value, float)
+        group = look.facts.groups[deed.actor or 0]
+        spare = look.facts.totems.count("distance") * look.settings.totems.inches
+        arrives = group.at and dist(group.at, goal) - SPREAD < deed.value + spare
+        return Plan(worth, reason, goal, hurry=worth if arrives else 0.0)
+
     def weigh_catch(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         assert isinstance(deed.value, int)
-        extra = look.facts.boosts.count("dice") * look.settings.totems.dice
         counts = range(1, min(deed.value, 4) + 1)
-        haul, cows = max((n * catch_odds(group, n, look.settings, extra), n) for n in counts)
-        return Plan(4 + 5 * haul, f"Naming {cows} gives the most cows on average.", cows=cows)
+        haul, cows = max((n * catch_odds(group, n, look.settings, look.extra), n) for n in counts)
+        reason = f"Naming {cows} gives the most cows on average."
+        return Plan(2 + self.cow_worth * haul, reason, cows=cows)
 
     def weigh_shoot(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         target = look.facts.groups[deed.target or 0]
-        kills = min(group.shots * kill_odds(group, target, look.facts, look.settings), target.men)
-        worth = kills * (2 + (3 + 5 * len(target.cows)) / target.men)
+        each = kill_odds(group, target, look.facts, look.settings)
+        kills = min((group.shots + look.extra) * each, target.men)
+        worth = kills * (2 + (3 + self.cow_worth * len(target.cows)) / target.men)
         return Plan(worth, f"A volley should kill {kills:.1f}.")
 
     def weigh_reload(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         return Plan(1.0, "Empty muskets are no use.")
 
     def weigh_rally(self, look: Outlook, group: None, deed: Deed) -> Plan:
-        return Plan(15 + len(look.facts.groups[deed.target or 0].stress), "Steady them first.")
+        friend = look.facts.groups[deed.target or 0]
+        return Plan(50 + len(friend.stress), "Steady them first.")
 
     def weigh_frighten(self, look: Outlook, group: None, deed: Deed) -> Plan:
         target = look.facts.groups.get(deed.target or 0)
-        weight = len(target.cows) + len(target.stress) + target.men / 10 if target else 0.0
-        return Plan(14 + weight / 10, "Shake the enemy who matters most.")
+        weight = 2 * len(target.cows) + len(target.stress) + target.men / 10 if target else 0.0
+        return Plan(49 + weight / 20, "Shake the enemy who matters most.")
+
+
+@lru_cache(maxsize=64)
+def _strongest(troops: Troops, points: int, success: int, firepower: float) -> tuple[str, ...]:
+    """The column with the most might squared, where each repeat of a kind counts for less."""
+    worth = {
+        name: (troop.figures * at_least(1, 1, troop.die, success)) ** 2
+        * (1 + firepower * (troop.weapon != "none"))
+        for name, troop in troops
+    }
+
+    def strength(column: tuple[str, ...]) -> float:
+        return sum(worth[name] * 0.85 ** column[:k].count(name) for k, name in enumerate(column))
+
+    return max(full_columns(troops, points), key=strength, default=())
