@@ -75,10 +75,7 @@ def activate(raid: Raid, column: Column) -> Play[None]:
             group.sought = True
             perform(raid, column, Answer("move", group.unique_id))
     ways: Ways = {}
-    figures, table = raid.game.figures, b""
     while not raid.turn_over:
-        if table != (table := figures.xy.tobytes() + figures.state.tobytes()):
-            ways.clear()
         deeds, dangers = open_to(raid, column, ways)
         if not deeds:
             break
@@ -91,7 +88,7 @@ def activate(raid: Raid, column: Column) -> Play[None]:
         if answer.action == "dismantle":
             yield from choose_discards(raid, "CR-17", raid.settings.pen.totems)
         perform(raid, column, answer)
-        if answer.actor is not None:
+        if answer.action not in ("totem", "rally"):
             ways.clear()
     column.boosts = []
 

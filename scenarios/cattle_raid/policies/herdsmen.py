@@ -95,8 +95,17 @@ class Outposts(Player):
         awake = look.settings.village_wakes == "dawn" and not look.facts.night
         return not (look.facts.alarm or awake)
 
-    def is_pressed(self, look: Outlook) -> bool:
-        return (self.is_quiet(look) and bool(look.foes)) or super().is_pressed(look)
+    def choose_hand(self, look: Outlook, decision: Decision) -> Answer:
+        if self.is_quiet(look) and look.turn == look.settings.turns:
+            return Answer("hand", value=(1, 2, 7), reason="To have the last word on a late dash.")
+        return super().choose_hand(look, decision)
+
+    def choose_card(self, look: Outlook, decision: Decision) -> Answer:
+        if not self.is_quiet(look):
+            return super().choose_card(look, decision)
+        if any(friend.sentry == "alerted" for friend in look.friends):
+            return Answer("card", value=max(look.facts.hand), reason="First, to wake the village.")
+        return Answer("card", value=min(look.facts.hand), reason="Last, to answer whatever stirs.")
 
     def likely_exit(self, look: Outlook, drovers: Point) -> Point:
         """The middle of the edge that drovers have made for since the pen, or else the nearer."""
