@@ -163,6 +163,9 @@ def test_a_goal_is_walked_to(name, kind):
     # A woken village would catch a cow on her way.
     game = start(name, {kind: subclass(name, kind, step=step)}, wake=kind != "cow")
     game.change({key: 3 * value for key, value in SHORT.items() if hasattr(game.settings, key)})
+    if kind == "cow" and game.spec.rules.name == "cattle-raid":
+        for group in game.rulebook.rustlers:  # or they would wake it
+            group.remove()
     figure = game.figures[0] if name == "tag" else bring_on(game, kind)  # tag is a game for two
     goal = goals[figure.unique_id] = place_to_reach(figure)
     while game.running and figure.distance_to(goal) > 2.1 * figure.radius:

@@ -43,7 +43,6 @@ def muster(
     Groups already `mustered` are used again where they fit, and otherwise removed.
     """
     settings, figures = game.settings, game.figures
-    spare = {(group.name, len(group.rows)): group for group in mustered}
     sizes = [getattr(settings.troops, troop).figures for troop in troops]
     wanted = []
     if side == HERDSMEN:
@@ -58,8 +57,11 @@ def muster(
     for troop, size in listed:
         seen[troop] += 1
         wanted.append((side, group_name(side, troop, seen[troop]), troop, size))
+    spare = {(group.name, len(group.rows)): group for group in mustered}
     groups = [
-        spare.pop((name, size), None) or _enlist(game, side, kind, name, troop, size)
+        spare.pop((name, size))
+        if (name, size) in spare
+        else _enlist(game, side, kind, name, troop, size)
         for kind, name, troop, size in wanted
     ]
     for group in spare.values():

@@ -48,6 +48,7 @@ def test_cr_17_two_cards_take_the_hedge_down_in_silence():
     assert not raid.may(WARRIORS, "dismantle")
     raid.totems("rustlers").extend(["dice", "action"])
     raid.do(ARCHERS, "move", point=(3, 11))
+    raid.game.policies["rustlers"].optional_decisions = ()  # so the oldest cards go
     raid.do(WARRIORS, "dismantle")
     assert raid.totems("rustlers") == ["action"] and raid.rules.alarm is None
     assert not raid.game.terrain.of_kind("pen")
@@ -153,6 +154,7 @@ def test_two_hundred_head_flow_away_as_one_body():
     while not game.rulebook.opened:
         game.step()
     before, rules = game.figures.xy[:200].copy(), game.rulebook
+    rules.turn_over = False  # the alarm may have cut that turn short
     cattle.roam(rules)
     loose = list(rules.loose_cows())
     steps = game.figures.xy[loose] - before[loose]

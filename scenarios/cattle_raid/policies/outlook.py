@@ -88,7 +88,7 @@ class Outlook:
         for foe in self.foes:
             if foe.sentry:
                 unseen &= ~self.land.open_to_view(self.at(foe), men)
-        hidden: Bools = unseen.reshape(len(points), 7).all(axis=1)
+        hidden: Bools = np.logical_and.reduce(unseen.reshape(len(points), 7), axis=1)
         for area in self.land.areas:
             hidden &= np.hypot(*(points - area.centre).T) > area.radius
         return hidden
