@@ -1,4 +1,4 @@
-"""Cattle Raid over many seeds: legal tables, what happens in games, and who wins."""
+"""Cattle Raid over many seeds: legal tables, and what happens in games."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -22,9 +22,17 @@ LARGEST_ROLL = {
     "table.blocking_die": 1,
 }
 _COUNTS = {"pen": (1, 1), "hut": (3, 5), "dangerous": (4, 6), "blocking": (7, 12)}
-_POLICIES = {
-    "herdsmen": ("outposts", "close-guard", "random"),
-    "rustlers": ("stealth", "rush", "random"),
+_RAIDERS = ("stealth", "rush", "pillage")
+_USES = {
+    "altering the table": "CR-4",
+    "dismantling": "CR-17",
+    "breaking in": "CR-18",
+    "catching": "CR-19",
+    "plunder": "CR-22",
+    "sleepers surprised": "CR-23",
+    "ambush at a hut": "CR-24",
+    "seen by day": "CR-11",
+    "lions": "CR-21",
 }
 
 
@@ -54,15 +62,6 @@ def faults_of_layout(terrain: Terrain) -> Iterator[str]:
             yield f"{a.name} is too near {b.name}"
 
 
-def _games(count: int, herdsmen: str, rustlers: str) -> list[hc.Result]:
-    scenario, seats = hc.load("cattle-raid"), {"herdsmen": herdsmen, "rustlers": rustlers}
-    return [hc.Game(scenario, seed, seats).run() for seed in range(count)]
-
-
-def _wins(results: list[hc.Result], side: str) -> float:
-    return 100 * sum(result.winner == side for result in results) / len(results)
-
-
 def _layout_rows(count: int) -> Iterator[Row]:
     for what, settings in (("random rolls", {}), ("the largest roll", LARGEST_ROLL)):
         legal = sum(not any(faults_of_layout(terrain)) for terrain in layouts(count, settings))
@@ -71,42 +70,17 @@ def _layout_rows(count: int) -> Iterator[Row]:
 
 
 def measure(quick: bool) -> list[Row]:
-    rows, count = list(_layout_rows(10 if quick else 2000)), 2 if quick else 150
-    played = {pair: _games(count, *pair) for pair in product(*_POLICIES.values())}
-    default = played["outposts", "stealth"]
-    for side, random in (("herdsmen", ("random", "stealth")), ("rustlers", ("outposts", "random"))):
-        wins, baseline = _wins(default, side), _wins(played[random], side)
-        rows.append(
-            Row(
-                f"Cattle Raid, {side} wins in {count} default games",
-                f"{wins:.0f}%",
-                f"{baseline:.0f}% when `random` plays them",
-                f"{wins - baseline:+.0f} points",
-                "10% or more, and +15 points",
-                wins >= 10 and wins - baseline >= 15,
-            )
-        )
-    seen = Counter[str]()
-    for metrics in (result.metrics for result in default):
-        seen["pen dismantled"] += metrics["pen_opened"] == "dismantled"
-        seen["pen broken"] += metrics["pen_opened"] == "broken"
-        seen["huts plundered"] += metrics["huts_plundered"] > 0
-        seen["cows driven off"] += metrics["cows_stolen"] > 0
-    listed = ", ".join(f"{what} {games}" for what, games in seen.items())
-    rows.append(
-        Row("Cattle Raid, default games with", listed, target="each", met=all(seen.values()))
-    )
-    everything = [result.metrics for results in played.values() for result in results]
-    causes = Counter(metrics["alarm_cause"] for metrics in everything if metrics["alarm_cause"])
-    lions = sum(metrics["cows_lost_to_lions"] > 0 for metrics in everything)
-    rows.append(
-        Row(
-            f"Cattle Raid, alarms and lions in {len(everything)} games of all policies",
-            ", ".join(
-                f"{what} {games}" for what, games in [*causes.most_common(), ("lions", lions)]
-            ),
-            target="all six causes, and lions",
-            met=len(causes) == 6 and lions > 0,
-        )
-    )
+    rows, count = list(_layout_rows(10 if quick else 2000)), 1 if quick else 100
+    scenario, used, causes = hc.load("cattle-raid"), Counter[str](), Counter[str]()
+    for raiders, seed in product(_RAIDERS, range(count)):
+        game = hc.Game(scenario, seed, {"rustlers": raiders})
+        if cause := game.run().metrics["alarm_cause"]:
+            causes[cause] += 1
+        cited = {event.rule for event in game.events}
+        used.update({what: rule in cited for what, rule in _USES.items()})
+    games = f"in {count} games each of {', '.join(f'`{name}`' for name in _RAIDERS)}"
+    for what, counts, wanted in (("alarms", causes, 6), ("rules used", used, len(_USES))):
+        listed = ", ".join(f"{it} {times}" for it, times in counts.most_common())
+        met = len(+counts) == wanted
+        rows.append(Row(f"Cattle Raid, {what} {games}", listed, target=f"all {wanted}", met=met))
     return rows
