@@ -52,9 +52,7 @@ STUDIES = {
         ("policy.pursuer=watchful,hostile", "civilians=30,40,60,90"), 400, _mob_rules
     ),
     "slave-mob": Study(("games=1,4", "market=true,false"), 400, _slave_mob),
-    "cattle-raid": Study(
-        ("policy.rustlers=stealth,rush", "points=35,50", "sentries=1,2,3"), 300, _cattle_raid
-    ),
+    "cattle-raid": Study(("points=35,50", "sentries=1,3"), 150, _cattle_raid),
 }
 
 

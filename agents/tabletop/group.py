@@ -85,7 +85,7 @@ class Group(Figure):
 
     def shooting_dice(self) -> int:
         """CR-B5, CR-B7: a die a man, less what stress costs."""
-        return self._hampered("shoot")
+        return self._hampered("shoot") if self.stress else max(len(self.men), 1)
 
     def _hampered(self, token: str) -> int:
         lost: int = self.stress.count(token) * self.model.settings.stress.dice

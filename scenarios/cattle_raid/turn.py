@@ -87,8 +87,9 @@ def activate(raid: Raid, column: Column) -> Play[None]:
             break
         if answer.action == "dismantle":
             yield from choose_discards(raid, "CR-17", raid.settings.pen.totems)
+        states = raid.game.figures.state.tobytes()
         perform(raid, column, answer)
-        if answer.action not in ("totem", "rally"):
+        if SORTS.get(answer.action) == "move" or states != raid.game.figures.state.tobytes():
             ways.clear()
     column.boosts = []
 

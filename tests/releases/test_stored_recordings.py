@@ -9,6 +9,7 @@ from PIL import Image
 
 import hueandcry as hc
 from hueandcry.viz import export
+from hueandcry.viz.dashboard.runs import Run
 
 FOLDER = Path(__file__).parent / "0.1.0" / "recordings"
 KNOWN = json.loads((FOLDER / "known.json").read_text())
@@ -48,3 +49,10 @@ def test_it_exports_its_known_values(name, tmp_path):
     last_event = json.loads((tmp_path / "a.jsonl").read_text().splitlines()[-1])
     assert last_event["text"] == known["last_event"]
     assert len(Image.open(tmp_path / "a.png").getcolors(2**20)) > 500
+
+
+def test_the_page_names_the_corrections_that_keep_one_from_being_forked():
+    run = Run(FOLDER / "cattle-raid.hue")
+    with pytest.raises(hc.InputError, match=r"Cattle Raid have been corrected.*CR-27.*played back"):
+        run.fork(2)
+    run.close()
