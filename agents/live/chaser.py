@@ -154,7 +154,11 @@ class Chaser(Person):
         """Keep to the man in sight, or else take his last sighting as the clue."""
         suspects, last = self.in_sight("fugitive"), self.quarry
         kept = last and last.who
-        self.quarry = min(suspects, key=lambda it: (not it.running, it.who != kept), default=None)
+        self.quarry = min(
+            suspects,
+            key=lambda it: (not it.running, it.who != kept, dist(it.place, self.clue.place)),
+            default=None,
+        )
         if self.search == "belief" and self.outlook:
             walls, seconds = self.model.terrain.sight.walls, self.rules.elapsed
             self.belief.update(self.outlook, walls, seconds, self.now)
@@ -258,7 +262,8 @@ class Chaser(Person):
             goal, reason = self._bound_for, "Searching where he is likeliest to be."
             if self.search == "last-seen":
                 reason = "Casting about where he was lost."
-        speed = inf if warm and self.breath > self.reserve else self.jogging_speed
+        hurry = warm and self.breath > self.reserve and self.distance_to(goal) < self.sight
+        speed = inf if hurry else self.jogging_speed
         self.run_through(self.quarter.towards(self.xy, goal), reason, speed)
 
     def cast_about(self) -> Point:

@@ -5,12 +5,13 @@ from math import dist, hypot, inf, tau
 
 import numpy as np
 
-from hueandcry.model import Floats, Point, as_points, parameter
+from hueandcry.model import Floats, Point, as_points, count_within, parameter
 
 from .person import Person, Sighting
 from .quarter import Quarter
 
 _WAYS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(24) * tau / 24])
+_ARM = 1.0  # metres
 _BESIDE = 0.7  # metres from a companion
 
 
@@ -20,8 +21,11 @@ class Fugitive(Person):
     top_speed, stamina, jog, look_round, memory = 6.5, 14.0, 0.46, 1.2, 20.0
 
     blend = parameter(True, "Whether he slows down to pass for one of the crowd.")
-    nerve = parameter(9.0, "Metres at which a chaser coming his way makes him bolt.", ge=0, le=200)
-    safe_lead = parameter(22.0, "Metres of lead at which he dares to slow down.", ge=0, le=1000)
+    nerve = parameter(7.0, "Metres at which a chaser coming his way makes him bolt.", ge=0, le=200)
+    safe_lead = parameter(26.0, "Metres of lead at which he dares to slow down.", ge=0, le=1000)
+    least_run = parameter(5.0, "The fewest seconds that he runs, once he has bolted.", ge=0, le=600)
+    slip = parameter(12.0, "Metres that he walks off his line on slowing down.", ge=0, le=100)
+    horizon = parameter(65.0, "How far off he looks for a place to run to.", ge=5, le=1000)
     calm_after = parameter(1.6, "Seconds out of sight before he dares to.", ge=0, le=600)
     cover = parameter(4, "People near him who make it worth blending in.", ge=0, le=100)
     cover_within = parameter(10.0, "How near they must be, in metres.", ge=1, le=100)
@@ -36,15 +40,17 @@ class Fugitive(Person):
 
     fleeing = True
     _refuge: int | None = None
-    _chose, _waited, _known = -inf, 0.0, 0
+    _aside: Point | None = None
+    _chose, _since, _waited, _known = -inf, 0.0, 0.0, 0
 
     def step(self) -> None:
         """Run from those who are after him; otherwise blend in, or make for an exit."""
         threats = self.threats()
-        self.fleeing = self.is_hunted(threats)
+        if (hunted := self.is_hunted(threats)) != self.fleeing:
+            self.fleeing, self._since, self._aside = hunted, self.now, None
         if self.fleeing:
             self.flee(threats)
-        elif self.blend and len(self.people_within(self.cover_within)) >= self.cover:
+        elif self.has_cover():
             self.blend_in(threats)
         elif exit := self.best_exit(threats):
             self.run_through(self.way_to(exit, threats), "Making for an exit.", self.jogging_speed)
@@ -81,15 +87,25 @@ class Fugitive(Person):
 
     def is_hunted(self, threats: list[Sighting]) -> bool:
         """Whether a chaser is coming for him. Once he runs, it takes more to make him stop."""
-        hidden = self.blend and len(self.people_within(self.cover_within)) >= self.cover
-        reach = inf if not hidden else self.safe_lead if self.fleeing else self.nerve
-        for threat in threats:
-            far, fresh = self.distance_to(threat.place), self.now - threat.time <= self.calm_after
-            closing = (far - self.distance_to(threat.after(0.1))) * 10
-            coming = closing > 0.7 * hypot(*threat.velocity) or self.fleeing
-            if fresh and far <= reach and coming:
-                return True
-        return False
+        fresh = [it for it in threats if self.now - it.time <= self.calm_after]
+        if self.fleeing and self.now - self._since < self.least_run:
+            return True
+        if not self.has_cover():
+            return bool(fresh)
+        if self.fleeing:
+            lead = self.safe_lead * (0.5 + self.breath / 2)  # the more winded, the sooner he tries
+            return any(self.distance_to(it.place) < lead for it in fresh)
+        return any(self.is_coming_at_me(it) for it in fresh)
+
+    def has_cover(self) -> bool:
+        """Whether he would pass for one of the crowd here. Once he walks, less will do."""
+        within = self.cover_within * (1 if self.fleeing else 3)
+        return self.blend and len(self.people_within(within)) >= self.cover
+
+    def is_coming_at_me(self, threat: Sighting) -> bool:
+        """Whether a chaser is near, and on a course that would bring him within arm's length."""
+        far, speed = self.distance_to(threat.place), hypot(*threat.velocity)
+        return far < self.nerve and self.distance_to(threat.after(far / (speed + 1e-9))) < _ARM
 
     def leads(self, threats: list[Sighting]) -> Floats:
         """By how many metres he would beat the nearest threat to each place."""
@@ -115,8 +131,8 @@ class Fugitive(Person):
 
     def flee(self, threats: list[Sighting]) -> None:
         """Run for the best place, dodging whoever is close."""
-        nearest = min(self.distance_to(threat.place) for threat in threats)
-        speed = inf if nearest < 2 * self.safe_lead else self.jogging_speed
+        nearest = min((self.distance_to(threat.place) for threat in threats), default=0.0)
+        speed = inf if nearest < self.horizon / 1.5 else self.jogging_speed
         refuge = self.refuge(threats)
         at_exit = refuge in self.rules.exits
         reason = "Running for the exit." if at_exit else "Running to get out of their sight."
@@ -127,13 +143,13 @@ class Fugitive(Person):
         quarter = self.quarter
         mine, leads = quarter.walk[quarter.place_of(self.xy)], self.leads(threats)
         for exit, place in zip(self.rules.exits, self._exit_places, strict=True):
-            if mine[place] < 2 * self.safe_lead and leads[place] > 0:
+            if mine[place] < self.horizon / 1.5 and leads[place] > 0:
                 return tuple(exit)
         stale = self.now - self._chose >= self.rethink - 1e-6 or len(threats) > self._known
         if self._refuge is None or stale or mine[self._refuge] < 2 * quarter.gap:
-            far = max(3 * self.safe_lead, 4 * quarter.gap)
+            far = max(self.horizon, 4 * quarter.gap)
             places = np.flatnonzero((mine <= far) & (mine >= min(far / 3, mine.max() / 2)))
-            lead = np.minimum(leads[places], self.safe_lead)
+            lead = np.minimum(leads[places], self.horizon / 2)
             worth = lead + 3 * np.minimum(lead, 0) + self.room_worth * quarter.room[places]
             seen = np.zeros(len(places), np.bool_)
             for threat in threats:
@@ -142,7 +158,7 @@ class Fugitive(Person):
             if len(self._to_exits):
                 worth -= self.exit_worth * self._to_exits[:, places].min(axis=0)
             if self._refuge is not None:  # a slightly better place is not worth turning for
-                worth += 5.0 * (quarter.walk[self._refuge][places] < self.safe_lead)
+                worth += 5.0 * (quarter.walk[self._refuge][places] < self.horizon / 3)
             self._refuge, self._chose = places[worth.argmax()], self.now
         self._known = len(threats)
         return quarter.point(self._refuge)
@@ -179,7 +195,12 @@ class Fugitive(Person):
     # Passing for anybody
 
     def blend_in(self, threats: list[Sighting]) -> None:
-        """Wait in a throng while a chaser is about, or else walk on, in company if he can."""
+        """Slip aside from the way that he ran. Then wait in a throng while a chaser is about, or
+        else walk on, in company if he can."""
+        if self.now - self._since < self.slip / self.walking_speed:
+            self._aside = self._aside or self.off_the_line(threats)
+            self.go(self._aside, "Slipping aside at a walk.", self.walking_speed)
+            return
         watched = any(self.distance_to(it.place) < self.safe_lead for it in self.in_sight("chaser"))
         self._waited = self._waited + self.rules.elapsed if watched else 0.0
         if watched and self._waited < self.patience and len(self.people_within(3)) >= self.throng:
@@ -190,6 +211,20 @@ class Fugitive(Person):
             self.go(beside, "Falling in with people who are going his way.", self.walking_speed)
         else:
             self.go(ahead, "Walking on like anybody else.", self.walking_speed)
+
+    def off_the_line(self, threats: list[Sighting]) -> Point:
+        """A place a short walk off, well to one side of the way that he came, and among people."""
+        quarter, here = self.quarter, np.array(self.xy)
+        mine = quarter.walk[quarter.place_of(self.xy)]
+        places = quarter.xy[mine <= self.slip + quarter.gap]
+        vx, vy = np.divide(self.velocity, hypot(*self.velocity) + 1e-9)
+        worth = np.abs((places - here) @ (-vy, vx))
+        people = self.model.figures.xy[self.people_within(2 * self.slip)]
+        worth += np.minimum(count_within(places, people, self.cover_within / 2), 2 * self.cover) / 2
+        for threat in threats:
+            worth += np.minimum(np.hypot(*(places - threat.after(1.0)).T), self.safe_lead) / 2
+        x, y = places[worth.argmax()].tolist()
+        return x, y
 
     def along_the_sidewalk(self, goal: Point) -> Point:
         """A point some way along the way that anybody would walk."""

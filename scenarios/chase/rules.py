@@ -116,8 +116,8 @@ class Chase(ChaseState):
         self.seconds_seen += (end - start) * (self.last_seen == self._looked)
         contact.settle(self, before, start, end)
 
-    def sense(self) -> None:
-        super().sense()
+    def sense(self, seconds: float) -> None:
+        super().sense(seconds)
         self._looked = self.game.clock
         scoring.note_sight(self)
 

@@ -14,7 +14,7 @@ from ..live import own_points
 from .settings import ChaseSettings
 
 _QUARTER = 200.0  # metres
-_LEAST_ROOM, _USUAL_ROOM = 8.0, 17.6  # square metres of town for each person
+_LEAST_ROOM, _USUAL_ROOM = 10.0, 17.6  # square metres of town for each person
 _WIDEST_HUNT = 360.0  # metres across the part of a large town that is searched
 _ON_HIS_HEELS = (22.0, 32.0)  # metres from the alarm to the first chaser
 _ON_THEIR_BEATS = (70.0, 160.0)  # and to the others
@@ -118,7 +118,7 @@ def _beats(
         if k:
             amiss += np.maximum(least - quarter.walk[places].min(axis=0), 0)
         else:
-            amiss += most * (1.0 * ~in_sight + (to_exit < to_exit[there]))
+            amiss = 4 * amiss + most * (1.0 * ~in_sight + (to_exit < to_exit[there]))
         places.append(rng.choice(np.flatnonzero(amiss <= amiss.min() + 1)))
     return [quarter.point(place) for place in places]
 

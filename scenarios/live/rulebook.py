@@ -115,7 +115,7 @@ class Live(Rulebook[S]):
 
     def on_ready(self) -> None:
         self.velocity = np.zeros((len(self.game.figures), 2))
-        self.sense()
+        self.sense(np.inf)  # everybody has had time to see who is there
 
     def on_spawn(self, figure: Figure) -> None:
         self.velocity = np.pad(
@@ -149,7 +149,7 @@ class Live(Rulebook[S]):
             self.velocity[: len(before)] = (game.figures.xy[: len(before)] - before) / seconds
             for person in self.people():
                 person.tire(seconds)
-            self.sense()
+            self.sense(seconds)
         self.judge(
             time_is_up=game.clock > self.settings.seconds - 0.5 / motion.frames_per_second - 1e-6
         )
@@ -179,10 +179,10 @@ class Live(Rulebook[S]):
     def moved(self, before: Floats, start: float, end: float) -> None:
         """The figures have gone from `before` to where they are, between those two times."""
 
-    def sense(self) -> None:
+    def sense(self, seconds: float) -> None:
         """Have everybody look round."""
         for person in self.people():
-            person.look(self.elapsed)
+            person.look(seconds)
 
     def judge(self, time_is_up: bool) -> None:
         """Call `game.end` if the game is decided, as it must be when time is up."""
