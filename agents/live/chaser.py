@@ -22,7 +22,7 @@ class Chaser(Person):
     `clue` is the latest word of the fugitive that he believes, his own or another's.
     """
 
-    top_speed, stamina, jog, distinct = 6.0, 18.0, 0.62, True
+    top_speed, stamina, jog, distinct = 5.9, 18.0, 0.62, True
 
     tactic = parameter(
         "cut-off",
@@ -35,7 +35,7 @@ class Chaser(Person):
         choices=("last-seen", "belief"),
     )
     radio = parameter(False, "Whether the chasers hear each other at any distance.")
-    voice = parameter(60.0, "How far his shout carries, in metres.", ge=0, le=1000)
+    voice = parameter(45.0, "How far his shout carries, in metres.", ge=0, le=1000)
     call_every = parameter(1.6, "Seconds between his shouts.", ge=0, le=1000)
     reach = parameter(0.45, "The gap across which he can grab someone, in metres.", ge=0, le=3)
     stop_seconds = parameter(6.0, "Seconds lost on stopping the wrong man.", ge=0, le=600)

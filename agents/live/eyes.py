@@ -1,6 +1,6 @@
 """What one pair of eyes takes in: walls, range, the field of view and other bodies all limit it."""
 
-from math import atan2, cos, exp, inf, pi, sin, sqrt, tau
+from math import atan2, cos, inf, pi, sin, sqrt, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -111,8 +111,9 @@ def _insert(shade: NDArray[np.float32], bearing: int, far: float) -> None:
 def time_to_pick_out(view: Outlook, x: float, y: float, running: bool, distinct: bool) -> float:
     """The mean seconds that it takes to tell a man at a place in view from the others.
 
-    Each body in front doubles it. So do, at the distance `blur`, the first of those round him who
-    move as he does, unless he is `distinct`. With nobody in the way or near him it takes no time.
+    Each body in front doubles it. Unless he is `distinct`, everyone in view who moves as he does
+    adds to it, the more the nearer to him, and with the square of his distance. With nobody else
+    in view it takes no time.
     """
     eyes, dx, dy = view.eyes, x - view.eyes.x, y - view.eyes.y
     far, bodies, alike = sqrt(dx * dx + dy * dy), 0, 0.0
@@ -121,9 +122,9 @@ def time_to_pick_out(view: Outlook, x: float, y: float, running: bool, distinct:
     huddle = (_HUDDLE + _HUDDLE_GROWS * far) ** 2
     for k in range(0 if distinct else len(view.rows)):
         apart = (view.xy[k, 0] - x) ** 2 + (view.xy[k, 1] - y) ** 2
-        if 0.0 < apart < 4 * huddle and view.running[k] == running:
-            alike += exp(-apart / huddle)
-    return eyes.glance * ((1.0 + alike * far / eyes.blur) * 2.0**bodies - 1.0)
+        if apart > 0.0 and view.running[k] == running:
+            alike += huddle / (huddle + apart)
+    return eyes.glance * ((1.0 + alike * (far / eyes.blur) ** 2) * 2.0**bodies - 1.0)
 
 
 @kernel

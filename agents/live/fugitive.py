@@ -18,12 +18,12 @@ _BESIDE = 0.7  # metres from a companion
 class Fugitive(Person):
     """He knows the streets and the exits, and of the chasers only those whom he has seen."""
 
-    top_speed, stamina, jog, look_round, memory = 6.5, 14.0, 0.46, 1.2, 20.0
+    top_speed, stamina, jog, look_round, memory = 6.8, 14.0, 0.44, 1.2, 20.0
 
     blend = parameter(True, "Whether he slows down to pass for one of the crowd.")
-    nerve = parameter(7.0, "Metres at which a chaser coming his way makes him bolt.", ge=0, le=200)
-    safe_lead = parameter(26.0, "Metres of lead at which he dares to slow down.", ge=0, le=1000)
-    least_run = parameter(5.0, "The fewest seconds that he runs, once he has bolted.", ge=0, le=600)
+    nerve = parameter(5.0, "Metres at which a chaser coming his way makes him bolt.", ge=0, le=200)
+    safe_lead = parameter(18.0, "Metres of lead at which he dares to slow down.", ge=0, le=1000)
+    least_run = parameter(7.0, "The fewest seconds that he runs, once he has bolted.", ge=0, le=600)
     slip = parameter(12.0, "Metres that he walks off his line on slowing down.", ge=0, le=100)
     horizon = parameter(65.0, "How far off he looks for a place to run to.", ge=5, le=1000)
     calm_after = parameter(1.6, "Seconds out of sight before he dares to.", ge=0, le=600)

@@ -71,7 +71,8 @@ class Person(Figure):
     look_round = parameter(4.0, "Seconds between looks over the shoulder.", ge=0, le=1e6)
     nearby = parameter(3.0, "Metres within which he senses people behind him.", ge=0, le=50)
     glance = parameter(0.8, "Seconds to pick out a man behind one other.", ge=0, le=60)
-    blur = parameter(3.0, "Metres at which a man's neighbour doubles that.", ge=0.1, le=1000)
+    blur = parameter(6.0, "Metres at which a man's neighbour doubles that.", ge=0.1, le=1000)
+    haste = parameter(4.0, "Metres a second of his own that halve `blur`.", ge=0.1, le=1e6)
     attention = parameter(
         6.0, "Seconds that he keeps his eye on a man who takes one to pick out.", ge=0.1, le=1e6
     )
@@ -171,7 +172,8 @@ class Person(Figure):
         if self.now - self._looked_round >= self.look_round - 1e-6:
             half_angle, self._looked_round = pi, self.now
         reach = self.seeing_distance
-        eyes = Eyes(*self.xy, self.heading, half_angle, reach, self.nearby, self.blur, self.glance)
+        blur = self.blur / (1 + hypot(*self.velocity) / self.haste)
+        eyes = Eyes(*self.xy, self.heading, half_angle, reach, self.nearby, blur, self.glance)
         bodies = (figures.xy, figures.radius, figures.present, self.rules.velocity)
         walls, following = self.model.terrain.sight.walls, np.array(watched, np.int64)
         return Outlook(eyes, *survey(eyes, walls, *bodies, self.unique_id, following))
