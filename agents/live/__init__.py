@@ -5,7 +5,7 @@ from .attention import Attention
 from .belief import Belief
 from .brawler import Brawler
 from .bystander import Bystander
-from .chaser import Chaser
+from .chaser import Chaser, Cleared
 from .cow import Cow
 from .drover import Drover
 from .eyes import RUNNING, Outlook
@@ -27,6 +27,7 @@ __all__ = [
     "Bystander",
     "Car",
     "Chaser",
+    "Cleared",
     "Cow",
     "Drover",
     "Fighter",

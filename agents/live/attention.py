@@ -123,18 +123,20 @@ def _notice(
             dx, dy = x - xy[other, 0], y - xy[other, 1]
             if dx * dx + dy * dy > reach * reach or other == row:
                 continue
+            if not clear(walls, x, y, x - dx, y - dy):  # before any draw, which it would shift
+                continue
             vx, vy = velocity[other, 0], velocity[other, 1]
             speed = sqrt(vx * vx + vy * vy)
             in_path = (
                 0 < dx * vx + dy * vy < 1.5 * speed**2 and abs(dy * vx - dx * vy) < berth * speed
             )
             noticed = free[row] and not struck and rng.random() < chance
-            if (noticed or (in_path and not struck)) and clear(walls, x, y, x - dx, y - dy):
+            if noticed or (in_path and not struck):
                 runner, struck = other, noticed
         for other in chasers[: len(chasers) * knowing[row]]:
             dx, dy = x - xy[other, 0], y - xy[other, 1]
             near = dx * dx + dy * dy <= point_range**2
-            if near and rng.random() < chance and clear(walls, x, y, x - dx, y - dy):
+            if near and clear(walls, x, y, x - dx, y - dy) and rng.random() < chance:
                 chaser = other
         if runner >= 0 or chaser >= 0:
             found[0, count], found[1, count], found[2, count] = row, runner, chaser

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from math import dist, hypot, inf, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,15 @@ from .quarter import Quarter
 
 _LUNGE = 4.0  # metres from which he goes for the man himself, and not for a point
 _THERE = 3.0  # metres
+
+
+class Cleared(NamedTuple):
+    """A shout that a man has been stopped, and need not be stopped again."""
+
+    who: int
+
+    def __str__(self) -> str:
+        return "Not that one!"
 
 
 class Chaser(Person):
@@ -44,14 +54,15 @@ class Chaser(Person):
     keep_apart = parameter(0.6, "How hard a team spreads out, against 1 for closing.", ge=0, le=3)
     trail_warm = parameter(8.0, "Seconds for which a clue is worth a sprint.", ge=0, le=600)
     reserve = parameter(0.5, "The breath that he saves for when he has him in sight.", ge=0, le=1)
-    trust_eyes = parameter(0.9, "The belief that he gives his own sighting.", ge=0, le=1)
-    trust_word = parameter(0.7, "The belief that he gives another's word.", ge=0, le=1)
+    trust_eyes = parameter(0.9, "The belief that he gives to a man whom he saw run.", ge=0, le=1)
+    trust_likeness = parameter(0.4, "The belief that he gives to a likeness.", ge=0, le=1)
+    trust_word = parameter(0.7, "The belief that he gives to another's word.", ge=0, le=1)
     least_chance = parameter(
         0.04, "The chance that the fugitive is near, below which he ignores a likeness.", ge=0, le=1
     )
     expected_run = parameter(25.0, "Metres that he expects a man to run on unseen.", ge=0.1, le=1e4)
     sweep = parameter(15.0, "Metres round him that he expects to search.", ge=1, le=200)
-    rethink = parameter(1.6, "Seconds between choices of where to search.", ge=0, le=60)
+    rethink = parameter(6.0, "The most seconds between choices of where to search.", ge=0, le=60)
 
     quarry: Sighting | None = None
     """The man whom he has his eye on."""
@@ -60,14 +71,15 @@ class Chaser(Person):
 
     _called = _chose = -inf
     _bound_for: Point | None = None
-    _visited = False
+    _visited, _ran = False, -1
 
     def step(self) -> None:
         """Heed what was said and seen, and then chase or search."""
         self.listen()
         self.think()
         if self.quarry:
-            self.call_out(self.quarry)
+            if self.quarry.running:  # a shout would only startle a man who walks
+                self.call_out(self.quarry)
             self.chase(self.quarry)
         elif post := self.tactic == "cut-off" and self.ambush(self.clue):
             self.go(self.quarter.towards(self.xy, post), "Running to head him off, on the word.")
@@ -144,6 +156,8 @@ class Chaser(Person):
         """Believe the freshest word, if it is fresher than what he has."""
         words = [word for _, word in self.heard if isinstance(word, Word)]
         for speaker, word in self.heard:
+            if isinstance(word, Cleared):
+                self.let_go(word.who)
             if speaker.kind == self.kind and isinstance(word, Word) and word.spoken_at:
                 self._voices[speaker.unique_id] = word.spoken_at, self.now
         best = max(words, key=lambda word: (word.time, -word.error), default=None)
@@ -163,7 +177,12 @@ class Chaser(Person):
             walls, seconds = self.model.terrain.sight.walls, self.rules.elapsed
             self.belief.update(self.outlook, walls, seconds, self.now)
         if last and not self.quarry and last.who not in self.cleared:
-            self.believe(Word("", last.place, last.time, last.velocity), self.trust_eyes)
+            trust = (
+                self.trust_eyes if last.running or self._ran == last.who else self.trust_likeness
+            )
+            self.believe(Word("", last.place, last.time, last.velocity), trust)
+        if self.quarry and self.quarry.running:
+            self._ran = self.quarry.who
 
     def believe(self, word: Word, trust: float) -> None:
         """Take a word as the clue."""
@@ -172,27 +191,35 @@ class Chaser(Person):
         self.clue, self._bound_for, self._visited = word, None, False
 
     def let_go(self, who: int) -> None:
-        """He has stopped the wrong man."""
+        """Stop looking for someone, who has been stopped."""
         self.cleared |= {who}
         self.forget(who)
-        self.quarry = self._bound_for = None
+        if self.quarry and self.quarry.who == who:
+            self.quarry = self._bound_for = None
+
+    def say(self, message: object) -> None:
+        """Shout, and with a radio tell those out of earshot too."""
+        self.shout(message, self.voice)
+        if self.radio:
+            self.tell(
+                [it for it in self.rules.chasers if self.distance_to(it) > self.voice], message
+            )
 
     def call_out(self, quarry: Sighting) -> None:
         """Tell whoever can hear where the man is."""
         if self.now - self._called >= self.call_every - 1e-6:
             call = Word("There he is!", quarry.place, quarry.time, quarry.velocity, 0.0, self.xy)
             self._called = self.now
-            self.shout(call, self.voice)
-            if self.radio:
-                others = self.rules.chasers
-                self.tell([it for it in others if self.distance_to(it) > self.voice], call)
+            self.say(call)
 
     # With the man in sight
 
     def chase(self, quarry: Sighting) -> None:
         """Go for him by the chosen tactic."""
         seen = Word("", quarry.place, quarry.time, quarry.velocity)
-        if self.distance_to(quarry.place) < _LUNGE:
+        if self.distance_to(quarry.place) < _LUNGE / (
+            1 + (quarry.running and self.tactic != "pursue")
+        ):
             self.go(self.model.figures[quarry.who], "Close enough to grab him.")
         elif self.tactic == "pursue":
             self.run_through(quarry.after(self.rules.elapsed / 2), "Running straight at him.")
@@ -284,5 +311,5 @@ class Chaser(Person):
         worth = (quarter.walk[places][:, places] <= self.sweep) @ chances / (mine + 3 * self.sweep)
         if self._bound_for:  # a slightly better place is not worth turning round for
             worth[quarter.walk[quarter.place_of(self._bound_for)][places] <= self.sweep] *= 1.4
-        worth[mine < 2 * _THERE] *= 0.1
+        worth[mine < self.sweep] *= 0.02  # he has that in view already
         return quarter.point(places[worth.argmax()]) if len(places) else self.cast_about()

@@ -35,12 +35,16 @@ class Eyes(NamedTuple):
 
 
 class Outlook(NamedTuple):
-    """One look. `rows` are in view at `xy`; `shade` lists the nearest bodies on each bearing."""
+    """One look. `rows` are in view at `xy`; `shade` lists the nearest bodies on each bearing.
+
+    Those who are `distinct`, as cars and men in uniform are, are confused with nobody.
+    """
 
     eyes: Eyes
     rows: Ints
     xy: Floats
     running: Bools
+    distinct: Bools
     shade: NDArray[np.float32]
 
 
@@ -72,9 +76,10 @@ def survey(
     radius: Floats,
     present: Bools,
     velocity: Floats,
+    distinct: Bools,
     me: int,
     watched: Ints,
-) -> tuple[Ints, Floats, Bools, NDArray[np.float32]]:
+) -> tuple[Ints, Floats, Bools, Bools, NDArray[np.float32]]:
     """The fields of an Outlook after its eyes."""
     rows, count = np.empty(len(xy), np.int64), 0
     shade = np.full((_BEARINGS, _DEEPEST), inf, np.float32)
@@ -94,10 +99,12 @@ def survey(
             ):
                 _insert(shade, k % _BEARINGS, far)
     places, running = np.empty((count, 2)), np.empty(count, np.bool_)
+    unlike = np.empty(count, np.bool_)
     for k in range(count):
+        unlike[k] = distinct[rows[k]]
         places[k, 0], places[k, 1] = xy[rows[k], 0], xy[rows[k], 1]
         running[k] = velocity[rows[k], 0] ** 2 + velocity[rows[k], 1] ** 2 > RUNNING**2
-    return rows[:count].copy(), places, running, shade
+    return rows[:count].copy(), places, running, unlike, shade
 
 
 @inner
@@ -122,17 +129,17 @@ def time_to_pick_out(view: Outlook, x: float, y: float, running: bool, distinct:
     huddle = (_HUDDLE + _HUDDLE_GROWS * far) ** 2
     for k in range(0 if distinct else len(view.rows)):
         apart = (view.xy[k, 0] - x) ** 2 + (view.xy[k, 1] - y) ** 2
-        if apart > 0.0 and view.running[k] == running:
+        if apart > 0.0 and view.running[k] == running and not view.distinct[k]:
             alike += huddle / (huddle + apart)
     return eyes.glance * ((1.0 + alike * (far / eyes.blur) ** 2) * 2.0**bodies - 1.0)
 
 
 @kernel
-def times_to_pick_out(view: Outlook, found: Ints, distinct: Bools) -> Floats:
+def times_to_pick_out(view: Outlook, found: Ints) -> Floats:
     """`time_to_pick_out` for some of those in view."""
     times = np.empty(len(found))
     for i, k in enumerate(found):
         times[i] = time_to_pick_out(
-            view, view.xy[k, 0], view.xy[k, 1], view.running[k], distinct[i]
+            view, view.xy[k, 0], view.xy[k, 1], view.running[k], view.distinct[k]
         )
     return times

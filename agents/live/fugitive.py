@@ -18,7 +18,7 @@ _BESIDE = 0.7  # metres from a companion
 class Fugitive(Person):
     """He knows the streets and the exits, and of the chasers only those whom he has seen."""
 
-    top_speed, stamina, jog, look_round, memory = 6.8, 14.0, 0.44, 1.2, 20.0
+    top_speed, stamina, jog, look_round, memory = 6.8, 12.0, 0.44, 1.2, 20.0
 
     blend = parameter(True, "Whether he slows down to pass for one of the crowd.")
     nerve = parameter(5.0, "Metres at which a chaser coming his way makes him bolt.", ge=0, le=200)
@@ -30,7 +30,8 @@ class Fugitive(Person):
     cover = parameter(4, "People near him who make it worth blending in.", ge=0, le=100)
     cover_within = parameter(10.0, "How near they must be, in metres.", ge=1, le=100)
     throng = parameter(4, "People within 3 m among whom he will wait.", ge=1, le=100)
-    patience = parameter(10.0, "The most seconds that he waits at a time.", ge=0, le=600)
+    patience = parameter(6.0, "The most seconds that he waits at a time.", ge=0, le=600)
+    resolve = parameter(60.0, "Metres by which another exit must be better.", ge=0, le=1e4)
     wariness = parameter(8.0, "Seconds that he shuns where he saw a chaser.", ge=0, le=600)
     dodge_ahead = parameter(1.5, "Seconds that he looks ahead to dodge.", ge=0.2, le=10)
     hide_worth = parameter(12.0, "Metres of lead that being out of sight is worth.", ge=0, le=200)
@@ -40,6 +41,7 @@ class Fugitive(Person):
 
     fleeing = True
     _refuge: int | None = None
+    _exit: int | None = None
     _aside: Point | None = None
     _chose, _since, _waited, _known = -inf, 0.0, 0.0, 0
 
@@ -123,8 +125,11 @@ class Fugitive(Person):
             return None
         cost = self._to_exits[:, self.quarter.place_of(self.xy)].copy()
         if threats:
-            cost -= 3 * np.minimum(self.leads(threats)[self._to_exits.argmin(axis=1)], 0)
-        exit: Point = self.rules.exits[cost.argmin()]
+            cost -= np.minimum(self.leads(threats)[self._exit_places], 0)
+        if self._exit is not None:  # a slightly better one is not worth turning round for
+            cost[self._exit] -= self.resolve
+        self._exit = int(cost.argmin())
+        exit: Point = self.rules.exits[self._exit]
         return exit
 
     # Running

@@ -64,14 +64,14 @@ class Person(Figure):
     recovery = parameter(60.0, "Seconds of rest that bring it all back.", ge=0.1, le=1e9)
     jog = parameter(0.55, "The share of his top speed that he can keep up.", ge=0.05, le=1)
     walking_speed = parameter(1.4, "Metres a second at a walk.", ge=0.1, le=2.3)
-    max_acceleration = parameter(4.5, "Metres a second gained in a second.", ge=0.5, le=1000)
+    max_acceleration = parameter(6.0, "Metres a second gained in a second.", ge=0.5, le=1000)
     max_turn_rate = parameter(4.0, "Radians turned in a second.", ge=0.2, le=1000)
     sight = parameter(60.0, "How far he sees, in metres.", ge=0, le=1e6)
     field_of_view = parameter(190.0, "The degrees that he takes in at once.", ge=10, le=360)
     look_round = parameter(4.0, "Seconds between looks over the shoulder.", ge=0, le=1e6)
     nearby = parameter(3.0, "Metres within which he senses people behind him.", ge=0, le=50)
     glance = parameter(0.8, "Seconds to pick out a man behind one other.", ge=0, le=60)
-    blur = parameter(6.0, "Metres at which a man's neighbour doubles that.", ge=0.1, le=1000)
+    blur = parameter(4.5, "Metres at which a man's neighbour doubles that.", ge=0.1, le=1000)
     haste = parameter(4.0, "Metres a second of his own that halve `blur`.", ge=0.1, le=1e6)
     attention = parameter(
         6.0, "Seconds that he keeps his eye on a man who takes one to pick out.", ge=0.1, le=1e6
@@ -153,9 +153,8 @@ class Person(Figure):
         self.outlook = view = self._survey(watched)
         found = np.flatnonzero(self.looks_for(view))
         rows, oldest = view.rows[found].tolist(), now - self.memory
-        distinct = np.array([getattr(figures.agents[row], "distinct", False) for row in rows], bool)
         seen = {row: it for row, it in self._seen.items() if it.time >= oldest}
-        times = times_to_pick_out(view, found, distinct).tolist()
+        times = times_to_pick_out(view, found).tolist()
         for k, row, needed in zip(found.tolist(), rows, times, strict=True):
             if needed and row in watched:
                 if self._eye_luck.random() > exp(-seconds * needed / self.attention):
@@ -174,7 +173,13 @@ class Person(Figure):
         reach = self.seeing_distance
         blur = self.blur / (1 + hypot(*self.velocity) / self.haste)
         eyes = Eyes(*self.xy, self.heading, half_angle, reach, self.nearby, blur, self.glance)
-        bodies = (figures.xy, figures.radius, figures.present, self.rules.velocity)
+        bodies = (
+            figures.xy,
+            figures.radius,
+            figures.present,
+            self.rules.velocity,
+            self.rules.distinct,
+        )
         walls, following = self.model.terrain.sight.walls, np.array(watched, np.int64)
         return Outlook(eyes, *survey(eyes, walls, *bodies, self.unique_id, following))
 

@@ -19,6 +19,8 @@ class Hearing:
         self.listeners = self.speakers = self.said = np.empty(0, np.int64)
         self.messages: list[Any] = []
         self._first: list[int] = []
+        self.told: dict[tuple[int, str], float] = {}
+        """When each side was last told of each text."""
 
     def shout(self, speakers: Ints, listeners: Ints, message: Any) -> None:
         """Note for the next turn that each listener heard the speaker beside him."""

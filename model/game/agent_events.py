@@ -79,6 +79,9 @@ def deliver_shouts(game: "Game") -> None:
         words = in_words(hearing.messages[hearing.said[k]])
         heard.setdefault((owners.item(k), words), {})[hearing.listeners.item(k)] = None
     for (owner, words), listeners in heard.items():
+        if game.clock < hearing.told.get((owner, words), -np.inf) + game.rulebook.repeats_after:
+            continue
+        hearing.told[owner, words] = game.clock
         first, *others = listeners
         who = f"{game.figures[first].kind.capitalize()} {first}"
         text = f'{who} {f"and {len(others)} more hear" if others else "hears"} "{words}"'

@@ -78,6 +78,8 @@ class Rulebook(ABC, Generic[S]):
     `motion.walk` heeds each one's `goal` and `speed`."""
     own_moment: ClassVar[tuple[str, ...]] = ()
     """The kinds left out of that, which the rulebook steps itself with `figures.step(rows)`."""
+    repeats_after: ClassVar[float] = 0.0
+    """The seconds before a side is told again that its figures hear the same words."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

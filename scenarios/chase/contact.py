@@ -3,6 +3,7 @@
 from math import dist
 from typing import Any
 
+from hueandcry.agents import live
 from hueandcry.model import Figure, Floats, Mark
 
 from ..live import first_within, nothing_between, touch
@@ -53,9 +54,9 @@ def _grab(chase: ChaseState, chaser: Any, other: Any, time: float) -> None:
     game, row, who = chase.game, chaser.unique_id, other.unique_id
     marks = [Mark("ripple", other.xy, radius=6, tone=CHASER)]
     if other.kind == FUGITIVE:
-        text = f"Chaser {row} seizes the fugitive after {time:.1f} s."
+        text = f"{chase.name_of(chaser)} seizes {chase.name_of(other).lower()} after {time:.1f} s."
         game.log("C-5", text, row, who, moment="Captured", marks=marks)
-        other.state, chaser.quarry = "captured", None
+        other.state = "captured"
         chase.capture_time = (
             round(float(time), 3) if chase.capture_time is None else chase.capture_time
         )
@@ -63,12 +64,13 @@ def _grab(chase: ChaseState, chaser: Any, other: Any, time: float) -> None:
             if fellow is chaser or fellow.sees(other):
                 fellow.let_go(who)
         return
-    text = f"Chaser {row} stops the wrong man, and loses {chaser.stop_seconds:g} s."
+    text = f"{chase.name_of(chaser)} stops the wrong man, and loses {chaser.stop_seconds:g} s."
     game.log("C-5", text, row, who, seen_by=(CHASER,), moment="Wrong man", marks=marks)
     chase.tally["false_stops"] += 1
     chase.held |= dict.fromkeys((row, who), time + chaser.stop_seconds)
     chaser.state = other.state = "held"
     chase.send([row, who], 0.0, [chaser.xy, other.xy])
+    chaser.say(live.Cleared(who))
     for fellow in chase.chasers:  # those who are watching the same man see him let go
         if fellow is chaser or any(it.who == who for it in fellow.in_sight(FUGITIVE)):
             fellow.let_go(who)
@@ -85,6 +87,6 @@ def let_go(chase: ChaseState) -> None:
 
 def _escape(chase: ChaseState, fugitive: Any) -> None:
     marks = [Mark("ripple", fugitive.xy, radius=6, tone=FUGITIVE)]
-    text = "The fugitive gets away through an exit."
+    text = f"{chase.name_of(fugitive)} gets away through an exit."
     chase.game.log("C-8", text, fugitive.unique_id, moment="Escaped", marks=marks)
     fugitive.state = "escaped"

@@ -13,6 +13,8 @@ from .set_up import town_size
 from .settings import CHASER, ChaseSettings
 from .state import ChaseState
 
+_FLYING_START = 1.0  # seconds in which everybody gets up to speed, and on to his course
+
 RULES = (
     Rule(
         "C-1",
@@ -103,7 +105,7 @@ class Chase(ChaseState):
         figures = self.game.figures
         free = [person for person in self.people() if person.unique_id not in self.held]
         limits = figures.acceleration.copy(), figures.turn_rate.copy()
-        if self.game.turn == 1:  # C-2
+        if self.game.clock < _FLYING_START:  # C-2
             figures.acceleration[:] = figures.turn_rate[:] = np.inf
         self.send([it.unique_id for it in free], [it.wanted_speed() for it in free])
         figures.acceleration[:], figures.turn_rate[:] = limits
@@ -120,6 +122,7 @@ class Chase(ChaseState):
         super().sense(seconds)
         self._looked = self.game.clock
         scoring.note_sight(self)
+        scoring.note_moods(self)
 
     def judge(self, time_is_up: bool) -> None:
         scoring.judge(self, time_is_up)

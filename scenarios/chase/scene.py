@@ -13,7 +13,7 @@ from .scoring import count
 from .settings import CHASER, FUGITIVE, SIDES
 from .state import ChaseState
 
-_MOST_LISTED, _MOST_EXPLAINED = 6, 500
+_MOST_LISTED, _MOST_EXPLAINED, _MOST_CRIES = 6, 500, 60
 
 
 def guises(chase: ChaseState, side: str) -> dict[int, tuple[int, int]]:
@@ -37,15 +37,15 @@ def scene(chase: ChaseState, viewer: str) -> Scene:
     for side, own in people.items():
         for person in own:
             marks += [*person_marks(person, side), *_attention(person, side, viewer)]
-            details[person.unique_id] = person_details(person)
-        lines = [Line(_name(chase, it), it.reason, side) for it in own[:_MOST_LISTED]]
+            details[person.unique_id] = {"Name": chase.name_of(person), **person_details(person)}
+        lines = [Line(chase.name_of(it), it.reason, side) for it in own[:_MOST_LISTED]]
         panels.append(Panel(f"{side.title()}s" if len(own) != 1 else side.title(), lines))
     if viewer == EVERYONE:
         figures = chase.game.figures
         roused = np.flatnonzero(np.isfinite(chase.attention.busy_until))[:_MOST_EXPLAINED].tolist()
         details |= {row: {"Why": figures[row].reason} for row in roused}
     heat = _heat(chase) if CHASER in sides else None
-    panels, charted = [_score(chase), *panels], gauges(chase, viewer)
+    panels, charted = [*_score(chase), *panels], gauges(chase, viewer)
     return Scene(_phase(chase, viewer), marks, panels, charted, details, heat=heat)
 
 
@@ -59,14 +59,11 @@ def gauges(chase: ChaseState, viewer: str = EVERYONE) -> dict[str, float]:
         if (fugitives := chase.people(FUGITIVE)) and (chasers := chase.people(CHASER)):
             gap = min(it.distance_to(other) for it in fugitives for other in chasers)
             found["Lead (m)"] = round(gap, 1)
+    elif viewer == FUGITIVE:
+        found["Breath"] = round(min((it.breath for it in chase.people(FUGITIVE)), default=0), 2)
     if viewer in (EVERYONE, CHASER):
         found["In sight"] = float(bool(chase.suspects()))
     return found
-
-
-def _name(chase: ChaseState, person: Any) -> str:
-    alone = person.kind == FUGITIVE and len(chase.fugitives) == 1
-    return "He" if alone else f"{person.kind.title()} {person.unique_id}"
 
 
 def _phase(chase: ChaseState, viewer: str) -> str:
@@ -77,12 +74,13 @@ def _phase(chase: ChaseState, viewer: str) -> str:
     return "In pursuit" if chase.suspects() else "Searching"
 
 
-def _score(chase: ChaseState) -> Panel:
-    lines = [Line("Time", f"{chase.game.clock:.0f} of {chase.settings.seconds:g} s")]
-    for state, tone in (("captured", CHASER), ("escaped", FUGITIVE)):
-        if number := count(chase, state):
-            lines.append(Line(state.title(), f"{number} of {len(chase.fugitives)}", tone))
-    return Panel("The chase", lines)
+def _score(chase: ChaseState) -> list[Panel]:
+    lines = [
+        Line(state.title(), f"{number} of {len(chase.fugitives)}", tone)
+        for state, tone in (("captured", CHASER), ("escaped", FUGITIVE))
+        if (number := count(chase, state))
+    ]
+    return [Panel("The chase", lines)] if lines else []
 
 
 def _places(chase: ChaseState) -> Iterator[Mark]:
@@ -91,6 +89,7 @@ def _places(chase: ChaseState) -> Iterator[Mark]:
         yield Mark("badge", exit, tone="good", text="Exit")
     for fugitive in chase.fugitives:
         if fugitive.state == "captured":
+            yield Mark("disc", fugitive.xy, radius=1.0, tone=FUGITIVE)
             yield Mark("badge", fugitive.xy, tone=CHASER, text="Captured")
 
 
@@ -109,18 +108,17 @@ def _attention(person: Any, side: str, viewer: str) -> Iterator[Mark]:
 
 
 def _cries(chase: ChaseState, viewer: str) -> Iterator[Mark]:
-    """A ring for each shout that is being heard, as far as the viewer has heard or made it."""
-    figures = chase.game.figures
-    hearing = figures.hearing
+    """A ripple for each shout that is being heard, as far as the viewer has heard it."""
+    figures, hearing = chase.game.figures, chase.game.figures.hearing
     speakers = hearing.speakers
     if viewer != EVERYONE:
         code = SIDES.index(viewer)
-        ours = (figures.side[hearing.listeners] == code) | (figures.side[speakers] == code)
-        speakers = speakers[ours & chase.visible(viewer)[speakers]]
-    for row in np.unique(speakers)[:60].tolist():
-        tone = CHASER if figures[row].kind == CHASER else "warning"
-        reach = getattr(figures[row], "voice", 10.0)
-        yield Mark("ripple", row, radius=reach, tone=tone, layer="The cry")
+        speakers = speakers[
+            (figures.side[hearing.listeners] == code) | (figures.side[speakers] == code)
+        ]
+    for row in np.unique(speakers)[:_MOST_CRIES].tolist():
+        tone = CHASER if figures[row].kind == CHASER and viewer != FUGITIVE else "warning"
+        yield Mark("ripple", figures[row].xy, radius=6, tone=tone, layer="The cry")
 
 
 def _heat(chase: ChaseState) -> Floats | None:

@@ -28,6 +28,19 @@ def note_sight(chase: ChaseState) -> None:
             game.log("C-3", text, at_large[0].unique_id, seen_by=(), moment="Lost")
 
 
+def note_moods(chase: ChaseState) -> None:
+    """Tell the fugitives' own side when one bolts, slows down or runs out of breath."""
+    for fugitive in chase.people(FUGITIVE):
+        row, name = fugitive.unique_id, chase.name_of(fugitive)
+        ran, was_winded = chase.told.get(row, (True, False))
+        runs, winded = chase.told[row] = fugitive.fleeing, fugitive.breath < 0.01 + 0.2 * was_winded
+        if runs != ran:
+            text = f"{name} {'bolts' if runs else 'thinks that he has shaken them off'}."
+            chase.game.log("C-3", text, row, seen_by=(FUGITIVE,))
+        if winded and not was_winded:
+            chase.game.log("C-4", f"{name} is out of breath.", row, seen_by=(FUGITIVE,))
+
+
 def count(chase: ChaseState, state: str) -> int:
     """How many fugitives are in a state."""
     return sum(fugitive.state == state for fugitive in chase.fugitives)

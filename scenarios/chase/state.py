@@ -60,6 +60,7 @@ class ChaseState(Crowded[ChaseSettings]):
         self.seconds_seen = 0.0
         self.last_seen: float | None = None
         self.lost = False
+        self.told: dict[int, tuple[bool, bool]] = {}
 
     def on_spawn(self, figure: Figure) -> None:
         super().on_spawn(figure)
@@ -69,6 +70,13 @@ class ChaseState(Crowded[ChaseSettings]):
             (self.fugitives if figure.kind == FUGITIVE else self.chasers).append(figure)
         else:
             self.life.on_spawn(figure)
+
+    def name_of(self, person: Any) -> str:
+        """What a chaser or a fugitive is called."""
+        if person.kind == CHASER:
+            return f"Chaser {self.chasers.index(person) + 1}"
+        alone = len(self.fugitives) == 1
+        return "The fugitive" if alone else f"Fugitive {self.fugitives.index(person) + 1}"
 
     def suspects(self) -> set[int]:
         """Those whom some chaser has his eye on and takes for a fugitive."""

@@ -17,8 +17,8 @@ class Crowded(Live[S]):
     and calls `order_crowd` with its other orders."""
 
     CROWD_STATES = (
-        State("looking", tone="neutral"),
-        State("shouting", tone="warning"),
+        State("looking", tone="warning"),
+        State("shouting", tone="danger"),
         State("running", tone="danger"),
     )
 

@@ -76,7 +76,7 @@ class Live(Rulebook[S]):
     its `rules` is the one that a seat's decisions cite.
     """
 
-    steps_agents = True
+    steps_agents, repeats_after = True, 10.0
     daylight = 1.0
     """The share of his `sight` that anyone has now."""
 
@@ -181,6 +181,8 @@ class Live(Rulebook[S]):
 
     def sense(self, seconds: float) -> None:
         """Have everybody look round."""
+        self.distinct = self.game.figures.half_length > 0
+        self.distinct[[person.unique_id for person in self.cast if person.distinct]] = True
         for person in self.people():
             person.look(seconds)
 
