@@ -23,7 +23,7 @@ class Fugitive(Person):
     blend = parameter(True, "Whether he slows down to pass for one of the crowd.")
     nerve = parameter(5.0, "Metres at which a chaser coming his way makes him bolt.", ge=0, le=200)
     safe_lead = parameter(18.0, "Metres of lead at which he dares to slow down.", ge=0, le=1000)
-    least_run = parameter(7.0, "The fewest seconds that he runs, once he has bolted.", ge=0, le=600)
+    least_run = parameter(5.5, "The fewest seconds that he runs, once he has bolted.", ge=0, le=600)
     slip = parameter(12.0, "Metres that he walks off his line on slowing down.", ge=0, le=100)
     horizon = parameter(65.0, "How far off he looks for a place to run to.", ge=5, le=1000)
     calm_after = parameter(1.6, "Seconds out of sight before he dares to.", ge=0, le=600)

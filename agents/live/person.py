@@ -71,7 +71,7 @@ class Person(Figure):
     look_round = parameter(4.0, "Seconds between looks over the shoulder.", ge=0, le=1e6)
     nearby = parameter(3.0, "Metres within which he senses people behind him.", ge=0, le=50)
     glance = parameter(0.8, "Seconds to pick out a man behind one other.", ge=0, le=60)
-    blur = parameter(4.5, "Metres at which a man's neighbour doubles that.", ge=0.1, le=1000)
+    blur = parameter(3.5, "Metres at which a man's neighbour doubles that.", ge=0.1, le=1000)
     haste = parameter(4.0, "Metres a second of his own that halve `blur`.", ge=0.1, le=1e6)
     attention = parameter(
         6.0, "Seconds that he keeps his eye on a man who takes one to pick out.", ge=0.1, le=1e6
