@@ -9,7 +9,7 @@ from hueandcry import model
 from hueandcry.scenarios.files.documents import MOST_KEYS
 
 BLOCK = re.compile(
-    r"(<!-- (rules|settings|kinds|limits):? ?(.*?) -->\n).*?(<!-- end -->)", re.DOTALL
+    r"(<!-- (rules|settings|parameters|kinds|limits):? ?(.*?) -->\n).*?(<!-- end -->)", re.DOTALL
 )
 
 
@@ -38,6 +38,20 @@ def _settings(scenario: hc.Scenario) -> str:
         shown = "unset" if info.value is None else f"`{value}`" if len(value) < 40 else "see `new`"
         rows.append([f"`{info.key}`", shown, allowed, info.rule, info.doc])
     return _table(["Setting", "Default", "Allowed", "Rule", "Meaning"], rows)
+
+
+def _parameters(scenario: hc.Scenario) -> str:
+    """A row for each name and meaning, with the default of each kind that has it."""
+    defaults: dict[tuple[str, str], list[str]] = {}
+    for info in model.parameters_of(scenario.rules).describe():
+        _, owner, name = info.key.split(".")
+        choices = f" One of {', '.join(f'`{it}`' for it in info.choices)}." * isinstance(
+            info.value, str
+        )
+        said = f"{owner} `{json.dumps(info.value)}`"
+        defaults.setdefault((name, info.doc + choices), []).append(said)
+    rows = [[f"`{name}`", ", ".join(each), doc] for (name, doc), each in defaults.items()]
+    return _table(["Parameter", "Default", "Meaning"], rows)
 
 
 def _kinds(*scenarios: hc.Scenario) -> str:
@@ -74,7 +88,13 @@ def _limits() -> str:
 
 def filled(page: str) -> str:
     """The page with each marked block made afresh."""
-    make = {"rules": _rules, "settings": _settings, "kinds": _kinds, "limits": _limits}
+    make = {
+        "rules": _rules,
+        "settings": _settings,
+        "parameters": _parameters,
+        "kinds": _kinds,
+        "limits": _limits,
+    }
     return BLOCK.sub(lambda m: m[1] + make[m[2]](*map(hc.load, m[3].split())) + m[4], page)
 
 

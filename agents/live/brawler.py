@@ -28,10 +28,6 @@ class Brawler(Person):
     _called = -inf
     _round: tuple[str, Point] = ("", (0.0, 0.0))
 
-    def look(self, seconds: float) -> None:
-        """Even his first look lasts only a turn, so that the crowd hides people from the start."""
-        super().look(min(seconds, self.rules.elapsed))
-
     def takes_for(self, who: int, place: Point, running: bool) -> str | None:
         """Once he has picked a fighter out, he can tell whether he is wounded or taken."""
         other = self.model.figures[who]

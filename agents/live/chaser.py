@@ -33,6 +33,7 @@ class Chaser(Person):
     """
 
     top_speed, stamina, jog, distinct = 5.9, 18.0, 0.62, True
+    max_acceleration, glance, blur, haste = 6.0, 0.8, 3.5, 4.0
 
     tactic = parameter(
         "cut-off",
@@ -161,7 +162,8 @@ class Chaser(Person):
             if speaker.kind == self.kind and isinstance(word, Word) and word.spoken_at:
                 self._voices[speaker.unique_id] = word.spoken_at, self.now
         best = max(words, key=lambda word: (word.time, -word.error), default=None)
-        if best and best.time > self.clue.time + self.call_every / 2 and not self.quarry:
+        same_news = self.call_every / 2 if self.clue.time else 0.0
+        if best and best.time > self.clue.time + same_news and not self.quarry:
             self.believe(best, self.trust_word)
 
     def think(self) -> None:

@@ -19,6 +19,7 @@ class Fugitive(Person):
     """He knows the streets and the exits, and of the chasers only those whom he has seen."""
 
     top_speed, stamina, jog, look_round, memory = 6.8, 12.0, 0.44, 1.2, 20.0
+    max_acceleration, glance = 6.0, 0.8
 
     blend = parameter(True, "Whether he slows down to pass for one of the crowd.")
     nerve = parameter(5.0, "Metres at which a chaser coming his way makes him bolt.", ge=0, le=200)

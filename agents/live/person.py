@@ -64,15 +64,15 @@ class Person(Figure):
     recovery = parameter(60.0, "Seconds of rest that bring it all back.", ge=0.1, le=1e9)
     jog = parameter(0.55, "The share of his top speed that he can keep up.", ge=0.05, le=1)
     walking_speed = parameter(1.4, "Metres a second at a walk.", ge=0.1, le=2.3)
-    max_acceleration = parameter(6.0, "Metres a second gained in a second.", ge=0.5, le=1000)
+    max_acceleration = parameter(4.5, "Metres a second gained in a second.", ge=0.5, le=1000)
     max_turn_rate = parameter(4.0, "Radians turned in a second.", ge=0.2, le=1000)
     sight = parameter(60.0, "How far he sees, in metres.", ge=0, le=1e6)
     field_of_view = parameter(190.0, "The degrees that he takes in at once.", ge=10, le=360)
     look_round = parameter(4.0, "Seconds between looks over the shoulder.", ge=0, le=1e6)
     nearby = parameter(3.0, "Metres within which he senses people behind him.", ge=0, le=50)
-    glance = parameter(0.8, "Seconds to pick out a man behind one other.", ge=0, le=60)
-    blur = parameter(3.5, "Metres at which a man's neighbour doubles that.", ge=0.1, le=1000)
-    haste = parameter(4.0, "Metres a second of his own that halve `blur`.", ge=0.1, le=1e6)
+    glance = parameter(0.5, "Seconds to pick out a man behind one other.", ge=0, le=60)
+    blur = parameter(15.0, "Metres at which a man's neighbour doubles that.", ge=0.1, le=1000)
+    haste = parameter(1000.0, "Metres a second of his own that halve `blur`.", ge=0.1, le=1e6)
     attention = parameter(
         6.0, "Seconds that he keeps his eye on a man who takes one to pick out.", ge=0.1, le=1e6
     )
@@ -148,7 +148,7 @@ class Person(Figure):
 
     def look(self, seconds: float) -> None:
         """Take in what is in view, having had `seconds` since the last look to pick people out."""
-        figures, now, last = self.model.figures, self.now, self._looked
+        now, last = self.now, self._looked
         watched = [row for row, it in self._seen.items() if it.time == last]
         self.outlook = view = self._survey(watched)
         found = np.flatnonzero(self.looks_for(view))

@@ -68,6 +68,7 @@ class Chase(ChaseState):
 
     name, title = "chase", "A chase through a crowd"
     rules, settings_type = RULES, ChaseSettings
+    opening_look = np.inf
 
     @classmethod
     def landscape(cls, settings: ChaseSettings) -> Landscape:

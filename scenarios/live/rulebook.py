@@ -77,6 +77,8 @@ class Live(Rulebook[S]):
     """
 
     steps_agents, repeats_after = True, 10.0
+    opening_look = 0.0
+    """The seconds that everybody has had to see who is there; by default a turn."""
     daylight = 1.0
     """The share of his `sight` that anyone has now."""
 
@@ -115,7 +117,7 @@ class Live(Rulebook[S]):
 
     def on_ready(self) -> None:
         self.velocity = np.zeros((len(self.game.figures), 2))
-        self.sense(np.inf)  # everybody has had time to see who is there
+        self.sense(self.opening_look or self.elapsed)
 
     def on_spawn(self, figure: Figure) -> None:
         self.velocity = np.pad(
