@@ -119,6 +119,7 @@ from .tabletop.dice import (
     counted as counted,
     dice_mark as dice_mark,
     die_beats as die_beats,
+    net_hits as net_hits,
     pool_beats as pool_beats,
     roll_pool as roll_pool,
     spell_contest as spell_contest,

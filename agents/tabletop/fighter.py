@@ -35,6 +35,8 @@ class Fighter(Miniature):
     """While caged, which of the terrain's markets he is in."""
     since = 0
     """The turn in which he blended or was caged."""
+    stepped_out_in = 0
+    """The latest turn in which he came out of a mob."""
 
     at_cage = False
     """Whether this turn still counts towards freeing a gang-mate (SM-15)."""
@@ -76,7 +78,8 @@ class Fighter(Miniature):
 
     def stride(self) -> float:
         """SM-B2: the G that one action moves him."""
-        return float(self.model.settings.move * self.pace)
+        settings = self.model.settings
+        return float(settings.move * self.pace * (settings.limp if self.is_prey else 1.0))
 
     def roll_attack(self, extra: int = 0) -> Roll:
         """SM-B3: strike, with more dice or fewer."""
@@ -157,7 +160,7 @@ class Fighter(Miniature):
         assert self.exit is not None
         mob = game.figures[self.exit]
         game.motion.place(row, self.room_near(self.xy, beside=mob))
-        self.state, self.exit = "free", None
+        self.state, self.exit, self.stepped_out_in = "free", None, game.turn
         marks = [Mark("ripple", row, radius=2, tone=self.gang)]
         text = f"{self.name} steps out of the {mob.name}."
         game.log("SM-B7", text, row, mob.unique_id, marks=marks)

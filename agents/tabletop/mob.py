@@ -33,6 +33,8 @@ class Mob(Miniature):
     """The rule that its ordinary moves and reactions cite."""
     reactions = 0
     """How many attacks have stirred it in this turn."""
+    charged = 0.0
+    """How far it has charged in this turn."""
 
     def muster(self) -> None:
         """Begin a game."""
@@ -53,11 +55,10 @@ class Mob(Miniature):
         self._roll_and_seek(self.rule, self.model.settings.wander_dice)
 
     def _roll_and_seek(self, rule: str, dice: int) -> None:
-        game, faces, self.moved = self.model, self.model.dice.roll(dice), True
-        far = sum(faces) * self.pace
-        text = f"The {self.name} go up to {far:g} G towards their goal."
-        game.log(rule, text, self.unique_id, dice=faces)
-        self.walk_to_goal(far)
+        faces, self.moved = self.model.dice.roll(dice), True
+        self.walk_to_goal(sum(faces) * self.pace)
+        went = f"The {self.name} go {{}} G towards their goal."
+        self.tell_move(rule, went, f"The {self.name} get no nearer their goal.", dice=faces)
 
     def wander(self) -> None:
         """SM-B5: drift towards an hour of the clock face, rolled on a D12."""
@@ -65,9 +66,11 @@ class Mob(Miniature):
         self.state = "wandering"
         hour, faces = game.dice.d(12), game.dice.roll(game.settings.wander_dice)
         far, angle = sum(faces) * self.pace, hour * tau / 12
-        text = f"The {self.name} wander {far:g} G towards {hour} o'clock."
-        game.log(self.rule, text, self.unique_id, dice=(hour, *faces))
         self.walk_to((x + 2 * far * sin(angle), y + 2 * far * cos(angle)), far)
+        went = f"The {self.name} wander {{}} G towards {hour} o'clock."
+        self.tell_move(
+            self.rule, went, f"The {self.name} stay where they are.", dice=(hour, *faces)
+        )
 
     def roll_defence(self) -> Roll:
         """SM-B6: fend off a fighter."""
@@ -88,17 +91,18 @@ class Mob(Miniature):
 
     def panic(self, away_from: Point, forced_by: Fighter | None = None) -> None:
         """SM-B5, SM-B6: bolt in whichever straight line ends farthest from the trouble."""
-        game, row, start = self.model, self.unique_id, self.xy
+        game, start = self.model, self.xy
         self.state = "panicking"
         faces = game.dice.roll(game.settings.flee_dice)
         far = sum(faces) * self.pace
-        text = f"The {self.name} flee up to {far:g} G ({spell_dice(faces)})."
-        marks = [Mark("ripple", start, radius=3 * self.radius, tone="warning")]
-        game.log("SM-B6" if forced_by else self.rule, text, row, dice=faces, marks=marks)
         angles = _FAN + atan2(start[1] - away_from[1], start[0] - away_from[0])
         goals = np.array([np.cos(angles), np.sin(angles)]).T * far + start
         ends = self.ground.straight([start] * len(goals), goals).ends()
         self.go(self.ground.straight(start, goals[np.hypot(*(ends - away_from).T).argmax()]), far)
+        went = f"The {self.name} flee {{}} G ({spell_dice(faces)})."
+        stayed = f"The {self.name} have nowhere to flee."
+        marks = [Mark("ripple", start, radius=3 * self.radius, tone="warning")]
+        self.tell_move("SM-B6" if forced_by else self.rule, went, stayed, dice=faces, marks=marks)
         for fighter in self.all_of(Fighter):
             if fighter.state == "free" and self._ran_over(fighter, start):
                 self.trample(fighter)
@@ -117,10 +121,18 @@ class Mob(Miniature):
         """SM-B5: charge the nearest fighter."""
         self.state = "raging"
         if standing := [fighter for fighter in self.all_of(Fighter) if fighter.state == "free"]:
-            victim = self.nearest(standing)
-            self.close_on(victim, self.model.settings.rage_move * self.pace)
-            if self.touches(victim):
-                self.maul(victim)
+            self.charge(self.nearest(standing), self.model.settings.rage_move * self.pace)
+
+    def charge(self, victim: Fighter, far: float) -> None:
+        """SM-B5: go up to `far` at a fighter, and set on him if that reaches him."""
+        if not self.touches(victim):
+            self.close_on(victim, far)
+            short = "" if self.touches(victim) else ", and fall short"
+            went = f"The {self.name} charge {{}} G at {victim.name}{short}."
+            stayed = f"The {self.name} get no nearer to {victim.name}."
+            self.charged += self.tell_move(self.rule, went, stayed, victim)
+        if self.touches(victim):
+            self.maul(victim)
 
     def maul(self, victim: Fighter) -> None:
         """SM-B5: the attack at the end of a charge."""

@@ -2,7 +2,7 @@
 
 wandering --SM-3--> hunting --SM-5--> carrying --SM-10 cage, SM-12 sale--> wandering
 wandering or hunting --SM-1--> raging --SM-6--> carrying
-any state --SM-13, SM-14--> panicking, without quarry or captive --next move--> wandering
+any state --SM-13, SM-14--> panicking, without the captive --next move--> wandering or hunting
 """
 
 from typing import Any
@@ -25,8 +25,8 @@ class SlaveMob(Mob):
     rule = "SM-1"
     quarry: Fighter | None = None
     captive: Fighter | None = None
-    panicked_in = captured_in = 0
-    """The latest turn in which each happened."""
+    shaken_in = captured_in = 0
+    """The latest turn in which Panic put them off hunting, and in which they took a captive."""
 
     def muster(self) -> None:
         super().muster()
@@ -42,12 +42,15 @@ class SlaveMob(Mob):
         elif quarry := self.look_for_prey():
             self.hunt(quarry)
         else:
+            if self.shaken_in == self.model.turn:
+                text = f"The {self.name} are too shaken to hunt in this turn."
+                self.model.log("SM-13", text, self.unique_id)
             self.wander()
             self.look_for_prey()
 
     def seek_goal(self) -> None:
         """A goal ends a hunt. SM-9: a captive is taken along, at the pace of hauling."""
-        self.quarry = None
+        self._give_up()
         if not self.captive:
             super().seek_goal()
         elif self.captured_in != self.model.turn:
@@ -69,11 +72,10 @@ class SlaveMob(Mob):
         """SM-3, SM-4: keep the quarry for as long as he can be had, or else pick a new one."""
         game, row = self.model, self.unique_id
         prey = [f for f in self.all_of(Fighter) if f.state == "free" and self.wants(f)]
-        if self.quarry and self.quarry not in prey:
-            game.log("SM-4", f"The {self.name} give up on {self.quarry.name}.", row)
-            self.quarry = None
+        if self.quarry not in prey:
+            self._give_up()
         near = [f for f in prey if self.gap_to(f) <= game.settings.hunt_range + SLACK]
-        if near and not self.quarry and self.panicked_in != game.turn:
+        if near and not self.quarry and self.shaken_in != game.turn:
             self.quarry = quarry = self.choose(near)
             self.state = "hunting"
             text = f"The {self.name} start to hunt {quarry.name}, {self.gap_to(quarry):.1f} G away."
@@ -84,15 +86,39 @@ class SlaveMob(Mob):
             game.motion.beat()
         return self.quarry
 
+    def _give_up(self, why: str = "") -> None:
+        if quarry := self.quarry:
+            self.quarry, text = None, f"The {self.name} give up on {quarry.name}{why}."
+            self.model.log("SM-4", text, self.unique_id)
+
     def hunt(self, quarry: Fighter) -> None:
-        """SM-4: close on the quarry. SM-5: take him on contact."""
-        game, far = self.model, self.model.settings.hunt_move * self.pace
+        """SM-4: close on the quarry, by what a charge has left of the move. SM-5: take him."""
         self.state = "hunting"
-        text = f"The {self.name} move up to {far:g} G after {quarry.name}."
-        game.log("SM-4", text, self.unique_id, quarry.unique_id)
-        self.close_on(quarry, far)
+        if not self.touches(quarry):
+            self.close_on(quarry, self.hunt_left)
+            went = f"The {self.name} move {{}} G after {quarry.name}."
+            spent = ", having spent their move on a charge" * bool(self.charged)
+            self.tell_move(
+                "SM-4", went, f"The {self.name} get no nearer to {quarry.name}{spent}.", quarry
+            )
         if self.touches(quarry):
             self.capture(quarry, "SM-5")
+
+    def charge(self, victim: Fighter, far: float) -> None:
+        """SM-4: hunters charge only their quarry, and a turn's charges share one move."""
+        settings = self.model.settings
+        if self.quarry and not (self.quarry.state == "free" and self.wants(self.quarry)):
+            self._give_up()
+        most = min(settings.rage_move, settings.hunt_move) if self.quarry else settings.rage_move
+        super().charge(self.quarry or victim, min(far, self._left_of(most)))
+
+    @property
+    def hunt_left(self) -> float:
+        """SM-4: the G that charges have left of this turn's hunting move."""
+        return self._left_of(self.model.settings.hunt_move)
+
+    def _left_of(self, move: float) -> float:
+        return max(move * self.pace - self.charged, 0.0)
 
     def maul(self, victim: Fighter) -> None:
         """SM-6: take a fighter whom the charge leaves as prey. SM-5: the quarry needs no blow."""
@@ -101,7 +127,7 @@ class SlaveMob(Mob):
             return
         before = victim.flesh
         super().maul(victim)
-        if 0 < victim.flesh < before and self.wants(victim):
+        if self.model.settings.rage_capture and 0 < victim.flesh < before and self.wants(victim):
             self.capture(victim, "SM-6")
 
     def capture(self, fighter: Fighter, rule: str = "SM-5") -> None:
@@ -136,10 +162,11 @@ class SlaveMob(Mob):
         faces = game.dice.roll(game.settings.haul_dice)
         far = sum(faces) * self.pace
         rule, where = ("SM-9", "market") if self.markets else ("SM-11", "table's edge")
-        text = f"The {self.name} haul {captive.name} up to {far:g} G towards the {where}."
-        marks = [dice_mark(self.unique_id, faces)]
-        game.log(rule, text, self.unique_id, captive.unique_id, faces, marks=marks)
         self.walk_up_to(self.destination(), far)
+        went = f"The {self.name} haul {captive.name} {{}} G towards the {where}."
+        stayed = f"The {self.name} haul {captive.name} no farther."
+        marks = [dice_mark(self.unique_id, faces)]
+        self.tell_move(rule, went, stayed, captive, dice=faces, marks=marks)
         self.deliver(captive)
 
     def deliver(self, captive: Fighter) -> None:
@@ -166,10 +193,9 @@ class SlaveMob(Mob):
         if not self.captive:
             super().go(route, allowance, chase)
             return
-        motion, both = self.model.motion, np.array([self.unique_id, self.captive.unique_id])
-        self.moved = True
-        motion.move(Orders(both, route.then(route), np.full(2, float(allowance))))
-        motion.place(self.captive.unique_id, self.xy)
+        both = np.array([self.unique_id, self.captive.unique_id])
+        self._follow(Orders(both, route.then(route), np.full(2, float(allowance))))
+        self.model.motion.place(self.captive.unique_id, self.xy)
 
     # Reacting
 
@@ -188,11 +214,16 @@ class SlaveMob(Mob):
             game.log("SM-11", f"The {self.name} roll {face} and press on.", row, dice=[face])
 
     def panic(self, away_from: Point, forced_by: Fighter | None = None) -> None:
-        """SM-13: drop the hunt, and the captive where he is. SM-14: or beside whoever forced it."""
+        """SM-13: drop the captive where he is. SM-14: or beside whoever forced it.
+
+        SM-4: only Forced Panic ends a hunt.
+        """
         game, row, captive, spot = self.model, self.unique_id, self.captive, self.xy
-        self.quarry, self.panicked_in = None, game.turn
-        if forced_by or game.settings.dropped_on == "any-panic":
-            self.captive = None
+        if forced_by or game.settings.hunt_ended_by == "any-panic":
+            self._give_up(" in their Panic")
+            self.shaken_in = game.turn
+        if captive and (forced_by or game.settings.dropped_on == "any-panic"):
+            self.captive, self.shaken_in = None, game.turn
         super().panic(away_from, forced_by)
         if self.captive:
             self.deliver(self.captive)

@@ -22,6 +22,9 @@ class Measured(Motion):
     whose last spot is taken steps round to the free spot that brings it farthest on. One who
     keeps to a lane or a sidewalk stops short instead, and a car stays behind the car in front."""
 
+    gone: Floats
+    """How far each figure of the latest orders went."""
+
     def order(self, orders: Orders) -> None:
         game, figures = self.game, self.game.figures
         if not len(orders.rows):
@@ -31,6 +34,7 @@ class Measured(Motion):
         gone, nearing, balked = _move(*bases, figures.node, rows, routes, allowance)
         if len(balked):
             self._step_round(orders, gone, nearing, balked)
+        self.gone = gone
         if game.watched:
             for i in np.flatnonzero(gone).tolist():
                 row = rows.item(i)

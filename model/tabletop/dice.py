@@ -74,6 +74,16 @@ def pool_beats(dice: int, sides: int, other_dice: int, other_sides: int, least: 
     return min(sum(p * at_least(n + 1, dice, sides, least) for n, p in enumerate(theirs)), 1.0)
 
 
+@cache
+def net_hits(dice: int, other_dice: int, least: int) -> tuple[float, ...]:
+    """The chance of each number of successes, from none up, that another D6 pool leaves."""
+    chances = [0.0] * (dice + 1)
+    for ours, p in enumerate(_spread(dice, 6, least)):
+        for theirs, q in enumerate(_spread(other_dice, 6, least)):
+            chances[max(ours - theirs, 0)] += p * q
+    return tuple(chances)
+
+
 def die_beats(edge: int) -> float:
     """The chance that D6 + `edge` is more than another D6."""
     return sum(min(max(die + edge - 1, 0), 6) for die in range(1, 7)) / 36

@@ -11,6 +11,7 @@ import shapely
 
 from ..basics.arrays import Floats, Point, as_points
 from ..figures.figure import Figure
+from ..motion.measured import Measured
 from ..motion.orders import Orders
 from ..space.ground import Ground
 from ..space.routes import Routes
@@ -33,6 +34,8 @@ class Miniature(Figure):
     name = ""
     moved = False
     """Set by each move of its own, for a rulebook to clear."""
+    walked = 0.0
+    """The length of its latest move, until `tell_move` has told of it."""
 
     @property
     def ground(self) -> Ground:
@@ -71,10 +74,32 @@ class Miniature(Figure):
 
     def go(self, route: Routes, allowance: float, chase: Figure | None = None) -> None:
         """Follow one route for at most `allowance`. Every move of its own ends up here."""
-        self.moved = True
         quarry = None if chase is None else np.array([chase.unique_id])
         row, most = np.array([self.unique_id]), np.array([float(allowance)])
-        self.model.motion.move(Orders(row, route, most, None, quarry))
+        self._follow(Orders(row, route, most, None, quarry))
+
+    def _follow(self, orders: Orders) -> None:
+        """Carry out orders of which the first is its own."""
+        motion, start, self.moved = self.model.motion, self.xy, True
+        motion.move(orders)
+        self.walked = motion.gone.item(0) if isinstance(motion, Measured) else dist(start, self.xy)
+
+    def tell_move(
+        self, rule: str, went: str, stayed: str, target: Figure | None = None, **more: Any
+    ) -> float:
+        """Log the move just made, and return its length, which takes the place of "{}" in `went`.
+
+        `stayed` is said instead if it got nowhere. `more` goes to `Game.log`.
+        """
+        far, self.walked, row = self.walked, 0.0, self.unique_id
+        other = None if target is None else target.unique_id
+        if rounded := round(far, 1):
+            self.model.log(
+                rule, went.replace("{}", f"{rounded:g}"), row, other, moved=[row], **more
+            )
+        else:
+            self.model.log(rule, stayed, row, other, **more)
+        return far
 
     def walk_to(self, point: Point, allowance: float) -> None:
         """Head for `point` by the shortest way round buildings and other figures."""
@@ -83,6 +108,7 @@ class Miniature(Figure):
 
     def close_on(self, other: Figure, allowance: float) -> None:
         """Head for base contact with `other`, round buildings and other figures."""
+        self.walked = 0.0
         if self.touches(other):
             return
         game, row, route = self.model, self.unique_id, self.ground.routes(self.xy, other.xy)
@@ -101,6 +127,7 @@ class Miniature(Figure):
 
     def walk_up_to(self, shape: Any, allowance: float) -> None:
         """Head for the nearest free place of contact with terrain or the table's edge."""
+        self.walked = 0.0
         if self.touches_shape(shape):
             return
         line = contact_line(self.model.terrain, self.radius, shape)

@@ -10,6 +10,7 @@ from math import dist
 from types import MappingProxyType
 
 import numpy as np
+import shapely
 
 from hueandcry.agents import Fighter, SlaveMob
 from hueandcry.model import (
@@ -19,10 +20,11 @@ from hueandcry.model import (
     Decision,
     IllegalAnswer,
     Json,
+    Motion,
     Option,
+    Point,
     View,
     at_least,
-    clamp,
     compass,
     on_table,
     pool_beats,
@@ -38,10 +40,11 @@ _ACTIONS = {
     "move": ("SM-B2", ("point",), "to the active fighter while he is on the table"),
     "approach": ("SM-B2", ("target",), "towards a figure on the table that he does not yet touch"),
     "market": ("SM-15", (), "to a fighter on a table that has a market"),
+    "free": ("SM-15", ("target",), "for a gang-mate in the cage that is being opened"),
     "attack": ("SM-B3", ("target", "value"), "against a rival or a mob in base contact"),
     "throw": ("SM-B4", ("target", "value"), "out of a fight, at a rival in range and in sight"),
     "climb": ("SM-B4", (), "out of a fight, beside a low wall with room behind it"),
-    "blend": ("SM-B7", ("target", "value"), "out of a fight, into an ordinary mob in base contact"),
+    "blend": ("SM-B7", ("target", "value"), "out of a fight, into a calm ordinary mob in contact"),
     "step-out": ("SM-B7", (), "in a turn after blending, if there is room beside the mob"),
 }
 
@@ -71,7 +74,9 @@ def limits_of(brawl: Brawl, fighter: Fighter) -> Mapping[str, Json]:
         near = [row for row in rivals if gap[row] <= settings.missile_range + SLACK]
         targets["throw"] = [row for row in near if fighter.sees(game.figures[row])]
     if not foes and limits["move"]:
-        targets["blend"] = [mob.unique_id for mob in crowd if not isinstance(mob, SlaveMob)]
+        if fighter.stepped_out_in != game.turn:
+            calm = [mob for mob in crowd if mob.state == "wandering"]
+            targets["blend"] = [mob.unique_id for mob in calm if not isinstance(mob, SlaveMob)]
         if landing := fighter.far_side():
             limits["climb"] = landing
     limits.update({action: tuple(rows) for action, rows in targets.items() if rows})
@@ -119,6 +124,16 @@ def list_options(view: View, decision: Decision) -> list[Option]:
     return list(islice(_actions(view, decision.actor, decision.limits), MOST_OPTIONS))
 
 
+def _at_a_market(view: View, point: Point) -> bool:
+    """Whether a fighter there already touches the market that `Answer("market")` leads to."""
+    markets = [feature.shape for feature in view.terrain.of_kind("market")]
+    cages = [
+        markets[f.cage] for f in view.facts.fighters if f.gang == view.side and f.cage is not None
+    ]
+    reach = view.settings.fighter_radius + Motion.contact
+    return bool(shapely.dwithin(cages or markets, shapely.points(point), reach).any())
+
+
 def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Option]:
     facts: Facts = view.facts
     settings, me, xy = view.settings, facts.fighters[row], view.xy.tolist()
@@ -140,7 +155,7 @@ def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Optio
                 paid = pool_beats(max(dice + settings.denarius_dice, 1), 6, against, 6, least)
                 yield Option(answer._replace(value="denarius"), f"{label}, with a denarius", paid)
 
-    yield from strikes("attack", "Attack", me.attack)
+    yield from strikes("attack", "Attack", me.attack + facts.charge)
     yield from strikes("throw", "Throw at", me.attack - settings.missile_penalty)
     if "step-out" in limits and me.exit is not None:
         yield Option(Answer("step-out", row), f"Step out of {names[me.exit]}")
@@ -150,11 +165,13 @@ def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Optio
         yield Option(Answer("climb", row), "Climb the wall", agile)
     if not (far := limits.get("move")):
         return
-    if "market" in limits:
+    if "market" in limits and not _at_a_market(view, xy[row]):
         yield Option(Answer("market", row), "Go to the market", away)
-    for way, point in compass(xy[row], far, from_north=True):
-        answer = Answer("move", row, point=clamp(view.terrain, point))
-        yield Option(answer, f"Move {way}", away, far)
+    ways, points = zip(*compass(xy[row], far, from_north=True), strict=True)
+    ends = view.terrain.ground(settings.fighter_radius).straight([xy[row]] * 8, points).ends()
+    for way, (x, y) in zip(ways, ends.tolist(), strict=True):
+        if dist((x, y), xy[row]) >= min(2 * settings.fighter_radius, far / 2):
+            yield Option(Answer("move", row, point=(x, y)), f"Move {way}", away, far)
     for target in limits.get("blend", ()):
         for mob in facts.mobs:
             if not mob.slavers:

@@ -12,7 +12,8 @@ from .state import Brawl
 class FighterFacts(NamedTuple):
     """One fighter. The pools are what he rolls now, and he is prey at `prey_flesh` or less.
 
-    `exit`, the mob that a blended fighter will step out of, is None for rivals.
+    `exit`, the mob that a blended fighter will step out of, is None for rivals. `may_blend` is
+    false in the turn in which he has stepped out.
     """
 
     id: int
@@ -30,16 +31,22 @@ class FighterFacts(NamedTuple):
     at_cage: bool
     cage: int | None
     exit: int | None
+    may_blend: bool = True
 
 
 class MobFacts(NamedTuple):
-    """One mob. Only `slavers` have the id of a `quarry` or a `captive`."""
+    """One mob. Only `slavers` have the id of a `quarry` or a `captive`.
+
+    Only a `calm` one hides a fighter. `reach` is how far slavers can still hunt in this turn.
+    """
 
     id: int
     name: str
     slavers: bool = False
     quarry: int | None = None
     captive: int | None = None
+    calm: bool = True
+    reach: float = 0.0
 
 
 class _Roster(list[FighterFacts]):
@@ -50,13 +57,17 @@ class _Roster(list[FighterFacts]):
 
 
 class Facts(NamedTuple):
-    """`fighters` is indexed by id. `turns_left` counts this game's turns after the present one."""
+    """`fighters` is indexed by id. `turns_left` counts this game's turns after the present one.
+
+    `charge` is the dice that the active fighter would add to a blow now.
+    """
 
     fighters: Sequence[FighterFacts]
     mobs: Sequence[MobFacts]
     game: int
     turns_left: int
     actions_left: int
+    charge: int = 0
 
 
 def known_to(brawl: Brawl, side: str) -> Facts:
@@ -67,14 +78,15 @@ def known_to(brawl: Brawl, side: str) -> Facts:
     if fighters[-1].id >= len(fighters):
         fighters = _Roster(fighters)
     mobs = [_mob_facts(mob) for mob in brawl.mobs]
-    return Facts(fighters, mobs, brawl.number, brawl.turns_left, brawl.actions_left)
+    return Facts(fighters, mobs, brawl.number, brawl.turns_left, brawl.actions_left, brawl.charge)
 
 
 def _fighter_facts(f: Fighter, state: str, side: str) -> FighterFacts:
     """What `side` knows of a fighter."""
     who = (f.unique_id, f.name, f.gang, state, f.flesh, f.prey_flesh, *f.pools)
     has = (f.denarii, f.worth, f.pebble, f.at_cage, f.cage, f.exit if f.gang == side else None)
-    return tuple.__new__(FighterFacts, who + has)  # twice as quick as FighterFacts(...)
+    may_blend = f.stepped_out_in != f.model.turn
+    return tuple.__new__(FighterFacts, (*who, *has, may_blend))  # twice as quick as the class
 
 
 _ordinary_mob = cache(MobFacts)
@@ -83,7 +95,8 @@ _ordinary_mob = cache(MobFacts)
 def _mob_facts(mob: Mob) -> MobFacts:
     """What everyone knows of a mob."""
     if not isinstance(mob, SlaveMob):
-        return _ordinary_mob(mob.unique_id, mob.name)
+        return _ordinary_mob(mob.unique_id, mob.name, calm=mob.state == "wandering")
     quarry = mob.quarry.unique_id if mob.quarry and mob.quarry.state == "free" else None
     captive = mob.captive.unique_id if mob.captive else None
-    return MobFacts(mob.unique_id, mob.name, True, quarry, captive)
+    reach = 0.0 if mob.captive or mob.shaken_in == mob.model.turn else mob.hunt_left
+    return MobFacts(mob.unique_id, mob.name, True, quarry, captive, False, reach)

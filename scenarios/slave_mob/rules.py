@@ -8,7 +8,7 @@ from hueandcry.model import Game, Landscape, Rule, Terrain
 
 from .choices import check_answer, list_options
 from .facts import known_to
-from .policies.gangs import Brawler, Streetwise
+from .policies import Brawler, Streetwise
 from .scene import gauges_of, scene_for
 from .scoring import count_metrics, count_scores
 from .set_up import add_figures, muster
@@ -38,8 +38,10 @@ RULES = (
         "SM-4",
         "text",
         "Hunting slavers advance 7 G a turn on their quarry, and pass over any other prey.",
-        "This replaces wandering and follows the shortest way round buildings. Only Panic or the "
-        "loss of the quarry ends the hunt; distance does not.",
+        "This replaces wandering and follows the shortest way round buildings and other figures. "
+        "Only Forced Panic or the loss of the quarry ends the hunt; `hunt_ended_by` can widen that "
+        "to any Panic. Hunters in Rage charge nobody but the quarry, and what slavers charge in a "
+        "turn comes off their 7 G.",
     ),
     Rule(
         "SM-5",
@@ -51,7 +53,8 @@ RULES = (
         "SM-6",
         "text",
         "Slavers in Rage may seize at once a fighter whom their attack reduces to prey.",
-        "They always do, provided that the attack cost him Flesh. At 0 Flesh he is down instead.",
+        "They do unless `rage_capture` is off, provided that the attack cost him Flesh. At 0 Flesh "
+        "he is down instead.",
     ),
     Rule(
         "SM-7",
@@ -94,14 +97,16 @@ RULES = (
         "text",
         "Slavers who Panic abandon their captive on the spot that they run from.",
         "Any Panic will do; `dropped_on` can narrow it to Forced Panic, the one rescue from the "
-        "mob that the text's summary names. Slavers do not hunt in a turn in which they panicked.",
+        "mob that the text's summary names. Slavers do not hunt in a turn in which they have "
+        "dropped a captive or been forced to Panic.",
     ),
     Rule("SM-14", "text", "After Forced Panic the captive stands touching whoever caused it."),
     Rule(
         "SM-15",
         "text",
         "A fighter opens the cage by staying in contact with the market, idle, for a whole round.",
-        "He frees one gang-mate a round. Both must be in place when the round begins.",
+        "He frees one gang-mate a round, whom his gang chooses. Both must be in place when the "
+        "round begins.",
     ),
     Rule("SM-16", "text", "A round in which he has to roll Agility does not count."),
     Rule(
@@ -127,13 +132,14 @@ RULES = (
         "SM-B2",
         "stand-in",
         "A gang is four fighters with Flesh, Attack, Defence, Agility and denarii. An action moves "
-        "one 5 G. A denarius buys extra dice for one attack.",
+        "one 5 G, or 3 G once he is prey. A denarius buys extra dice for one attack.",
     ),
     Rule(
         "SM-B3",
         "stand-in",
         "A pool of D6 succeeds on each 4 or more. Every Attack success that Defence does not "
-        "cancel costs a Flesh. Lost Flesh shrinks the pools, and at none a fighter is down.",
+        "cancel costs a Flesh. Lost Flesh shrinks the pools, and at none a fighter is down. A "
+        "blow straight after moving into contact, or stepping out of a mob, has two more dice.",
     ),
     Rule(
         "SM-B4",
@@ -154,8 +160,9 @@ RULES = (
     Rule(
         "SM-B7",
         "stand-in",
-        "A fighter who touches an ordinary mob and no rival may blend in, which ends his "
-        "activation. He secretly names the ordinary mob that he may step out of in a later turn.",
+        "A fighter who touches a calm ordinary mob and no rival may blend in, which ends his "
+        "activation. He secretly names the ordinary mob that he may step out of in the next turn, "
+        "and must in the turn after. He cannot blend in the turn in which he steps out.",
     ),
     Rule(
         "SM-B8",
@@ -172,6 +179,12 @@ class SlaveMobRules(Brawl):
     name, title = "slave-mob", "Slave Mob"
     sides, rules, kinds, states, settings_type = SIDES, RULES, KINDS, STATES, SlaveMobSettings
     policies: ClassVar = {side: {"streetwise": Streetwise, "brawler": Brawler} for side in SIDES}
+    corrections = (
+        "SM-4: only Forced Panic ends a hunt, and a charge counts towards its 7 G",
+        "SM-B2: a move goes round other figures, and prey limps",
+        "SM-B3, SM-B4: a charge adds two dice to a blow, and a missile carries 4 G",
+        "SM-B7: only a calm mob hides a fighter, and for two turns at most",
+    )
 
     @classmethod
     def landscape(cls, settings: SlaveMobSettings) -> Landscape:

@@ -84,6 +84,12 @@ class SlaveMobSettings(Settings):
     )
     hunt_range: float = setting(14.0, "How near prey starts a hunt, in G.", "SM-3", ge=0, le=100)
     hunt_move: float = setting(7.0, "A hunting mob's move, in G.", "SM-4", ge=0, le=50)
+    hunt_ended_by: Literal["forced-panic", "any-panic"] = setting(
+        "forced-panic", "What makes slavers break off a hunt.", "SM-4", reading=True
+    )
+    rage_capture: bool = setting(
+        True, "Whether slavers in Rage seize one whom they make prey.", "SM-6", reading=True
+    )
     market: bool = setting(True, "Whether the table keeps its slave market.", "SM-9", set_up=True)
     haul_dice: int = setting(1, "D6 of movement with a captive.", "SM-9", ge=1, le=6)
     edge_reactions: Literal["panic-only", "none"] = setting(
@@ -103,6 +109,9 @@ class SlaveMobSettings(Settings):
         9.0, "How far in a gang with no area may start, in G.", "SM-B2", ge=1, le=50, set_up=True
     )
     move: float = setting(5.0, "A fighter's move for one action, in G.", "SM-B2", ge=0.5, le=30)
+    limp: float = setting(
+        0.6, "The share of that move that is left to prey.", "SM-B2", ge=0.1, le=1
+    )
     denarius_dice: int = setting(3, "Dice that a denarius adds to an attack.", "SM-B2", ge=0, le=10)
     fighter_radius: float = setting(
         0.5, "The radius of a fighter's base, in G.", "SM-B2", ge=0.25, le=1, set_up=True
@@ -112,10 +121,11 @@ class SlaveMobSettings(Settings):
     )
 
     success_on: int = setting(4, "The lowest face that succeeds.", "SM-B3", ge=2, le=6)
+    charge_dice: int = setting(2, "Dice that a charge adds to a blow.", "SM-B3", ge=0, le=10)
     flesh_a_die: int = setting(3, "Flesh lost for each die off a pool.", "SM-B3", ge=1, le=100)
 
     agility_needed: int = setting(2, "Successes that pass an Agility test.", "SM-B4", ge=0, le=10)
-    missile_range: float = setting(6.0, "How far a missile carries, in G.", "SM-B4", ge=0, le=50)
+    missile_range: float = setting(4.0, "How far a missile carries, in G.", "SM-B4", ge=0, le=50)
     missile_penalty: int = setting(1, "Attack dice that a missile lacks.", "SM-B4", ge=0, le=10)
     climb_reach: float = setting(1.0, "How near a wall a climb starts, in G.", "SM-B4", ge=0, le=5)
     trample_flesh: int = setting(1, "Flesh lost under a fleeing mob.", "SM-B4", ge=0, le=10)
@@ -140,6 +150,9 @@ class SlaveMobSettings(Settings):
     rage_move: float = setting(7.0, "The length of a charge in Rage, in G.", "SM-B5", ge=0, le=50)
     rage_dice: int = setting(5, "Attack dice of a mob in Rage.", "SM-B5", ge=1, le=30)
     mob_defence: int = setting(9, "Defence dice of a mob.", "SM-B6", ge=1, le=30)
+    hide_turns: int = setting(
+        2, "Turns after which a blended fighter is out.", "SM-B7", ge=1, le=100
+    )
 
     turns: int = setting(7, "Turns in a game.", "SM-B8", ge=1, le=100)
     points: Points = setting(Points(), "The gangs' objectives.", "SM-B8")

@@ -47,6 +47,8 @@ class Brawl(Tabletop[SlaveMobSettings]):
         self.has_market = bool(game.terrain.of_kind("market"))
         self.active: Fighter | None = None
         self.actions_left = 0
+        self.charge = 0
+        """SM-B3: the dice that the active fighter's last action adds to a blow."""
         self.phase = "Deployment"
         # SM-18: which game this is, who is in it, and what the earlier ones came to.
         self.number, self.between_games = 1, False

@@ -5,7 +5,18 @@ from types import MappingProxyType
 from typing import Any
 
 from hueandcry.agents import Fighter, Mob
-from hueandcry.model import SLACK, Answer, Decision, Json, Mark, Play, dice_mark, goal_of, is_bound
+from hueandcry.model import (
+    SLACK,
+    Answer,
+    Decision,
+    Json,
+    Mark,
+    Option,
+    Play,
+    dice_mark,
+    goal_of,
+    is_bound,
+)
 
 from .choices import limits_of
 from .scoring import end_turn
@@ -23,7 +34,7 @@ def play_turn(brawl: Brawl) -> Play[None]:
     for fighter in brawl.fighters:  # SM-B1, and SM-8: a captive's pebble stays out
         fighter.pebble, fighter.activated = fighter.in_play, False
     for mob in brawl.mobs:
-        mob.reactions = 0
+        mob.reactions, mob.charged = 0, 0.0
     _take_places_at_the_cage(brawl)
     while bag := [fighter for fighter in brawl.fighters if fighter.pebble]:
         yield from _draw_pebble(brawl, bag)
@@ -31,7 +42,7 @@ def play_turn(brawl: Brawl) -> Play[None]:
     _move_the_mobs(brawl)
     game.motion.settle()
     brawl.phase = "End of the turn"
-    _open_the_cage(brawl)
+    yield from _open_the_cage(brawl)
     end_turn(brawl)
 
 
@@ -61,7 +72,7 @@ def _draw_pebble(brawl: Brawl, bag: list[Fighter]) -> Play[None]:
     brawl.phase = f"{fighter.name} ({side}) acts"
     game.log("SM-B1", f"A {side} pebble is drawn, and {fighter.name} activates.", row)
     yield from _act(brawl, fighter)
-    brawl.active, brawl.actions_left = None, 0
+    brawl.active, brawl.actions_left, brawl.charge = None, 0, 0
 
 
 def _act(brawl: Brawl, fighter: Fighter) -> Play[None]:
@@ -74,7 +85,10 @@ def _act(brawl: Brawl, fighter: Fighter) -> Play[None]:
         brawl.actions_left = actions - taken
         limits, bound = limits_of(brawl, fighter), is_bound(fighter) and fighter.state == "free"
         answer = _TO_HIS_GOAL
-        if moved or not bound or brawl.actions_left > 1:
+        if "step-out" in limits and brawl.game.turn - fighter.since >= brawl.settings.hide_turns:
+            brawl.game.log("SM-B7", f"{fighter.name} can hide no longer.", row)
+            answer = Answer("step-out")
+        elif moved or not bound or brawl.actions_left > 1:
             prompt = f"{fighter.name}: action {taken + 1} of {actions}."
             answer = yield Decision(fighter.gang, "act", "SM-B1", prompt, row, limits)
         if answer.action == "wait" and not bound:
@@ -95,23 +109,40 @@ def _perform(brawl: Brawl, fighter: Fighter, answer: Answer, limits: Mapping[str
     figures, action = brawl.game.figures, answer.action
     target: Any = None if answer.target is None else figures[answer.target]
     engaged = any(isinstance(figures[row], Fighter) for row in limits.get("attack", ()))
+    charge, brawl.charge = brawl.charge, 0
     if action in ("attack", "throw"):
-        _strike(fighter, target, action == "throw", answer.value == "denarius", brawl.mobs)
+        extra = charge if action == "attack" else -brawl.settings.missile_penalty
+        _strike(fighter, target, action == "throw", extra, answer.value == "denarius", brawl.mobs)
     elif action == "blend":
         fighter.blend(target, figures[answer.value])
     elif action == "step-out":
         fighter.step_out()
+        brawl.charge = brawl.settings.charge_dice
     elif action == "climb":
         fighter.climb(limits["climb"])
     elif not engaged or fighter.passes_agility("break from the fight"):
-        if answer is _TO_HIS_GOAL:
-            fighter.walk_to_goal(limits["move"])
-        elif answer.point:
-            fighter.walk_to(answer.point, limits["move"])
-        elif action == "approach":
-            fighter.close_on(target, limits["move"])
-        else:
-            fighter.walk_up_to(fighter.market(), limits["move"])
+        _move(fighter, answer, target, limits["move"])
+        if "attack" not in limits:
+            brawl.charge = brawl.settings.charge_dice
+
+
+def _move(fighter: Fighter, answer: Answer, target: Any, far: float) -> None:
+    """SM-B2: one move, and its line in the log."""
+    if answer is _TO_HIS_GOAL:
+        fighter.walk_to_goal(far)
+        where = " towards his goal"
+    elif answer.point:
+        fighter.walk_to(answer.point, far)
+        where = ""
+    elif answer.action == "approach":
+        fighter.close_on(target, far)
+        whom = f"the {target.name}" if isinstance(target, Mob) else target.name
+        where = f" {'up to' if fighter.touches(target) else 'towards'} {whom}"
+    else:
+        fighter.walk_up_to(fighter.market(), far)
+        where = " towards the market"
+    went, stayed = f"{fighter.name} moves {{}} G{where}.", f"{fighter.name} gets no farther."
+    fighter.tell_move("SM-B2", went, stayed)
 
 
 def _within_reach(brawl: Brawl, rescuer: Fighter) -> list[Fighter]:
@@ -140,21 +171,43 @@ def _take_places_at_the_cage(brawl: Brawl) -> None:
             fighter.waited = 0
 
 
-def _open_the_cage(brawl: Brawl) -> None:
+def _open_the_cage(brawl: Brawl) -> Play[None]:
     """SM-15: each who has neither acted nor rolled Agility (SM-16) frees one gang-mate."""
     for rescuer in brawl.fighters:
         if rescuer.at_cage and (mates := _within_reach(brawl, rescuer)):
             rescuer.waited += 1
             if rescuer.waited >= brawl.settings.cage_turns:
-                rescuer.waited, mate = 0, mates[0]
+                rescuer.waited, mate = 0, (yield from _whom_to_free(rescuer, mates))
                 text = f"{rescuer.name} opens the cage and frees {mate.name}."
                 brawl.game.log("SM-15", text, rescuer.unique_id, mate.unique_id, moment="Freed")
                 mate.go_free(mate.xy, beside=rescuer)
         rescuer.at_cage = False
 
 
+def _whom_to_free(rescuer: Fighter, mates: list[Fighter]) -> Play[Fighter]:
+    """SM-15: his gang's choice, or else the one who has been held longest."""
+    if len(mates) == 1:
+        return mates[0]
+    row, by_id = rescuer.unique_id, {mate.unique_id: mate for mate in mates}
+    offers = [
+        Option(Answer("free", row, mate.unique_id), f"Free {mate.name} ({mate.flesh} Flesh)")
+        for mate in mates
+    ]
+    prompt = f"{rescuer.name} opens the cage. Who comes out?"
+    limits = MappingProxyType({"free": tuple(by_id)})
+    answer = yield Decision(
+        rescuer.gang, "free", "SM-15", prompt, row, limits, offers, default=offers[0].answer
+    )
+    return by_id[int(answer.target or 0)]
+
+
 def _strike(
-    fighter: Fighter, target: Fighter | Mob, thrown: bool, paid: bool, mobs: Sequence[Mob]
+    fighter: Fighter,
+    target: Fighter | Mob,
+    thrown: bool,
+    extra: int,
+    paid: bool,
+    mobs: Sequence[Mob],
 ) -> None:
     """SM-B3: a blow or a missile. SM-B5: the mobs nearby react. SM-B6: one that is hit flees."""
     game, row, at = fighter.model, fighter.unique_id, fighter.xy
@@ -163,14 +216,15 @@ def _strike(
         fighter.denarii -= 1
         text = f"{fighter.name} spends a denarius for {settings.denarius_dice} more dice."
         game.log("SM-B2", text, row)
-    blows = fighter.roll_attack(paid * settings.denarius_dice - thrown * settings.missile_penalty)
+    blows = fighter.roll_attack(paid * settings.denarius_dice + extra)
     parry = target.roll_agility() if thrown else target.roll_defence()
     hits = blows.hits_against(parry)
     if isinstance(target, Mob):
         rule, whom, outcome = "SM-B6", f"the {target.name}", "Forced Panic"
     else:
         rule, whom, outcome = "SM-B4" if thrown else "SM-B3", target.name, f"{hits} Flesh lost"
-    text = f"{fighter.name} {'throws at' if thrown else 'attacks'} {whom}: {blows} against {parry}"
+    verb = "throws at" if thrown else "charges" if extra else "attacks"
+    text = f"{fighter.name} {verb} {whom}: {blows} against {parry}"
     marks = [
         Mark("arrow" if thrown else "clash", row, other, tone=fighter.gang),
         dice_mark(row, blows.faces, fighter.gang),

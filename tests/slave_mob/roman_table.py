@@ -30,7 +30,8 @@ class Table:
 
         chosen = {"red.fighters": roster(red), "blue.fighters": roster(blue)}
         chosen |= {"mobs": len(mobs), "mobs_at": mobs, "slave_mobs": min(len(mobs), 1)}
-        chosen |= {"wander_dice": 0, "mob_defence": 2, "flesh_a_die": 100} | settings
+        chosen |= {"wander_dice": 0, "mob_defence": 2, "flesh_a_die": 100}
+        chosen |= {"charge_dice": 0, "missile_range": 6, "limp": 1} | settings
         terrain = Terrain(box(0, 0, 60, 60), tuple(features), style="rome")
         self.game = hc.Game(replace(hc.load("slave-mob", chosen), terrain=terrain), agents=agents)
         self.game.set_up()

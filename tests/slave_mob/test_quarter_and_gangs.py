@@ -12,6 +12,7 @@ from support import Frames
 import hueandcry as hc
 from hueandcry.agents import SlaveMob
 from hueandcry.model import EVERYONE, Feature, Terrain
+from hueandcry.scenarios.slave_mob.policies import Streetwise
 
 FAR = (55, 55)
 
@@ -126,7 +127,8 @@ def test_the_policy_pulls_its_wounded_back_from_the_slavers():
     table = Table([(30, 30)], [(30, 40)])
     table.red[0].flesh = 3
     answer = policy_answer(table, table.red[0])
-    assert (answer.action, answer.point) == ("move", pytest.approx((35, 30)))
+    assert answer.action == "move"
+    assert answer.point[0] > 35
 
 
 def test_the_policy_hides_its_wounded_in_a_mob():
@@ -137,10 +139,27 @@ def test_the_policy_hides_its_wounded_in_a_mob():
 
 
 def test_the_policy_wounds_the_rival_who_is_near_the_slavers_and_then_leaves_him_to_them():
-    for flesh, target in ((8, 1), (3, 2)):
-        table = Table([(36, 45)], [(30, 40), (41, 50)])
-        table.blue[0].flesh = flesh
-        assert policy_answer(table, table.red[0]).target == target
+    for flesh, target in ((5, 1), (3, 2)):
+        table = Table([{"at": (29, 30), "attack": 5}], [(28, 30), (30, 30)])
+        table.blue[0].flesh, table.blue[1].flesh = flesh, 5
+        table.begin(table.blue[0])
+        table.pass_to(table.blue[1])
+        table.pass_to(table.red[0])
+        answer = table.game.policies["red"].decide(table.game.view("red"), table.game.pending)
+        assert (answer.action, answer.target) == ("attack", target)
+
+
+def test_a_part_of_the_policy_can_be_replaced_and_its_weights_set():
+    class Gentle(Streetwise):
+        def fights(self, street, me, limits, standing):
+            return iter(())
+
+    game = hc.Game(hc.load("slave-mob"), 1, {"red": Gentle}, parameters={"policy.red.caution": 2})
+    game.run()
+    attackers = {event.actor for event in game.events if event.rule == "SM-B3" and event.dice}
+    assert game.policies["red"].caution == 2
+    assert attackers
+    assert not attackers & {0, 1, 2, 3}
 
 
 def test_the_policy_attacks_slavers_who_carry_a_gang_mate():

@@ -3,6 +3,8 @@
 import pytest
 from slave_mob.roman_table import HIT, MISS, TOUCH, Table
 
+import hueandcry as hc
+
 FAR = (55, 55)
 AT_THE_CAGE = (44.5, 30)
 
@@ -153,3 +155,23 @@ def test_sm_18_a_campaign_ends_when_a_whole_roster_is_sold():
     table.seize(table.red[0])
     table.finish(6)
     assert (table.game.running, table.game.winner, table.metrics["games"]) == (False, "blue", 1)
+
+
+@pytest.mark.parametrize(("asked", "freed"), [(False, 0), (True, 1)])
+def test_sm_15_a_gang_that_asks_chooses_whom_to_free(asked, freed):
+    class Chooser(hc.Policy):
+        optional_decisions = ("free",) if asked else ()
+
+        def decide(self, view, decision):
+            if decision.kind == "free":
+                return decision.offers[1].answer
+            return view.options(decision)[0].answer if decision.actor is None else hc.Answer("wait")
+
+    table = Table([(36, 30), (33, 30), (50, 30)], [(5, 55)], [(34, 32)])
+    for captive in table.red[:2]:
+        table.seize(captive)
+        table.finish(6)
+    table.put(table.red[2], 44.51, 30)
+    table.game.change(policies={"red": Chooser, "blue": Chooser})
+    table.game.step()
+    assert [f for f in table.red[:2] if f.state == "free"] == [table.red[freed]]

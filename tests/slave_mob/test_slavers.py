@@ -314,13 +314,70 @@ def test_sm_13_under_the_other_reading_they_flee_with_him(x, state):
     assert table.red[0].xy == table.slavers.xy != (x, 30)
 
 
-def test_sm_4_panic_ends_a_hunt():
-    table = Table([(35, 30)], [(34, 30)])
+def brawl_beside_a_hunt(*reaction, **settings):
+    """The slavers are at (27, 30), after Blue 1 at (34, 30), when Red 1 attacks him."""
+    table = Table([(35, 30)], [(34, 30)], **settings)
     table.blue[0].flesh = 3
     table.finish()
     table.begin(table.red[0])
+    table.act("attack", table.blue[0], (*[MISS] * 4, *reaction))
+    return table
+
+
+def test_sm_4_plain_panic_does_not_end_a_hunt():
+    table = brawl_beside_a_hunt(1, 2, 2)
+    assert (table.slavers.xy, table.slavers.quarry) == (approx((23, 30)), table.blue[0])
+    table.finish()
+    assert table.slavers.xy == approx((30, 30))
+
+
+def test_sm_4_under_the_other_reading_it_does_and_the_log_says_so():
+    table = brawl_beside_a_hunt(1, 2, 2, hunt_ended_by="any-panic")
+    table.finish()
+    assert (table.slavers.xy, table.slavers.quarry) == (approx((23, 30)), None)
+    assert table.said("SM-4")[-1] == "The slavers give up on Blue 1 in their Panic."
+    assert table.said("SM-13") == ["The slavers are too shaken to hunt in this turn."]
+
+
+def test_sm_4_slavers_who_have_panicked_still_begin_a_hunt():
+    table = Table([(26, 30)], [(25, 30)])
+    table.begin(table.red[0])
     table.act("attack", table.blue[0], (*[MISS] * 4, 1, 1, 1))
-    assert (table.slavers.state, table.slavers.quarry) == ("panicking", None)
+    table.blue[0].flesh = 3
+    table.finish()
+    assert table.blue[0].state == "carried"
+
+
+def test_sm_4_forced_panic_ends_a_hunt():
+    table = Table([(27, 30 + TOUCH + 0.01)], [(34, 30)])
+    table.blue[0].flesh = 3
+    table.finish()
+    table.begin(table.red[0])
+    table.act("attack", table.slavers, (HIT, MISS, MISS, MISS, 1, 1))
+    table.finish()
+    assert (table.slavers.quarry, table.blue[0].state) == (None, "free")
+    assert table.said("SM-4")[-1] == "The slavers give up on Blue 1 in their Panic."
+
+
+def test_sm_4_hunters_charge_only_their_quarry_and_go_7_in_all():
+    table = Table([(27, 34)], [(34, 30), (28, 34)], rage_move=4)
+    table.blue[0].flesh = 3
+    table.finish()
+    table.put(table.blue[0], 38, 30)
+    table.begin(table.red[0])
+    table.act("attack", table.blue[1], (*[MISS] * 4, 6))
+    assert table.said("SM-1")[-1] == "The slavers charge 4 G at Blue 1, and fall short."
+    table.finish()
+    assert table.slavers.xy == approx((34, 30))
+    assert table.said("SM-4")[-1] == "The slavers move 3 G after Blue 1."
+
+
+def test_sm_6_can_be_turned_off():
+    table = Table([(26, 30)], [(25, 30)], rage_capture=False)
+    table.blue[0].flesh = 4
+    table.begin(table.red[0])
+    table.act("attack", table.blue[0], (*[MISS] * 4, 6, HIT, *[MISS] * 6))
+    assert (table.blue[0].state, table.blue[0].flesh) == ("free", 3)
 
 
 @pytest.mark.parametrize("reading", ["any-panic", "forced-panic"])

@@ -26,7 +26,9 @@ def test_sm_b1_a_pebble_each_two_actions_and_then_the_mobs():
     table.act("move", dice=[2], point=(40, 20))
     assert (table.game.pending.side, table.bag) == ("blue", [table.red[0]])
     table.finish()
-    assert [event.rule for event in table.game.events] == ["SM-B1"] * 3 + ["SM-1"]
+    assert [event.rule for event in table.game.events] == [
+        *("SM-B1", "SM-B2", "SM-B2", "SM-B1", "SM-B1", "SM-1")
+    ]
 
 
 def test_sm_b2_the_default_gangs_are_equal_and_within_the_stated_ranges():
@@ -45,7 +47,7 @@ def test_sm_b2_a_move_is_5_and_a_denarius_buys_dice_once():
     table.act("move", point=(34.999, 10))
     assert table.red[0].xy == approx((34.999, 10))
     table.act("attack", table.blue[0], [HIT] * 5 + [MISS] * 2, value="denarius")
-    assert (table.blue[0].flesh, table.red[0].denarii, len(table.said("SM-B2"))) == (3, 1, 1)
+    assert (table.blue[0].flesh, table.red[0].denarii, len(table.said("SM-B2"))) == (3, 1, 2)
     table.act("move", dice=[HIT, HIT], point=(59, 10))
     assert table.blue[0].xy == approx((41, 10))
 
@@ -240,3 +242,42 @@ def test_a_pebble_activates_only_a_ready_fighter_of_its_gang():
     for answer in (hc.Answer("activate", target=2), hc.Answer("activate"), hc.Answer("wait")):
         with pytest.raises(hc.IllegalAnswer, match="SM-B1"):
             table.game.submit(answer)
+
+
+def test_sm_b2_prey_limps():
+    table = Table([(40, 10)], [(5, 55)], limp=0.6)
+    table.red[0].flesh = 3
+    table.begin(table.red[0])
+    table.act("move", point=(50, 10))
+    assert table.said("SM-B2") == ["Red 1 moves 3 G."]
+
+
+def test_sm_b3_a_charge_adds_dice_to_one_blow_and_to_its_odds():
+    table = Table([(40, 10)], [(44, 10)], charge_dice=2, actions=3)
+    table.begin(table.red[0])
+    table.act("approach", table.blue[0])
+    blow = table.game.view("red").options(table.game.pending)[0]
+    assert (blow.label, blow.odds) == ("Attack Blue 1", 42 / 64)
+    table.act("attack", table.blue[0], [MISS] * 6)
+    table.act("attack", table.blue[0], [MISS] * 4)
+
+
+@pytest.mark.parametrize("state", ["raging", "panicking"])
+def test_sm_b7_only_a_calm_mob_hides_a_fighter(state):
+    table = Table([(40, 10)], [(5, 55)], [(20, 30), (41.76, 10)])
+    table.mobs[1].state = state
+    table.begin(table.red[0])
+    assert "blend" not in table.game.pending.limits
+
+
+def test_sm_b7_he_is_out_after_two_turns_and_cannot_blend_again_at_once():
+    table = Table([(40, 10)], [(5, 55)], [(20, 30), (41.76, 10)])
+    fighter, mob = table.red[0], table.mobs[1]
+    table.begin(fighter)
+    table.act("blend", mob, value=mob.unique_id)
+    table.finish()
+    table.finish()
+    assert fighter.state == "blended"
+    table.begin(fighter)
+    assert (fighter.state, fighter.touches(mob)) == ("free", True)
+    assert "blend" not in table.game.pending.limits
