@@ -27,7 +27,7 @@ Roster = Annotated[tuple[Profile, ...], Field(min_length=1, max_length=_MOST_FIG
 
 
 def _roster(*names: str) -> tuple[Profile, ...]:
-    lines = ((9, 6, 4, 5, 3), (8, 6, 4, 6, 3), (8, 5, 4, 6, 3), (6, 6, 4, 7, 3))
+    lines = ((9, 6, 5, 5, 2), (8, 6, 5, 6, 2), (8, 5, 5, 6, 2), (6, 6, 5, 7, 2))
     keys = ("flesh", "attack", "defence", "agility", "denarii")
     return tuple(
         Profile.model_validate({"name": name, **dict(zip(keys, line, strict=True))})

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from math import dist
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Street:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.facts: Facts = view.facts
+        self.facts = cast(Facts, view.facts)
         self.settings: SlaveMobSettings = view.settings
         self.xy: list[list[float]] = view.xy.tolist()
         self.mates = [f for f in self.facts.fighters if f.gang == view.side]

@@ -1,7 +1,7 @@
 """A gang that weighs what each activation would win against where it would leave the fighter."""
 
 from collections.abc import Callable, Iterator
-from math import dist, inf
+from math import dist, inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +31,7 @@ class Streetwise(Brawler):
     They share two measures: `price` for harm to a fighter, and `standing` for a place.
     """
 
-    wound = parameter(0.3, "Points that one Flesh of a fighter with 4 is worth.", ge=0, le=10)
+    wound = parameter(0.3, "Points in one Flesh of a fighter who has 4.", ge=0, le=10)
     strength = parameter(0.2, "Points that a fighter is worth for each turn left.", ge=0, le=10)
     caution = parameter(0.35, "The weight of harm feared against harm done.", ge=0, le=10)
     eagerness = parameter(0.03, "Points for each G nearer to the fight.", ge=0, le=10)
@@ -64,8 +64,7 @@ class Streetwise(Brawler):
         """Everything that he thinks of doing."""
         standing = self.standing(street, me)
         yield Plan(standing(street.xy[me.id]), Answer("wait", reason="He is best where he is."))
-        moves = list(self.moves(street, me, limits, standing))
-        yield from moves
+        yield from self.moves(street, me, limits, standing)
         yield from self.fights(street, me, limits, standing)
         yield from self.hiding(street, me, limits)
         yield from self.rescues(street, me, limits, standing)
@@ -76,7 +75,7 @@ class Streetwise(Brawler):
         """The points in harm to a fighter. `taken` is the chance that slavers get him if prey."""
         turns, points = street.facts.turns_left, street.settings.points
         absence = self.strength * turns
-        flesh = self.wound * min(turns + 0.3, 2) / fighter.flesh**0.5
+        flesh = self.wound * min(turns + 0.3, 2) / sqrt(fighter.flesh)
         down = points.down * fighter.worth + absence
         held = self.captive(street, fighter) + absence
         return flesh * harm.flesh + down * harm.down + held * taken * harm.prey
@@ -170,7 +169,7 @@ class Streetwise(Brawler):
             return
         stay = away = standing(here)
         free = self._gets_away(street, me)
-        if actions > 1:
+        if actions > 1 and ("attack" in limits or "throw" in limits):
             away += free * (max(map(standing, self._spots(street, me, move))) - stay)
         ways = street.ways(me, [rival.id for rival in near], street.touch)
         for rival, (far, spot) in zip(near, ways, strict=True):
@@ -295,13 +294,15 @@ class Streetwise(Brawler):
     def _spots(self, street: Street, me: FighterFacts, far: float) -> list[Spot]:
         """Where he might go: each way of the compass, and some of the way to the nearest rival."""
         here = street.xy[me.id]
-        spots: list[Spot] = street.ground.straight([here] * 8, COMPASS * far + here).ends().tolist()
+        starts = np.full((len(COMPASS), 2), here)
+        spots: list[Spot] = street.ground.straight(starts, COMPASS * far + starts).ends().tolist()
         if street.rivals:
             rival = min(street.rivals, key=lambda it: street.apart(me.id, it.id))
-            routes = street.ground.routes([here] * 4, [street.xy[rival.id]] * 4)
-            whole, charge = routes.lengths().item(0), street.settings.move + street.touch
-            stops = whole - np.array([2 * street.touch, charge - 1, charge + 0.3, 2 * charge])
-            spots += routes.after(np.clip(stops, 0.0, far)).tolist()
+            route = street.ground.routes(starts[:1], street.xy[rival.id])
+            whole, charge = route.lengths().item(), street.settings.move + street.touch
+            gaps = (2 * street.touch, charge - 1, charge + 0.3, 2 * charge)
+            for stop in sorted({min(whole - gap, far) for gap in gaps if gap < whole}):
+                spots += route.after(np.array([stop])).tolist()
         return spots
 
     def _why(self, street: Street, rival: FighterFacts) -> str:
