@@ -81,6 +81,16 @@ class Street:
         spare = fighter.denarii - self.facts.turns_left
         return tuple([max(dice + coin * (k < spare), 1) for k in range(count)])
 
+    def menace(self, rival: FighterFacts, me: FighterFacts) -> tuple[float, float, float]:
+        """The mean hits on a fighter of a rival's next blow, of his charge, and of his missile."""
+        settings, least = self.settings, self.settings.success_on
+        dice = rival.attack + settings.denarius_dice * bool(rival.denarii)
+        return (
+            _mean_hits(dice, me.defence, least),
+            _mean_hits(dice + settings.charge_dice, me.defence, least),
+            _mean_hits(max(dice - settings.missile_penalty, 1), me.agility, least),
+        )
+
     def hunters_of(self, row: int, at: Spot) -> MobFacts | None:
         """Slavers who would reach that fighter in this turn, were he prey and standing there."""
         for mob in self.slavers:
@@ -94,6 +104,11 @@ class Street:
         routes = self.ground.routes([self.xy[me.id]] * len(rows), [self.xy[row] for row in rows])
         far = np.maximum(routes.lengths() - touch + Motion.contact, 0.0)
         return list(zip(far.tolist(), routes.after(far).tolist(), strict=True))
+
+
+@cache
+def _mean_hits(dice: int, against: int, least: int) -> float:
+    return sum(hits * chance for hits, chance in enumerate(net_hits(dice, against, least)))
 
 
 @cache

@@ -1,5 +1,6 @@
 """A gang that weighs what each activation would win against where it would leave the fighter."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from math import dist, inf, sqrt
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from hueandcry.model import COMPASS, Answer, Motion, at_least, parameter, pool_b
 
 from ..facts import FighterFacts, MobFacts
 from .brawler import Brawler
-from .street import Harm, Limits, Spot, Street
+from .street import Limits, Spot, Street
 
 Standing = Callable[[Spot], float]
 """What it is worth to the active fighter to end his activation on a spot."""
@@ -28,7 +29,7 @@ class Streetwise(Brawler):
     """Plays for the first blow, feeds rivals to the slavers, hides its wounded and frees its own.
 
     It takes the best of its `plans`, which come from `fights`, `moves`, `hiding` and `rescues`.
-    They share two measures: `price` for harm to a fighter, and `standing` for a place.
+    They share two measures: `prices` for harm to a fighter, and `standing` for a place.
     """
 
     wound = parameter(0.3, "Points in one Flesh of a fighter who has 4.", ge=0, le=10)
@@ -40,6 +41,8 @@ class Streetwise(Brawler):
     acted = parameter(0.5, "The threat of a rival who has acted, as a share.", ge=0, le=1)
     busy = parameter(0.3, "The threat of a rival who is fighting another, as a share.", ge=0, le=1)
     idleness = parameter(0.4, "Points that a sound fighter wastes by hiding.", ge=0, le=10)
+
+    _step, _latest = (0, 0), Answer("wait")
 
     def urgency(self, street: Street, me: FighterFacts) -> tuple[float, str]:
         """First whoever has most to win or lose at once; of the rest, whoever gives least away."""
@@ -58,7 +61,12 @@ class Streetwise(Brawler):
     def act(self, street: Street, me: FighterFacts, limits: Limits) -> Answer:
         if me.exit is not None:
             return self.come_out(street, me, limits)
-        return max(self.plans(street, me, limits), key=lambda plan: plan.worth).answer
+        step, answer = (street.view.turn, me.id), self._latest
+        there = answer.point is None or dist(answer.point, street.xy[me.id]) < street.touch
+        if step != self._step or there or "attack" in limits:  # else he walks on as he meant to
+            answer = max(self.plans(street, me, limits), key=lambda plan: plan.worth).answer
+        self._step, self._latest = step, answer
+        return answer
 
     def plans(self, street: Street, me: FighterFacts, limits: Limits) -> Iterator[Plan]:
         """Everything that he thinks of doing."""
@@ -71,14 +79,15 @@ class Streetwise(Brawler):
 
     # What things are worth
 
-    def price(self, street: Street, fighter: FighterFacts, harm: Harm, taken: float) -> float:
-        """The points in harm to a fighter. `taken` is the chance that slavers get him if prey."""
-        turns, points = street.facts.turns_left, street.settings.points
+    def prices(self, street: Street, fighter: FighterFacts) -> tuple[float, float, float]:
+        """The points in one Flesh of a fighter's, in his going down, and in his being taken."""
+        turns = street.facts.turns_left
         absence = self.strength * turns
-        flesh = self.wound * min(turns + 0.3, 2) / sqrt(fighter.flesh)
-        down = points.down * fighter.worth + absence
-        held = self.captive(street, fighter) + absence
-        return flesh * harm.flesh + down * harm.down + held * taken * harm.prey
+        return (
+            self.wound * min(turns + 0.3, 2) / sqrt(fighter.flesh),
+            street.settings.points.down * fighter.worth + absence,
+            self.captive(street, fighter) + absence,
+        )
 
     def captive(self, street: Street, fighter: FighterFacts) -> float:
         """The points in his being held, allowing for a rescue."""
@@ -89,31 +98,31 @@ class Streetwise(Brawler):
         """What blows on a rival win: nothing, if the slavers are about to get him."""
         hunted = street.hunters_of(rival.id, street.xy[rival.id])
         taken = 0.0 if not hunted else 0.2 if rival.pebble else 0.9
-        after = self.price(street, rival, street.harm(blows, dice, rival), taken)
-        return after - self.price(street, rival, street.harm((), dice, rival), taken)
+        a_flesh, down, held = self.prices(street, rival)
+        harm, was_prey = street.harm(blows, dice, rival), rival.flesh <= rival.prey_flesh
+        return a_flesh * harm.flesh + down * harm.down + held * taken * (harm.prey - was_prey)
 
     def standing(self, street: Street, me: FighterFacts) -> Standing:
         """The worth of a spot: the nearer the fight the better, less what he may suffer there."""
         settings, touch, turns = street.settings, street.touch, street.facts.turns_left
         charge, throw = settings.move + touch, settings.move + settings.missile_range + touch
         mates = [street.xy[f.id] for f in street.mates if f.state == "free" and f is not me]
-        threats = []
+        threats, later = [], self.acted * bool(turns)
         for rival in street.rivals:
             at = street.xy[rival.id]
-            share = 1.0 if rival.pebble else self.acted * bool(turns)
-            gaps = [dist(at, mate) for mate in mates]
-            drawn = 1 / (1 + sum([gap <= throw for gap in gaps]) / 2)
-            drawn = self.busy if min(gaps, default=inf) <= touch else drawn
-            blow = street.harm(street.blows(rival, 1), me.defence, me).flesh * share
-            rush = street.harm(street.blows(rival, 1, settings.charge_dice), me.defence, me).flesh
-            missile = street.harm(street.missiles(rival, 1), me.agility, me).flesh
-            close, drawn = blow * settings.actions * (1 + drawn) / 2, drawn * share
+            share = 1.0 if rival.pebble else later
+            gaps = sorted([dist(at, mate) for mate in mates])
+            drawn = self.busy if gaps and gaps[0] <= touch else 2 / (2 + bisect(gaps, throw))
+            blow, rush, missile = street.menace(rival, me)
+            close, drawn = blow * share * settings.actions * (1 + drawn) / 2, drawn * share
             threats.append((at, close, rush * drawn, missile * drawn))
         sound, safe = me.flesh - me.prey_flesh, street.lead > 0 and turns <= 1
         keen = sound > 0 and turns and threats and not safe
         hunters = [street.xy[mob.id] for mob in street.slavers if mob.captive is None]
         caution = self.caution * (2 if safe else 0.5 if street.lead <= 0 and turns <= 2 else 1)
-        a_flesh, down, held = (self.price(street, me, Harm(*unit), 1.0) for unit in _UNITS)
+        a_flesh, down, held = self.prices(street, me)
+        opening, eagerness, flesh = self.opening, self.eagerness, me.flesh
+        scent = settings.hunt_range + settings.hunt_move + 1
 
         def worth(spot: Spot) -> float:
             hits, nearest = 0.0, inf
@@ -123,18 +132,18 @@ class Streetwise(Brawler):
                     nearest = far
                 if far <= throw:
                     hits += in_contact if far <= touch else charged if far <= charge else thrown
-            falls = min(hits / me.flesh / _SURE, 1.0) ** 2
-            loss = caution * (a_flesh * min(hits, me.flesh) + down * falls)
-            if hunters and street.hunters_of(me.id, spot):
+            falls = loss = 0.0
+            if hits:
+                falls = min(hits / flesh / _SURE, 1.0) ** 2
+                loss = caution * (a_flesh * min(hits, flesh) + down * falls)
+            if (hits or sound <= 0) and street.hunters_of(me.id, spot):
                 prey = 1.0 if sound <= 0 else caution * min(hits / sound / _SURE, 1.0) ** 2
                 loss += held * prey * (1 - falls / 2)
             elif sound <= 0 and turns and hunters:
                 gap = min(dist(spot, at) for at in hunters) - street.mob_touch
-                loss += (
-                    held / 2 * max(1 - gap / (settings.hunt_range + settings.hunt_move + 1), 0.0)
-                )
+                loss += held / 2 * max(1 - gap / scent, 0.0)
             if keen and nearest > charge - 0.3:
-                loss += self.opening + self.eagerness * (nearest - charge)
+                loss += opening + eagerness * (nearest - charge)
             return -loss
 
         return worth
@@ -345,7 +354,6 @@ class Streetwise(Brawler):
         return self._agile(street, me) if street.foes_of(me) else 1.0
 
 
-_UNITS = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 _SURE = 1.3
 """Mean hits of this many times what a fighter can bear are taken as sure to exceed it."""
 _TROUBLE = 0.03
