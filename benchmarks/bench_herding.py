@@ -92,7 +92,7 @@ def sooner(what: str, metric: str, early: list[hc.Result], late: list[hc.Result]
 def raids(seeds: int, **more: Any) -> list[Row]:
     usual = play("night-raid", seeds, more)
     few = max(seeds * 2 // 5, 2)
-    guarded, hasty = (play("night-raid", few, more | it) for it in ({"sentries": 6}, RUNNING_IN))
+    guarded, hasty = (play("night-raid", few, it | more) for it in ({"sentries": 6}, RUNNING_IN))
     won = sum(it.winner == "rustlers" for it in usual)
     unheard = sum(
         all((it.metrics[key] or np.inf) > opened for key in ("heard_time", "alarm_time"))
@@ -162,5 +162,10 @@ def measure(quick: bool) -> list[Row]:
     if quick:
         rows = [penning(14, 1, 1, seconds=4), *sheep(range(1), seconds=30), *raids(2, seconds=2)]
         return [*rows, cost_a_head(20, 40, 2), *cost_a_game(1, seconds=0.4)]
-    rows = [penning(14, 1, 40), penning(200, 3, 20), penning(14, 0, 5), *sheep(range(100, 110))]
-    return [*rows, *raids(100), cost_a_head(200, 2000, 50), *cost_a_game(12)]
+    rows = [
+        penning(14, 1, 40),
+        penning(200, 3, 20),
+        penning(14, 0, 2),
+        *sheep(range(100, 110)),
+    ]
+    return [*rows, *raids(60), cost_a_head(200, 2000, 50), *cost_a_game(8)]

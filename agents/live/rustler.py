@@ -23,6 +23,7 @@ class Rustler(Drover):
         9.0, "Metres that his steps carry, for each metre a second.", ge=0, le=1000
     )
     freeze_within = parameter(16.0, "Metres from a sentry at which he freezes.", ge=0, le=1000)
+    patience = parameter(10.0, "Seconds in all that he will spend frozen.", ge=0, le=1e6)
     flee_within = parameter(8.0, "Metres at which he runs from one who runs.", ge=0, le=1000)
     wary_for = parameter(4.0, "Seconds that he minds a man out of sight.", ge=0, le=1000)
     opening = parameter(8.0, "Seconds that it takes him to open the gate.", ge=0, le=1e4)
@@ -39,6 +40,7 @@ class Rustler(Drover):
     """Whether he has done, or given up."""
 
     _has_herded = False
+    _frozen = 0.0
 
     @property
     def detected(self) -> bool:
@@ -56,7 +58,8 @@ class Rustler(Drover):
         if guard and self.detected and guard.running and gap < self.flee_within:
             self.homeward |= self.distance_to(self.rules.home) < self.rules.settings.home_radius
             self.run_through(self.away_from(guard), "Running from a herdsman.")
-        elif guard and not self.detected and gap < self.freeze_within:
+        elif not self.detected and gap < self.freeze_within and self._frozen < self.patience:
+            self._frozen += self.rules.elapsed
             self.go(None, "Frozen, while a sentry is near.")
         elif self.homeward:
             self.go(self.rules.home, "Making for home.", self.jogging_speed)

@@ -64,19 +64,16 @@ def fenced(terrain: Terrain, gate_at: Point | None, gate_width: float) -> Terrai
     The gate is as near `gate_at` as can be, by default towards the middle of the open ground.
     """
     area = _area(terrain)
-    gaps = _gaps(terrain, area)
-    if sum(gap.length for gap in gaps) <= area.length / 2 and gate_at is None:
+    gaps, outside = _gaps(terrain, area), terrain.walkable - area
+    if outside.buffer(-_ALONG).is_empty:
+        raise InputError("there is no room round the pen. Draw an `outline`.", key="terrain")
+    if not gaps or (sum(gap.length for gap in gaps) <= area.length / 2 and gate_at is None):
         return terrain
-    if gaps:
-        outside = terrain.walkable - area
-        if outside.is_empty:
-            raise InputError("the pen covers all of it. Draw an `outline` round it.", key="terrain")
-        edge, wanted = shapely.union_all(gaps), shapely.Point(gate_at or outside.centroid)
-        gate = shapely.Point(shapely.shortest_line(edge, wanted).coords[0])
-        rails = area.boundary.buffer(_RAIL, join_style="mitre") - gate.buffer(gate_width / 2)
-        fence = [Feature("fence", it, solid=True) for it in tidy_polygons(rails & terrain.outline)]
-        return terrain.with_features([*terrain.features, *fence])
-    return terrain
+    edge, wanted = shapely.union_all(gaps), shapely.Point(gate_at or outside.centroid)
+    gate = shapely.Point(shapely.shortest_line(edge, wanted).coords[0])
+    rails = area.boundary.buffer(_RAIL, join_style="mitre") - gate.buffer(gate_width / 2)
+    fence = [Feature("fence", it, solid=True) for it in tidy_polygons(rails & terrain.outline)]
+    return terrain.with_features([*terrain.features, *fence])
 
 
 def _area(terrain: Terrain) -> Any:

@@ -10,7 +10,7 @@ from .scoring import count, quota
 from .settings import HERDSMEN, RUSTLERS, SIDES
 from .state import RaidState
 
-_MOST_LISTED, _DARKEST = 6, 0.8
+_MOST_LISTED, _DARKEST = 6, 0.68
 
 
 def scene(raid: RaidState, viewer: str) -> Scene:
@@ -60,8 +60,11 @@ def _score(raid: RaidState, viewer: str) -> Panel:
 def _sounds(raid: RaidState, viewer: str) -> Iterator[Mark]:
     """How far each sound carries, and where a listener thinks that one came from."""
     for place, reach, side in raid.sounds:
+        mark = Mark("ripple", place, radius=reach, tone=side or "warning", layer="Sounds")
+        if side == RUSTLERS:
+            mark = mark._replace(shape="ring", meaning="How far a rustler is heard")
         if viewer in (side, EVERYONE):
-            yield Mark("ripple", place, radius=reach, tone=side or "warning", layer="Sounds")
+            yield mark
     for man in raid.people(HERDSMEN) if viewer != RUSTLERS else ():
         if not man.quarry() and (noise := man.looking_into()):
             ring = Mark("ring", noise.place, radius=1 + noise.error, tone="warning", layer="Sounds")

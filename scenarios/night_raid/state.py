@@ -3,7 +3,17 @@
 from typing import Any
 
 from hueandcry.agents import live
-from hueandcry.model import PERSON_RADIUS, Game, Kind, Mark, Point, State, stream
+from hueandcry.model import (
+    PERSON_RADIUS,
+    Game,
+    InputError,
+    Kind,
+    Mark,
+    Point,
+    State,
+    as_points,
+    stream,
+)
 
 from ..herding import Herding
 from . import village
@@ -35,6 +45,8 @@ class RaidState(Herding[NightRaidSettings]):
         rng, raiders = stream(game.seed, "places"), self.places("rustlers_at", settings.rustlers)
         chosen = village.far_from_huts(terrain, pen, self.trail_home, self.open_ground(), rng)
         self.home: Point = [*self.places("home_at", None), chosen][0]
+        if settings.home_at and pen.holds(as_points(self.home)).item():
+            raise InputError("that is inside the pen.", key="home_at")
         self.trail_away = live.Trail(terrain, self.home, pen.gate)
 
         gap = figures.parameters[figures.kind_code["sentry"]]["round_gap"]
