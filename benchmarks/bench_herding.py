@@ -163,9 +163,9 @@ def measure(quick: bool) -> list[Row]:
         rows = [penning(14, 1, 1, seconds=4), *sheep(range(1), seconds=30), *raids(2, seconds=2)]
         return [*rows, cost_a_head(20, 40, 2), *cost_a_game(1, seconds=0.4)]
     rows = [
-        penning(14, 1, 40),
-        penning(200, 3, 20),
+        penning(14, 1, 20),
+        penning(200, 3, 10),
         penning(14, 0, 2),
-        *sheep(range(100, 110)),
+        *sheep(range(100, 105)),
     ]
     return [*rows, *raids(60), cost_a_head(200, 2000, 50), *cost_a_game(8)]

@@ -15,7 +15,7 @@ class Herdsman(Drover):
     last other sound that he heard."""
 
     sleep_depth = parameter(0.5, "The share of his hearing that he loses asleep.", ge=0, le=1)
-    waking = parameter(20.0, "The mean seconds from being called to being up.", ge=0, le=1e4)
+    waking = parameter(28.0, "The mean seconds from being called to being up.", ge=0, le=1e4)
     voice = parameter(70.0, "How far his cry carries, in metres.", ge=0, le=1000)
     call_every = parameter(5.0, "Seconds between his cries.", ge=0, le=1000)
     reach = parameter(0.5, "The gap across which he can seize someone, in metres.", ge=0, le=3)

@@ -38,9 +38,11 @@ def play(game, seconds):
 
 
 @pytest.mark.one_python
-def test_one_herdsman_pens_fourteen_cows_and_none_does_not():
+def test_one_herdsman_pens_fourteen_cows_and_left_alone_they_stay():
     assert bench_herding.penning(14, 1, 3).met
-    assert bench_herding.penning(14, 0, 1, seconds=200).met
+    alone = hc.Game(hc.load("drive", {"cows": 14, "herdsmen": 0}))
+    start = alone.figures.xy.mean(axis=0)
+    assert np.hypot(*(play(alone, 150).figures.xy.mean(axis=0) - start)) < 10
 
 
 @pytest.mark.one_python
