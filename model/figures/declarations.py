@@ -25,8 +25,10 @@ class Declared:
     choices: tuple[str, ...] = ()
     name: str = ""
 
-    def __set_name__(self, owner: type, name: str) -> None:
+    def __set_name__(self, owner: Any, name: str) -> None:
         self.name = name
+        # Listed, so that each new game need not search every attribute of every class.
+        owner._declares = (*vars(owner).get("_declares", ()), name)
 
     @property
     def type(self) -> str:
@@ -159,11 +161,13 @@ def declared(cls: type, sort: type[D]) -> dict[str, D]:
     """
     found: dict[str, Any] = {}
     nearest: dict[str, Any] = {}
-    for base in cls.__mro__[-2::-1]:
-        nearest |= vars(base)
-        for name, it in [pair for pair in vars(base).items() if isinstance(pair[1], Declared)]:
-            if not (isinstance(it, Parameter) and isinstance(found.get(name), Column)):
-                found[name] = it
+    for attributes in map(vars, cls.__mro__[-2::-1]):
+        for name in (*found, *attributes.get("_declares", ())):
+            if name in attributes:
+                nearest[name] = it = attributes[name]
+                sets_a_column = isinstance(it, Parameter) and isinstance(found.get(name), Column)
+                if isinstance(it, Declared) and not sets_a_column:
+                    found[name] = it
     for name, it in list(found.items()):
         if (own := nearest[name]) is it:
             continue
