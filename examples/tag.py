@@ -1,5 +1,7 @@
 """A whole rulebook, registered from outside: a game of tag round a wall.
 
+Tag is for two: a child who is spawned later is never moved.
+
 Run it with `python examples/tag.py`.
 """
 
