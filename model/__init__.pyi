@@ -88,7 +88,7 @@ from .motion.wayfinding.ways import Ways as Ways
 from .recording import Recorder as Recorder, Recording as Recording, legend_of as legend_of
 from .recording.codec import squeeze as squeeze, unsqueeze as unsqueeze
 from .recording.reader import Answered as Answered, TurnEnd as TurnEnd
-from .space.bases import spine_gap as spine_gap
+from .space.bases import has_room as has_room, spine_gap as spine_gap
 from .space.grid import spaced as spaced
 from .space.ground import Ground as Ground
 from .space.landscape import Landscape as Landscape

@@ -24,6 +24,7 @@ from hueandcry.model import (
 
 from .crowd import NO_MOVES
 from .facts import Table
+from .spreading import spread_out
 from .state import CAR, HIDER, Hunt
 
 
@@ -57,6 +58,14 @@ def _check_moves(hunt: Hunt, decision: Decision, answer: Answer) -> None:
             raise IllegalAnswer("MR-6", f"at least {least} figures must be sent somewhere")
 
 
+def _check_place(hunt: Hunt, decision: Decision, answer: Answer) -> None:
+    """Spots of the Pursuer's own must be evenly spread."""
+    if answer.action == "spread":
+        spread_out(hunt, answer.moves or NO_MOVES)
+    else:
+        _check_moves(hunt, decision, answer)
+
+
 def _check_scan(hunt: Hunt, decision: Decision, answer: Answer) -> None:
     """The middle of the circle must be in sight."""
     if answer.action == "pass":
@@ -85,7 +94,8 @@ _CHECKS = {
     "deploy": _check_deploy,
     "scan": _check_scan,
     "advance": _check_advance,
-    **dict.fromkeys(("place", "crowd", "panic", "move"), _check_moves),
+    "place": _check_place,
+    **dict.fromkeys(("crowd", "panic", "move"), _check_moves),
 }
 
 
@@ -123,7 +133,7 @@ def _site_name(table: Table, site: object) -> str:
 def _crowd(table: Table, decision: Decision) -> list[Option]:
     return [
         Option(Answer("errands"), "Let everyone go about their errands"),
-        Option(Answer("move"), "Keep everyone still"),
+        Option(Answer("move"), "Move nobody"),
     ]
 
 
@@ -150,7 +160,9 @@ def _hider_moves(table: Table, decision: Decision) -> list[Option]:
         ):
             if len(rows):
                 goals = np.tile(site.at, (len(rows), 1)) + 1e-3
-                found.append(padded(rows, goals, f"Send the {who} to {_site_name(table, site)}"))
+                found.append(
+                    padded(rows, goals, f"Send the {who} towards {_site_name(table, site)}")
+                )
     for row in own[:5].tolist():
         for name, goal in compass(table.at(row), batch.reach + 1e-3):
             found.append(padded(as_rows(row), goal, f"{table.name(row)} {name}"))
@@ -187,9 +199,11 @@ def _advance(table: Table, decision: Decision) -> list[Option]:
             verb = action.capitalize()
             for name, at in compass((x, y), reach):
                 found.append(Option(Answer(action, point=at), f"{verb} {name}", reach=reach))
-            found += [Option(Answer(action, point=at), f"{verb} to {name}") for at, name in places]
             found += [
-                Option(Answer(action, target=other), f"{verb} up to {table.name(other)}")
+                Option(Answer(action, point=at), f"{verb} towards {name}") for at, name in places
+            ]
+            found += [
+                Option(Answer(action, target=other), f"{verb} towards {table.name(other)}")
                 for other in others
             ]
     return found

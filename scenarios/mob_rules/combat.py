@@ -53,15 +53,22 @@ def _grabs(hunt: Hunt, row: int) -> list[Option]:
             for it in close.tolist()
             if it in enemies or (seizes and figures.kind[it] == CIVILIAN)
         ]
-    verb, melee = "Grab" if hunt.side_of(row) == PURSUER else "Strike", hunt.profile(row).melee
-    odds = {it: die_beats(melee - hunt.profile(it).melee) for it in near}
+    verb = "Grab" if hunt.side_of(row) == PURSUER else "Strike"
+    odds = {it: die_beats(_melee(hunt, row, it) - hunt.profile(it).melee) for it in near}
     return [Option(Answer("grab", target=it), f"{verb} {hunt.called(it)}", odds[it]) for it in near]
+
+
+def _melee(hunt: Hunt, attacker: int, defender: int) -> int:
+    """MR-B6: an attacker's Melee, with help from each friend who has hold of the defender."""
+    helpers = sum(held == defender and it != attacker for it, held in hunt.scuffles.items())
+    return hunt.profile(attacker).melee + hunt.settings.melee_help * helpers
 
 
 def _grab(hunt: Hunt, attacker: int, defender: int) -> Play[None]:
     game, by_pursuer = hunt.game, hunt.side_of(attacker) == PURSUER
     dice = game.dice.roll(2)
-    attack, defence = dice[0] + hunt.profile(attacker).melee, dice[1] + hunt.profile(defender).melee
+    attack = dice[0] + _melee(hunt, attacker, defender)
+    defence = dice[1] + hunt.profile(defender).melee
     verb = "grabs" if by_pursuer else "strikes"
     text = f"{hunt.called(attacker)} {verb} at {hunt.called(defender)}: {attack} against {defence}"
     marks = [Mark("clash", attacker, defender, tone="danger")]
@@ -100,22 +107,27 @@ def _arrest(hunt: Hunt, pursuer: int, held: int) -> None:
     hunt.tally["false arrests"] += 1
     hunt.part(held)
     hunt.restate(held)
-    text = f"{hunt.called(held)} is a bystander, and is let go."
+    if kept := hunt.settings.bystanders == "held":
+        hunt.remove(held, "held")
+    text = f"{hunt.called(held)} is a bystander, and is {'taken away' if kept else 'let go'}."
     hunt.game.log("MR-12", text, pursuer, held, moment="False arrest")
 
 
 def _line_of_fire(hunt: Hunt, shooter: int, enemy: int) -> tuple[int, int] | None:
-    """What range takes from a shot and the cover against it, or None if there is no line."""
+    """What range and haste take from a shot, and the cover against it; None with no line."""
     end = hunt.place_of(enemy)
     if (between := civilians_between(hunt.game.figures[shooter], end)) < 0:
         return None
     far, cover = hunt.settings.shot_modifiers(dist(hunt.at(shooter), end) / hunt.inch, between)
+    far += hunt.settings.moving_fire * (shooter in hunt.advanced)
     return far, cover + hunt.settings.car_cover * (enemy in hunt.aboard)
 
 
 def _shots(hunt: Hunt, row: int) -> list[Option]:
     offers = []
     for enemy in _enemies(hunt, row):
+        if hunt.pinned(enemy) and not hunt.settings.fire_into_scuffles:
+            continue
         if line := _line_of_fire(hunt, row, enemy):
             edge = hunt.profile(row).shooting - hunt.profile(enemy).defence - sum(line)
             label = f"Shoot at {hunt.called(enemy)}"
@@ -150,7 +162,8 @@ def _hit(hunt: Hunt, attacker: int, victim: int) -> None:
     hunt.wounds[victim] += 1
     if die >= hunt.settings.kill_on or hunt.wounds[victim] >= hunt.settings.wounds:
         moment = "Hider down" if hunt.side_of(victim) == HIDER else "Casualty"
-        hunt.game.log("MR-B5", f"{name} goes down.", attacker, victim, [die], at=at, moment=moment)
+        text = f"{name} goes down" + " with one wound too many" * (die < hunt.settings.kill_on)
+        hunt.game.log("MR-B5", f"{text}.", attacker, victim, [die], at=at, moment=moment)
         hunt.remove(victim, "down")
         hunt.game.figures.xy[victim] = at
         return

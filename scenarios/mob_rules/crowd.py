@@ -1,30 +1,28 @@
 """The two sides move the crowd (MR-5 to MR-8), in a panic too (MR-14, MR-15, MR-C3)."""
 
-from math import dist, pi, sqrt
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from hueandcry.agents import by_road, by_sidewalk, drive_in
+from hueandcry.agents import by_road, by_sidewalk
 from hueandcry.model import (
     Batch,
     Bools,
     Decision,
     Floats,
-    InputError,
     Ints,
-    Mark,
+    Json,
     Moves,
     Orders,
     Play,
-    Point,
     Routes,
     as_points,
     as_rows,
     each,
-    kernel,
 )
 
+from .gunfire import heeding_gunfire, in_earshot, note_tells
 from .state import CAR, CIVILIAN, HIDER, PURSUER, STATE, Hunt
 
 NO_MOVES = Moves(as_rows([]), as_points([]))
@@ -34,32 +32,54 @@ _IN_THE_CROWD = np.array(
 _LOOK_AHEAD = 20  # inches of road that a driver sees beyond his move
 
 
+class _Went(NamedTuple):
+    """Those who moved, or under flowing motion are about to."""
+
+    rows: Ints
+    starts: Floats
+    ends: Floats
+
+
 def pursuer_moves(hunt: Hunt) -> Play[None]:
     """MR-5: any number of civilians and cars. With "errands", those not listed run theirs."""
-    settings, movable = hunt.settings, _movable(hunt)
-    batch = Batch("errands", movable, len(movable), _reach(hunt, movable, settings.crowd_move))
+    settings, movable, game = hunt.settings, _movable(hunt), hunt.game
+    most = len(movable) if settings.most_steered is None else settings.most_steered
+    batch = Batch("errands", movable, most, _reach(hunt, movable, settings.crowd_move))
     answer = yield Decision(PURSUER, "crowd", "MR-5", "Move the crowd.", batch=batch)
     moves, orders = answer.moves or NO_MOVES, _frightened(hunt, movable)
     if answer.action == "errands":
-        spoken_for = np.zeros(len(hunt.game.figures), np.bool_)
+        spoken_for = np.zeros(len(game.figures), np.bool_)
         for rows in (moves.rows, *(running.rows for running in orders)):
             spoken_for[rows] = True
         orders += _errands(hunt, movable[~spoken_for[movable]])
-    _give(hunt, orders + _along_the_streets(hunt, moves))
-    if len(moves.rows):
-        hunt.game.log("MR-5", f"The Pursuer steers {len(moves.rows)} of the crowd himself.")
+    went = _give(hunt, orders + _along_the_streets(hunt, moves))
+    is_steered = np.isin(went.rows, moves.rows)
+    steered, others = went.rows[is_steered], went.rows[~is_steered]
+    if len(steered):
+        text = f"The Pursuer steers {len(steered)} of the crowd himself."
+        game.log("MR-5", text, rows=tuple(steered.tolist()), **hunt.sure_of(steered))
+    if hunt.gunfire and len(others):
+        fled = others[in_earshot(hunt, others) & (game.figures.kind[others] == CIVILIAN)]
+        if len(fled):
+            text = f"The gunfire scatters {len(fled)} of the crowd."
+            game.log("MR-15", text, **hunt.sure_of(fled))
+        others = np.setdiff1d(others, fled)
+    if len(others):
+        game.log("MR-5", f"Errands take {len(others)} of the crowd on.", **hunt.sure_of(others))
+    elif not len(went.rows):
+        game.log("MR-5", "The Pursuer's move leaves the crowd where it is.")
 
 
 def hider_moves(hunt: Hunt) -> Play[Ints]:
-    """MR-6, with MR-14's runners after a panic. Returns the figures that he moved."""
+    """MR-6, with MR-14's runners after a panic. Returns the figures that he gave a move."""
     settings, figures, movable = hunt.settings, hunt.game.figures, _movable(hunt)
     allowance = max(settings.least_moves, settings.moves_per_hider * hunt.in_play)
-    runs, orders = NO_MOVES, []
+    runs, orders, cause = NO_MOVES, [], "MR-15" if hunt.gunfire else "MR-14"
     if hunt.panic and settings.panic_figures:
         people = movable[figures.kind[movable] == CIVILIAN]
         reach = _reach(hunt, people, settings.panic_move)
         batch = Batch("run", people, settings.panic_figures, reach)
-        answer = yield Decision(HIDER, "panic", "MR-14", "Panic! Who runs where?", batch=batch)
+        answer = yield Decision(HIDER, "panic", cause, "Panic! Who runs where?", batch=batch)
         runs = answer.moves or NO_MOVES
         movable = np.setdiff1d(movable, runs.rows, assume_unique=True)
         if not settings.panic_moves_extra:
@@ -73,15 +93,21 @@ def hider_moves(hunt: Hunt) -> Play[Ints]:
         routes = hunt.ground.routes(figures.xy[runs.rows], runs.goals)
         orders.append(_running(hunt, runs.rows, routes))
         _note_leavers(hunt, runs.rows, routes, _off_the_table(hunt, runs.goals))
-        hunt.game.log("MR-14", f"In the panic {len(runs.rows)} civilians break and run.")
     orders += _along_the_streets(hunt, answer.moves or NO_MOVES)
-    rows = np.concatenate([NO_MOVES.rows, *(given.rows for given in orders)])
-    starts = figures.xy[rows].tolist()
-    ends = _give(hunt, orders, daring=hunt.secrets.disguised).tolist()
-    hunt.hider_moved = [((a, b), (c, d)) for (a, b), (c, d) in zip(starts, ends, strict=True)]
-    text = f"The Hider moves {len(rows) or 'none'} of the crowd."
-    hunt.game.log("MR-6", text, rows=tuple(rows.tolist()), moves=tuple(hunt.hider_moved))
-    return rows
+    went = _give(hunt, orders, daring=hunt.secrets.disguised)
+    paths = zip(went.starts.tolist(), went.ends.tolist(), strict=True)
+    hunt.hider_moved = [((a, b), (c, d)) for (a, b), (c, d) in paths]
+    ran = went.rows[np.isin(went.rows, runs.rows)]
+    if len(ran):
+        fear = "the gunfire" if hunt.gunfire else "the struggle"
+        hunt.game.log(cause, f"Panic at {fear} sets {len(ran)} running.", **hunt.sure_of(ran))
+    walked = len(went.rows) - len(ran)
+    count = f"{walked or 'no'} more" if len(ran) else walked or "none"
+    seen: Json = {"rows": tuple(went.rows.tolist()), "moves": tuple(hunt.hider_moved)}
+    hunt.game.log(
+        "MR-6", f"The Hider moves {count} of the crowd.", **seen, **hunt.sure_of(went.rows)
+    )
+    return np.concatenate([NO_MOVES.rows, *(given.rows for given in orders)])
 
 
 def _movable(hunt: Hunt) -> Ints:
@@ -99,6 +125,13 @@ def _errands(hunt: Hunt, rows: Ints) -> list[Orders]:
         orders.append(_strolling(hunt, *drives, settings.car_move))
     for given in orders:
         _note_leavers(hunt, *given[:2], errands.leaving(given.rows), by_street=True)
+    if hunt.gunfire:  # nobody lingers: a route that goes nowhere is turned away from the shots
+        idle = np.setdiff1d(rows[~is_car], walks[0]) if walks else rows[~is_car]
+        if len(idle := idle[in_earshot(hunt, idle)]):
+            spots = hunt.game.figures.xy[idle]
+            orders.append(
+                _strolling(hunt, idle, hunt.ground.straight(spots, spots), settings.crowd_move)
+            )
     return orders
 
 
@@ -167,65 +200,31 @@ def _frightened(hunt: Hunt, movable: Ints) -> list[Orders]:
     return [_running(hunt, rows, fright.routes(rows, _reach(hunt, rows, settings.panic_move)))]
 
 
-def _give(hunt: Hunt, batches: list[Orders], daring: tuple[int, ...] = ()) -> Floats:
-    """Give the orders as one, heeding gunfire (MR-15). Returns where the figures are bound."""
+def _give(hunt: Hunt, batches: list[Orders], daring: tuple[int, ...] = ()) -> _Went:
+    """Give the orders as one, heeding gunfire (MR-15)."""
     if not batches:
-        return NO_MOVES.goals
+        return _Went(NO_MOVES.rows, NO_MOVES.goals, NO_MOVES.goals)
     figures, orders = hunt.game.figures, batches[0]
     for more in batches[1:]:
         rows, allowance, speed = (np.concatenate([orders[k], more[k]]) for k in (0, 2, 3))
         orders = Orders(rows, orders.routes.then(more.routes), allowance, speed)
     if hunt.gunfire:
-        earshot = hunt.settings.earshot * hunt.inch
-        limit = _until_nearer(orders.routes, as_points(hunt.gunfire), earshot)
-        bold = np.isin(orders.rows, daring)
-        defiant = orders.rows[bold & (limit < orders.allowance)].tolist()
-        hunt.daring = {row: hunt.at(row) for row in defiant}
-        limit[bold | (figures.kind[orders.rows] == CAR)] = np.inf
-        np.minimum(orders.allowance, limit, out=orders.allowance)
+        orders = heeding_gunfire(hunt, orders, daring)
+    starts = figures.xy[orders.rows]
     hunt.game.motion.order(orders)
-    if hunt.settings.motion == "flowing":
-        return orders.routes.after(orders.allowance)
-    return figures.xy[orders.rows]
-
-
-@kernel
-def _until_nearer(routes: Routes, shooters: Floats, earshot: float) -> Floats:
-    """How far each route goes before it is nearer to a shooter than it began."""
-    limit, p = np.full(len(routes.first) - 1, np.inf), routes.points
-    for i in range(len(limit)):
-        start = routes.first[i]
-        for s in range(len(shooters)):
-            began = (p[start, 0] - shooters[s, 0]) ** 2 + (p[start, 1] - shooters[s, 1]) ** 2
-            gone = 0.0
-            for k in range(start + 1, routes.first[i + 1] if began <= earshot**2 else start):
-                x, y = p[k - 1, 0] - shooters[s, 0], p[k - 1, 1] - shooters[s, 1]
-                dx, dy = p[k, 0] - p[k - 1, 0], p[k, 1] - p[k - 1, 1]
-                length = sqrt(dx * dx + dy * dy) + 1e-12
-                closest = -(x * dx + y * dy) / length
-                depth = closest * closest - (x * x + y * y - began)
-                if closest > 0.0 and depth > 0.0 and closest - sqrt(depth) < length:
-                    limit[i] = min(limit[i], gone + max(closest - sqrt(depth), 0.0))
-                gone += length
-    return limit
+    flowing = hunt.settings.motion == "flowing"
+    ends = orders.routes.after(orders.allowance) if flowing else figures.xy[orders.rows]
+    moved = np.abs(ends - starts).sum(axis=1) > 1e-6
+    return _Went(orders.rows[moved], starts[moved], ends[moved])
 
 
 def after_moving(hunt: Hunt) -> None:
     """What follows from where the figures have got to: tells (MR-15) and departures (MR-8)."""
-    game, figures = hunt.game, hunt.game.figures
-    jostle = hunt.inch / 2 if hunt.settings.motion == "flowing" else 1e-6
-    earshot = hunt.settings.earshot * hunt.inch
-    for row, start in list(hunt.daring.items()):
-        heard = [shot for shot in hunt.gunfire if dist(start, shot) <= earshot]
-        nearer = any(dist(hunt.at(row), shot) < dist(start, shot) - jostle for shot in heard)
-        if nearer and row in hunt.secrets.disguised:
-            del hunt.daring[row]
-            hunt.tally["tells"] += 1
-            text = f"{hunt.called(row)} heads towards the gunfire, as no civilian would."
-            marks = [Mark("badge", row, tone="warning", text="!")]
-            game.log("MR-15", text, row, moment="A tell", marks=marks, tell=True)
+    figures = hunt.game.figures
+    near = hunt.inch if hunt.settings.motion == "flowing" else hunt.inch / 2
+    note_tells(hunt)
     for rows, ends in hunt.leaving:
-        there = np.abs(figures.xy[rows] - ends).sum(axis=1) <= max(2 * jostle, hunt.inch / 2)
+        there = np.abs(figures.xy[rows] - ends).sum(axis=1) <= near
         there &= figures.speed[rows] > 0
         figures.state[rows[there & _IN_THE_CROWD.take(figures.state[rows])]] = STATE["away"]
 
@@ -258,48 +257,3 @@ def _note_leavers(
         rows, last = rows[way_off], last[way_off]
     if len(rows):
         hunt.leaving.append((rows, routes.points[last]))
-
-
-def come_back(hunt: Hunt) -> None:
-    """Runners calm down, and (MR-8) whatever left returns there, heading the other way."""
-    game, figures = hunt.game, hunt.game.figures
-    calming = np.flatnonzero(figures.state == STATE["panicking"])
-    figures.state[calming] = STATE["walking"]
-    for row in hunt.cleared.intersection(calming.tolist()):
-        hunt.restate(row)
-    back = []
-    for row in np.flatnonzero(figures.state == STATE["away"]).tolist():
-        if figures.kind[row] == CAR:
-            if not drive_in(game, row, hunt.layout.entries):
-                continue
-        elif put_down(hunt, row, hunt.at(row), on_foot_ground=True):
-            figures.heading[row] = figures.heading[row] % (2 * pi) - pi
-            hunt.restate(row)
-        else:
-            continue
-        hunt.errands.forget(row)
-        back.append(row)
-    if 0 < len(back) <= 4:  # in a town they are too many to be news
-        names = ", ".join(map(hunt.called, back))
-        game.log("MR-8", f"Back on the table, heading the other way: {names}.", rows=tuple(back))
-
-
-def put_down(
-    hunt: Hunt, row: int, point: Point, on_foot_ground: bool, insist: bool = False
-) -> bool:
-    """Put a person at `point`, or on the nearest spot with room. Says whether there was one."""
-    game, figures = hunt.game, hunt.game.figures
-    assert game.terrain.streets
-    walks = game.terrain.streets.on_foot
-    spots = hunt.ground.snap(point)
-    if (insist and on_foot_ground) or not figures.has_room(row, spots).item():
-        gaps = np.hypot(*(walks.xy - point).T)
-        near = np.flatnonzero(gaps <= (np.inf if insist else 3 * hunt.inch))
-        spots = walks.xy.take(near[gaps[near].argsort()[:2000]], 0)
-        room = figures.has_room(row, spots[:20])  # usually enough, and far quicker
-        spots = spots[np.flatnonzero(room if room.any() else figures.has_room(row, spots))[:1]]
-    if len(spots):
-        game.motion.place(row, spots)
-    elif insist:
-        raise InputError(f"there is no room left for {hunt.called(row)}.", key="pursuers")
-    return bool(len(spots))

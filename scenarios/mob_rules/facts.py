@@ -1,12 +1,13 @@
 """What each side knows, and how to read the table from its view."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from math import dist
 from typing import NamedTuple
 
 import numpy as np
 
-from hueandcry.model import Floats, Ints, Point, Streets, View, as_points
+from hueandcry.model import Event, Floats, Ground, Ints, Point, Streets, View, as_points
 
 from .settings import MobSettings
 from .state import CIVILIAN, HIDER, Hunt, Layout, Secrets, Site, name_of
@@ -61,6 +62,33 @@ class Table:
         self.layout: Layout = self.facts.layout
         self.inch: float = self.layout.inch
         self._target: Site | None = None
+
+    @property
+    def secrets(self) -> Secrets:
+        """The Hider's, in his own view."""
+        assert self.facts.secrets
+        return self.facts.secrets
+
+    @property
+    def ground(self) -> Ground:
+        """Where a person may stand."""
+        return self.view.terrain.ground(self.layout.base)
+
+    def pinned(self, row: int) -> bool:
+        """Whether a figure is in a scuffle."""
+        return row in self.facts.scuffles or row in self.facts.scuffles.values()
+
+    def moved(self) -> set[int | None]:
+        """The pursuers and unmasked hiders who have moved in this turn."""
+        return {event.actor for event in self._this_turn() if event.rule == "MR-B3"}
+
+    def steered(self) -> set[int]:
+        """Those of the crowd whom the Pursuer has moved himself in this turn."""
+        moves = (event for event in self._this_turn() if event.rule == "MR-5")
+        return {row for event in moves for row in event.data.get("rows", ())}
+
+    def _this_turn(self) -> Iterator[Event]:
+        return takewhile(lambda event: event.turn == self.view.turn, reversed(self.view.events))
 
     def at(self, row: int) -> Point:
         """Where a figure is; a passenger is where his car is."""

@@ -48,7 +48,7 @@ def _possible(hunt: Hunt, row: int) -> list[Option]:
 
 
 def _escape(hunt: Hunt, row: int) -> None:
-    """MR-8: a declared escape, alone or with a car's passengers."""
+    """MR-17: a declared escape, alone or with a car's passengers."""
     passengers = [hider for hider, car in hunt.aboard.items() if car == row]
     if row in hunt.secrets.disguised:
         hunt.unmask(row)
@@ -56,7 +56,7 @@ def _escape(hunt: Hunt, row: int) -> None:
     for hider in passengers or [row]:
         way = f"is driven off in {hunt.called(row)}" if passengers else "slips out through the exit"
         text = f"{hunt.called(hider)} {way}."
-        hunt.game.log("MR-8", text, hider, at=hunt.at(row), moment="Escape", marks=marks)
+        hunt.game.log("MR-17", text, hider, at=hunt.at(row), moment="Escape", marks=marks)
         hunt.remove(hider, "escaped")
     hunt.game.motion.beat()
     hunt.game.figures.state[row] = STATE["escaped"]

@@ -45,7 +45,8 @@ RULES = (
         "MR-4",
         "text",
         "The Pursuer spreads the crowd evenly: people where people walk, cars where cars go.",
-        "He does so blind. The spots are dealt evenly, and he may choose who stands on which.",
+        "He does so blind. The spots are dealt evenly; he may swap figures round, or choose other "
+        "spots that are about as even.",
     ),
     Rule(
         "MR-5",
@@ -73,8 +74,8 @@ RULES = (
         "MR-8",
         "text",
         "A figure that goes off the table is back at the same place next turn, facing about.",
-        "A car comes back by the nearest lane that leads in. Getting away for good takes a mission "
-        "exit, a move of the Hider's own and his say-so.",
+        "A car comes back by the same street, at its far end if it is one-way. Getting away for "
+        "good takes a mission exit, a move of the Hider's own and his say-so.",
     ),
     Rule(
         "MR-9",
@@ -122,8 +123,9 @@ RULES = (
         "MR-15",
         "text",
         "Shots start a panic as well. A true civilian will not run towards them, but a hider can.",
-        "In the turn after, a civilian's move stops where it would bring him nearer a shooter. A "
-        "hider who carries on is noticed, though not unmasked.",
+        "In the turn after, a civilian whose move or errand does not lead away from the nearest "
+        "shot turns aside, by the sidewalk that does. A hider who carries on is noticed, though "
+        "not unmasked.",
     ),
     Rule(
         "MR-16",
@@ -160,15 +162,17 @@ RULES = (
     Rule(
         "MR-B5",
         "stand-in",
-        "A shot hits if D6 + Shooting, less 1 a full 8 inches, beats D6 + Defence + cover. A 5 or "
+        "A shot hits if D6 + Shooting, less 1 a full 8 inches and 5 after a move, "
+        "beats D6 + Defence + cover. A 5 or "
         "6 then kills; anything else wounds, and two wounds put a figure out. Nobody fires on a "
-        "civilian.",
+        "civilian, or into a scuffle.",
     ),
     Rule(
         "MR-B6",
         "stand-in",
-        "In close combat the attacker must beat the defender on D6 + Melee. A pursuer who does has "
-        "his prisoner; a hider who does has scored a hit.",
+        "In close combat the attacker must beat the defender on D6 + Melee, adding 1 for each "
+        "friend who has hold of him already. A pursuer who does has his prisoner; "
+        "a hider who does has scored a hit.",
     ),
     Rule(
         "MR-B7",
@@ -179,7 +183,7 @@ RULES = (
     Rule(
         "MR-B8",
         "stand-in",
-        "Both sides know the drop sites and the exits, which open in turn 4. An escape needs more "
+        "Both sides know the drop sites and the exits, which open in turn 5. An escape needs more "
         "than half of the hiders out. A dead drop lies at one site, known to the Hider alone, and "
         "must be carried out through an exit. An ambush must put the target out, who walks as a "
         "civilian does.",
@@ -211,6 +215,11 @@ class MobRules(Hunt):
     name, title = "mob-rules", "Mob Rules"
     sides = (HIDER, PURSUER)
     rules, kinds, states, settings_type = RULES, KINDS, STATES, MobSettings
+    corrections = (
+        "MR-15: gunfire scatters the crowd",
+        "MR-8: a figure comes back by the street that it left by, heading inwards",
+        "MR-B5, MR-B6: a move spoils a shot, nobody fires into a scuffle, and friends help in one",
+    )
     policies: ClassVar = {
         HIDER: {"crafty": Crafty},
         PURSUER: {"watchful": Watchful, "hostile": Hostile},

@@ -64,7 +64,8 @@ def scan(hunt: Hunt, pursuer: int) -> Play[None]:
     told: Json = {"inside": tuple(inside), "needs": needs, "found": tuple(found)}
     game.log("MR-11", text, pursuer, dice=[die] if found else [], at=centre, marks=marks, **told)
     if not found and any(row in inside for row in hunt.secrets.disguised):
-        text = f"A close call: the hidden die was {die}, with a hider in the circle."
+        opening = "A close call: the" if die == needs + 1 and needs > 0 else "The"
+        text = f"{opening} hidden die was {die}, with a hider in the circle."
         game.log("MR-B4", text, pursuer, dice=[die], at=centre, seen_by=(HIDER,))
     for row in found:
         hunt.tally["revealed by scan"] += 1

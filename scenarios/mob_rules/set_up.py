@@ -15,6 +15,7 @@ from hueandcry.model import (
     Game,
     InputError,
     Ints,
+    Moves,
     Network,
     Option,
     Play,
@@ -24,8 +25,10 @@ from hueandcry.model import (
     on_table,
 )
 
-from .crowd import put_down, restate_cars
+from .crowd import NO_MOVES, restate_cars
+from .returning import put_down
 from .settings import MobSettings
+from .spreading import spread_out
 from .state import CAR, HIDER, PURSUER, STATE, Hunt, Layout, Site
 
 _FEWEST_CIVILIANS = 30
@@ -202,7 +205,8 @@ def _hide_the_drop(hunt: Hunt) -> Play[None]:
 
 
 def _place_the_crowd(hunt: Hunt) -> Play[None]:
-    """MR-4. A figure that is sent somewhere trades spots with the one nearest to there."""
+    """MR-4. With "spread" people go to the spots given. Otherwise, and always if it is a car, a
+    figure that is sent somewhere trades spots with the one nearest to there."""
     game, figures, settings = hunt.game, hunt.game.figures, hunt.settings
     cars = np.flatnonzero(figures.kind == CAR)
     figures.state[: settings.civilians] = STATE["walking"]
@@ -215,7 +219,12 @@ def _place_the_crowd(hunt: Hunt) -> Play[None]:
     batch = Batch("place", np.concatenate([people, cars]), len(people) + len(cars), np.inf)
     prompt = "The crowd is dealt to even spots. Swap anyone round?"
     answer = yield Decision(PURSUER, "place", "MR-4", prompt, batch=batch)
-    for row, goal in zip(*answer.moves or ((), ()), strict=True):
+    moves = answer.moves or NO_MOVES
+    if answer.action == "spread":
+        game.motion.place(people, spread_out(hunt, moves))
+        are_cars = moves.rows >= len(people)
+        moves = Moves(moves.rows[are_cars], moves.goals[are_cars])
+    for row, goal in zip(*moves, strict=True):
         peers = people if row < len(people) else cars
         pair = [row, peers[np.hypot(*(figures.xy[peers] - goal).T).argmin()]]
         game.motion.place(pair, figures.xy[pair[::-1]])

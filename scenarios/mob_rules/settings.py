@@ -53,6 +53,13 @@ class MobSettings(Settings):
     car_cover: int = setting(2, "Cover inside a flight car.", "MR-3", ge=0, le=12)
     crowd_move: float = setting(4, "How far a civilian is moved.", "MR-5", ge=0, le=48)
     car_move: float = setting(4, "How far a car is moved.", "MR-5", ge=0, le=100)
+    most_steered: int | None = setting(
+        None,
+        "A house rule: the most figures that the Pursuer may steer.",
+        "MR-5",
+        ge=0,
+        le=MOST_FIGURES,
+    )
     linger: int = setting(
         2, "The most turns that an errand takes on arrival.", "MR-5", ge=0, le=1000, set_up=True
     )
@@ -61,9 +68,15 @@ class MobSettings(Settings):
     least_moves_compulsory: bool = setting(
         False, "He must use that smallest allowance.", "MR-6", reading=True
     )
+    one_way_return: Literal["far-end", "spot"] = setting(
+        "far-end", "Where a car that left by a one-way street comes back.", "MR-8", reading=True
+    )
     scan_penalty: int = setting(1, "Command lost to a civilian in the way.", "MR-11", ge=0, le=6)
     scan_penalty_applies: Literal["each", "once"] = setting(
         "each", "For each civilian, or once for any number.", "MR-11", reading=True
+    )
+    bystanders: Literal["released", "held"] = setting(
+        "released", "What becomes of a bystander who is seized.", "MR-12", reading=True
     )
     panic_figures: int = setting(15, "Civilians who may run in a panic.", "MR-14", ge=0, le=1000)
     panic_move: float = setting(6, "How far they run.", "MR-14", ge=0, le=48)
@@ -74,7 +87,7 @@ class MobSettings(Settings):
     notice_range: float = setting(6, "How near a pursuer notices a deed.", "MR-16", ge=0, le=100)
 
     exits: int = setting(2, "Mission exits.", "MR-B8", ge=1, le=8, set_up=True)
-    exits_open: int = setting(4, "The first turn for an escape.", "MR-B8", ge=1, le=MOST_TURNS)
+    exits_open: int = setting(5, "The first turn for an escape.", "MR-B8", ge=1, le=MOST_TURNS)
     drop_sites: int = setting(3, "Places where the drop may be.", "MR-B8", ge=1, le=8, set_up=True)
     site_radius: float = setting(2, "The radius of an exit or a site.", "MR-B8", ge=0.5, le=24)
     exits_at: tuple[Point, ...] = setting(
@@ -85,15 +98,22 @@ class MobSettings(Settings):
         (), "Where the first pursuers must start.", "MR-B8", set_up=True
     )
 
-    hider_grade: Grade = setting("elite", "The hiders' profile.", "MR-B2")
-    pursuer_grade: Grade = setting("trained", "The pursuers' profile.", "MR-B2")
+    hider_grade: Grade = setting("professional", "The hiders' profile.", "MR-B2")
+    pursuer_grade: Grade = setting("professional", "The pursuers' profile.", "MR-B2")
     target_grade: Grade = setting("civilian", "The profile of an ambush's target.", "MR-B2")
     profiles: Profiles = Profiles()
     move: float = setting(6, "A pursuer's or revealed hider's move.", "MR-B3", ge=0, le=48)
     scan_circle: float = setting(4, "The width of a scanned circle.", "MR-B4", ge=0.5, le=48)
     range_step: float = setting(8, "Each full step costs a shot 1.", "MR-B5", ge=1, le=100)
+    moving_fire: int = setting(
+        5, "What a shot loses if the shooter has moved.", "MR-B5", ge=0, le=12
+    )
     kill_on: int = setting(5, "A hit kills on this roll or more.", "MR-B5", ge=1, le=7)
     wounds: int = setting(2, "The wounds that remove a figure.", "MR-B5", ge=1, le=10)
+    fire_into_scuffles: bool = setting(False, "Someone in a scuffle may be shot at.", "MR-B5")
+    melee_help: int = setting(
+        1, "Melee from each friend who holds the defender.", "MR-B6", ge=0, le=6
+    )
     arms_reach: float = setting(0.1, "The gap that counts as contact.", "MR-B6", ge=0.01, le=6)
 
     place: Literal["table", "town"] = setting(

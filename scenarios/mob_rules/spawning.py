@@ -3,7 +3,7 @@
 from hueandcry.agents import put_on_road
 from hueandcry.model import Figure
 
-from .crowd import put_down
+from .returning import put_down
 from .state import Hunt
 
 

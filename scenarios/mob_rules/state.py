@@ -14,6 +14,7 @@ from hueandcry.model import (
     Game,
     Ground,
     Ints,
+    Json,
     Kind,
     Point,
     State,
@@ -45,6 +46,7 @@ STATES = (
     State("wounded", tone="danger"),
     State("scuffling", tone="danger"),
     *(State(name, present=False) for name in ("away", "aboard", "escaped", "captured", "down")),
+    State("held", present=False),
 )
 STATE = {state.name: code for code, state in enumerate(STATES)} | {"removed": len(STATES)}
 
@@ -120,6 +122,7 @@ class Hunt(Tabletop[MobSettings]):
         # For this turn only.
         self.initiative: str | None = None
         self.scanned: set[int] = set()
+        self.advanced: set[int] = set()
         self.sprinted: set[int] = set()
         self.holding = ""
         self.leaving: list[tuple[Ints, Floats]] = []
@@ -192,6 +195,10 @@ class Hunt(Tabletop[MobSettings]):
     def within(self, row: int, point: Point, inches: float) -> bool:
         """Whether the middle of a figure is within so many inches of a point."""
         return dist(self.at(row), point) <= inches * self.inch
+
+    def sure_of(self, rows: Ints) -> Json:
+        """The data of an event that says who moved. Under flowing motion they have yet to."""
+        return {} if self.settings.motion == "flowing" else {"moved": tuple(rows.tolist())}
 
     def restate(self, row: int) -> None:
         """Give a person on the table the state that the game's facts call for."""

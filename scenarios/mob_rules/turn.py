@@ -1,13 +1,15 @@
 """A turn of Mob Rules, in the order of the text."""
 
 from collections.abc import Callable
+from math import dist
 
 from hueandcry.agents import by_road, by_sidewalk
 from hueandcry.model import Decision, Figure, Play, as_points, as_rows, goal_of
 
 from .combat import fight
-from .crowd import after_moving, come_back, hider_moves, paced, pursuer_moves, restate_cars
+from .crowd import after_moving, hider_moves, paced, pursuer_moves, restate_cars
 from .mission import deeds
+from .returning import come_back
 from .scoring import judge
 from .searching import offer_reveal, scan
 from .state import HIDER, PURSUER, Hunt
@@ -29,7 +31,7 @@ def play_turn(hunt: Hunt) -> Play[None]:
 def _clear_the_turn(hunt: Hunt) -> None:
     hunt.panic, hunt.gunfire, hunt.scares, hunt.shots = hunt.scares, tuple(hunt.shots), [], []
     hunt.initiative, hunt.holding, hunt.scanned, hunt.sprinted = None, "", set(), set()
-    hunt.leaving, hunt.daring, hunt.hider_moved = [], {}, []
+    hunt.leaving, hunt.daring, hunt.hider_moved, hunt.advanced = [], {}, [], set()
 
 
 def _crowd(hunt: Hunt) -> Play[None]:
@@ -145,4 +147,15 @@ def move(hunt: Hunt, row: int) -> Play[None]:
         routes = by_sidewalk(game, rows, as_points(goal))[1]
     else:
         routes = hunt.ground.routes(figure.xy, goal)
-    game.motion.order(paced(hunt, rows, routes, inches * pace)._replace(chase=chase))
+    orders, start = paced(hunt, rows, routes, inches * pace), hunt.at(row)
+    game.motion.order(orders._replace(chase=chase))
+    hunt.advanced.add(row)
+    verb = "drives" if is_car else "sprints" if answer.action == "sprint" else "moves"
+    if settings.motion == "flowing":
+        text, moved = "sets off" + " at a sprint" * (verb == "sprints"), rows
+    elif (gone := dist(start, hunt.at(row)) / hunt.inch) >= 0.05:
+        text, moved = f"{verb} {gone:.1f} inches", rows
+    else:
+        text, moved = "gets no further", rows[:0]
+    towards = "" if chase is None else f" towards {hunt.called(chase.item()).replace('The', 'the')}"
+    game.log("MR-B3", f"{hunt.called(row)} {text}{towards}.", row, **hunt.sure_of(moved))

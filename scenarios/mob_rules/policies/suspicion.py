@@ -4,28 +4,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hueandcry.model import Event, Floats, Ints, at_most, kernel
+from hueandcry.model import COMPASS, Event, Floats, Ints, at_most, kernel
 
 from ..facts import Table
 from ..state import CIVILIAN
 
-_HIDER_DOES = np.array([0.14, 0.10, 0.76])
+_HIDER_DOES = np.array([0.45, 0.1, 0.45])
 """How often a hider is taken to be left alone, moved aimlessly, and moved towards an objective."""
 
-_TRUST = 0.7
+_TRUST = 0.5
 """Under 1 because a Hider who keeps the same decoys makes one turn's evidence repeat the last."""
 
 _LINGERING = 0.15
 """How much less likely a hider is to stand in an exit and not take it."""
 
+_ROUND = np.vstack([(0, 0), 0.85 * COMPASS[::2]])
+
 
 class Shortlist(NamedTuple):
-    """The likeliest suspects: where each stands, its walk in inches to the nearest objective, and
-    which of the others a scan of it would take in."""
+    """The likeliest suspects: where each stands and its walk in inches to the nearest objective.
+
+    `centres` are places round them to scan, and `covered` says which suspects each takes in.
+    """
 
     rows: Ints
     spots: Floats
     to_go: Floats
+    centres: Floats
     covered: Floats
 
 
@@ -65,9 +70,10 @@ class Suspicion:
             rows = np.argsort(-standing, kind="stable")[: 6 * table.settings.hiders]
             rows = rows[standing[rows] > 0]
             spots, radius = table.xy[rows], table.settings.scan_circle / 2 * table.inch
-            covered = (np.hypot(*(spots[:, None] - spots).T) <= radius).astype(float)
+            centres = (spots + _ROUND[:, None] * radius).reshape(-1, 2)
+            covered = (np.hypot(*(spots[:, None] - centres).T) <= radius).astype(float)
             to_go = table.walk_to(table.objectives(), spots).min(axis=0)
-            self._listed = when, Shortlist(rows, spots, to_go, covered)
+            self._listed = when, Shortlist(rows, spots, to_go, centres, covered)
         return self._listed[1]
 
     def _scale(self, table: Table) -> None:

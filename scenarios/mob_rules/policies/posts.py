@@ -1,0 +1,111 @@
+"""Where the Pursuer's own figures stand, and where he sends the crowd."""
+
+from heapq import heappop, heappush
+from math import cos, dist, hypot, pi, sin
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hueandcry.model import (
+    Floats,
+    Graph,
+    Ints,
+    Point,
+    Walls,
+    clear,
+    count_between,
+    kernel,
+    nearest_inside,
+)
+
+from ..facts import Table
+
+
+def vantage(table: Table, row: int, quarry: Point, reach: float) -> Point:
+    """A spot within a move with few civilians between it and the quarry, and not far from it."""
+    terrain, base = table.view.terrain, table.layout.base
+    walls = table.ground.walls, terrain.sight.walls
+    crowd = table.xy.take(table.civilians(), 0)
+    return _best_spot(*walls, crowd, base, table.at(row), quarry, reach, table.inch)
+
+
+@kernel
+def _best_spot(
+    ground: Walls,
+    opaque: Walls,
+    crowd: Floats,
+    base: float,
+    here: Point,
+    quarry: Point,
+    reach: float,
+    inch: float,
+) -> Point:
+    """The best of staying put, eight ways to go, and eight places round the quarry."""
+    best, least, (qx, qy) = here, np.inf, quarry
+    for k in range(17):
+        (x, y), away = (quarry, 2.5 * inch) if k > 8 else (here, 0.9 * reach * min(k, 1))
+        x, y = nearest_inside(ground, x + away * cos(k * pi / 4), y + away * sin(k * pi / 4))
+        cost = hypot(x - qx, y - qy) / inch / 6
+        cost += max(hypot(x - here[0], y - here[1]) - reach, 0.0) / inch
+        if cost < least:
+            in_sight = clear(opaque, x, y, qx, qy)
+            cost += count_between(x, y, qx, qy, crowd, base, 0.0) if in_sight else 4
+            if cost < least:
+                best, least = (x, y), cost
+    return best
+
+
+@kernel
+def safest(opaque: Walls, spots: Floats, threats: Floats, weight: Floats, inch: float) -> Point:
+    """The spot that is furthest from the threats, and least in their sight."""
+    best, least = (spots[0, 0], spots[0, 1]), np.inf
+    for i in range(len(spots)):
+        x, y, danger = spots[i, 0], spots[i, 1], 0.0
+        for k in range(len(threats)):
+            seen = 0.3 + clear(opaque, threats[k, 0], threats[k, 1], x, y)
+            danger += weight[k] * seen / (hypot(threats[k, 0] - x, threats[k, 1] - y) / inch + 6)
+        if danger < least:
+            best, least = (x, y), danger
+    return best
+
+
+def in_the_way(
+    table: Table, people: Ints, eye: Floats, end: Floats, reach: float
+) -> list[tuple[int, Floats]]:
+    """The people on a line, each with a spot off to the side of it."""
+    length = dist(eye, end) + 1e-9
+    along = (end - eye) / length
+    across = np.array([-along[1], along[0]])
+    ahead, aside = (table.xy[people] - eye) @ along, (table.xy[people] - eye) @ across
+    blocking = (ahead > 0) & (ahead < length) & (np.abs(aside) < 3 * table.layout.base)
+    steps = np.outer(np.where(aside[blocking] < 0, -reach, reach), across)
+    return list(zip(people[blocking].tolist(), table.xy[people[blocking]] + steps, strict=True))
+
+
+def herded(table: Table, rows: Ints, reach: float) -> Floats:
+    """For each, the place within a walk of `reach` that is furthest from every objective."""
+    walks = table.streets.on_foot
+    to_go = walks.signposts([[site.node] for site in table.objectives()]).cost.min(axis=0)
+    spots: Floats = walks.xy[_furthest(walks.graph, table.nodes(table.xy[rows]), reach, to_go)]
+    return spots
+
+
+@kernel
+def _furthest(g: Graph, nodes: Ints, reach: float, to_go: NDArray[np.float32]) -> Ints:
+    best, searcher = nodes.copy(), np.full(len(g.xy), -1)
+    for i in range(len(nodes)):
+        heap = [(0.0, nodes[i])]
+        while heap:
+            gone, u = heappop(heap)
+            if searcher[u] == i:
+                continue
+            searcher[u] = i
+            if to_go[u] > to_go[best[i]]:
+                best[i] = u
+            for edge in range(g.first[u], g.first[u + 1] if gone < reach else 0):
+                v = g.to[edge]
+                if searcher[v] != i:
+                    heappush(
+                        heap, (gone + hypot(g.xy[v, 0] - g.xy[u, 0], g.xy[v, 1] - g.xy[u, 1]), v)
+                    )
+    return best

@@ -1,0 +1,120 @@
+"""How a hider who has dropped his disguise gets about."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hueandcry.model import COMPASS, Floats, Point, as_rows, die_beats
+
+from ..facts import Table
+from ..state import CIVILIAN, Site
+
+_IN_A_CIRCLE = np.array([(np.cos(k * 2.4), np.sin(k * 2.4)) * np.sqrt([k / 23]) for k in range(24)])
+
+
+class Run(NamedTuple):
+    """A move or a sprint: the `turns` still to go, and how many can then lay `hands` on him."""
+
+    action: str
+    to: Point
+    turns: float
+    hands: float
+
+
+def best_run(table: Table, row: int, sites: tuple[Site, ...], caution: float) -> Run:
+    """The way to one of the `sites` that is quickest, with `caution` turns added for a threat."""
+    settings, ground, here = table.settings, table.ground, table.xy[row]
+    move, radius = settings.move * table.inch, settings.site_radius * table.inch
+    sprint = move + settings.profile(settings.hider_grade).agility * table.inch
+    walk = table.walk_to(sites, here[None])[:, 0]
+    if walk.min() > 6 * settings.move:
+        ahead = table.towards(
+            sites, as_rows(walk.argmin()), here[None], 3 * settings.move, np.zeros(1)
+        )
+        return Run("sprint", (ahead.item(0), ahead.item(1)), walk.min() * table.inch / sprint, 0.0)
+    goals = np.array([sites[k].at for k in walk.argsort()[:2]])
+    for goal in goals[np.hypot(*(goals - here).T) < move + radius]:
+        spot = _free_spot(table, row, goal)
+        if ground.routes(here, spot).lengths().item() <= move:
+            return Run("move", spot, 0.0, 0.0)
+    aims = np.vstack([goals, here + COMPASS * sprint])
+    routes = ground.routes(np.tile(here, (len(aims), 1)), aims)
+    spots = np.vstack([routes.after(np.full(len(aims), far)) for far in (sprint, move)])
+    left = np.min([ground.routes(spots, np.tile(at, (len(spots), 1))).lengths() for at in goals], 0)
+    beyond = np.maximum(left - (move + 0.9 * radius), 0.0) / (sprint + 1e-9)
+    turns = 1 + (np.ceil(beyond) + beyond) / 2 + left / (20 * sprint + 1e-9)
+    hands, eyes = threats(table, spots)
+    best = int((turns + caution * (np.minimum(hands, 1.5) + eyes / 4)).argmin())
+    action = "sprint" if best < len(aims) else "move"
+    return Run(action, (spots.item(best, 0), spots.item(best, 1)), turns[best], hands[best])
+
+
+def threats(table: Table, spots: Floats) -> tuple[Floats, Floats]:
+    """How many pursuers could grab someone at each spot this turn, and have a clear shot."""
+    hands, eyes, moved = np.zeros(len(spots)), np.zeros(len(spots)), table.moved()
+    for pursuer in table.pursuers():
+        if not table.pinned(pursuer):
+            stride = 0.0 if pursuer in moved else table.settings.move * table.inch
+            hands += np.hypot(*(spots - table.xy[pursuer]).T) <= stride + 2.4 * table.layout.base
+            eyes += table.between(table.at(pursuer), spots) == 0
+    return hands, eyes
+
+
+def shots_at_target(table: Table, spots: Floats, moving: bool = False) -> list[float]:
+    """The chance that a hider would hit the target from each spot."""
+    settings, target = table.settings, table.at(table.layout.target or 0)
+    edge = settings.profile(settings.hider_grade).shooting
+    edge -= settings.profile(settings.target_grade).defence + settings.moving_fire * moving
+    inches = (np.hypot(*(spots - target).T) / table.inch).tolist()
+    return [
+        0.0 if between < 0 else die_beats(edge - sum(settings.shot_modifiers(far, between)))
+        for far, between in zip(inches, table.between(spots, target).tolist(), strict=True)
+    ]
+
+
+def firing_spot(table: Table, row: int, caution: float) -> tuple[Point, float]:
+    """The place within a move with the best shot at the target, and that chance."""
+    here, move = table.xy[row], table.settings.move * table.inch
+    target = table.at(table.layout.target or 0)
+    aims = np.vstack([target, here, here + COMPASS * move, here + COMPASS * move / 2])
+    routes = table.ground.routes(np.tile(here, (len(aims), 1)), aims)
+    spots = routes.after(
+        np.minimum(
+            routes.lengths() - 2.1 * table.layout.base * (np.arange(len(aims)) == 0), move
+        ).clip(0)
+    )
+    odds = np.array(shots_at_target(table, spots, moving=True))
+    odds[1] = shots_at_target(table, here[None])[0]
+    best = int((odds / (1 + caution * threats(table, spots)[0])).argmax())
+    return (spots.item(best, 0), spots.item(best, 1)), odds.item(best)
+
+
+def _free_spot(table: Table, row: int, middle: Floats) -> Point:
+    """The nearest place within a site where nobody else is standing."""
+    radius, base = table.settings.site_radius * table.inch, table.layout.base
+    spots = table.ground.snap(middle + 0.95 * radius * _IN_A_CIRCLE)
+    others = np.hypot(*(table.xy - middle).T) < radius + 2 * base
+    others[row] = False
+    taken = (np.hypot(*(spots[:, None] - table.xy[others]).T) < 2.01 * base).any(axis=0)
+    taken |= np.hypot(*(spots - middle).T) > radius
+    x, y = spots[(np.hypot(*(spots - table.xy[row]).T) + 1000 * taken).argmin()].tolist()
+    return x, y
+
+
+def drive(table: Table, car: int, site: Site) -> float:
+    """The inches that a car must drive to a site."""
+    roads = table.streets.by_car
+    node = roads.nearest(table.xy[[car]], table.view.terrain.sight.walls).item()
+    return float(roads.signposts([[site.node]]).cost[0, node]) / table.inch
+
+
+def car_is_quicker(table: Table, row: int, car: int) -> bool:
+    """Whether a flight car would get a hider out sooner than his feet."""
+    settings, layout = table.settings, table.layout
+    if not (layout.car_exits and settings.flight_move):
+        return False
+    pace = settings.move + settings.profile(settings.hider_grade).agility
+    pace = settings.crowd_move if table.view.kind[row] == CIVILIAN else pace
+    on_foot = table.walk_to(layout.exits, table.xy[[row]]).min() / (pace + 1e-9)
+    by_car = min(drive(table, car, site) for site in layout.car_exits) / settings.flight_move
+    return bool(by_car < on_foot)
