@@ -51,7 +51,7 @@ STUDIES = {
     "mob-rules": Study(
         ("policy.pursuer=watchful,hostile", "civilians=30,40,60,90"), 400, _mob_rules
     ),
-    "slave-mob": Study(("games=1,4", "market=true,false"), 400, _slave_mob),
+    "slave-mob": Study(("games=1,4", "market=true,false"), 100, _slave_mob),
     "cattle-raid": Study(("points=35,50", "sentries=1,3"), 150, _cattle_raid),
 }
 
