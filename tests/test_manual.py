@@ -32,6 +32,7 @@ def serve(arguments):
 
 def run_line(line):
     line = re.sub(r"--(runs|samples) \d+", r"--\1 2", line)
+    line = re.sub(r"(sweep|sensitivity) chase ", r"\g<0>--set seconds=10 ", line)
     program, *arguments = shlex.split(line, comments=True)
     if "pip install" in line:
         return  # .ci/run installs and tests with the README's commands itself
