@@ -34,7 +34,7 @@ def row(name: str, games: pd.DataFrame, default: pd.DataFrame) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=50)
+    parser.add_argument("--runs", type=int, default=40)
     parser.add_argument("--workers", type=int)
     parser.add_argument("--quick", action="store_true", help="tiny sizes, only to see it work")
     arguments = parser.parse_args()
