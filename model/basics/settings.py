@@ -106,6 +106,8 @@ class Settings(BaseModel):
             if fault["type"] == "literal_error" and isinstance(where[-1], str):
                 field = cls._table_at(where[:-1]).model_fields[where[-1]]
                 match_name(fault["input"], map(str, _choices(field)), "value")
+            if fault["type"] == "tuple_type":
+                problems = [Problem("must be a list in [brackets], as a place is [x, y]")]
             if fault["type"] not in ("missing", "value_error"):
                 problems = [Problem(f"{problems[0].why}, not {fault['input']!r:.60}")]
         except InputError as error:

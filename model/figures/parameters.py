@@ -35,6 +35,9 @@ class Parameters(Mapping[str, Json]):
         ]
         for typed, value in [] if problems else [*self._values.items(), *given.items()]:
             try:
+                if not self:
+                    why = "no agent or policy in play has parameters. Is your own class named?"
+                    raise InputError(f"unknown parameter: {why}")
                 key = typed if typed in self._values else match_name(typed, self, "parameter")
                 self._values[key] = self._declared[key].checked(value)
             except InputError as error:

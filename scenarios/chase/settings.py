@@ -21,8 +21,12 @@ class ChaseSettings(LiveSettings):
     cars: int = setting(15, "Cars, where there are roads.", "C-6", ge=0, le=50_000, set_up=True)
     fugitives: int = setting(1, "Those on the run.", "C-2", ge=1, le=50, set_up=True)
     chasers: int = setting(3, "Those after them.", "C-2", ge=1, le=200, set_up=True)
-    fugitives_at: tuple[Point, ...] = setting((), "Where the first start.", "C-2", set_up=True)
-    chasers_at: tuple[Point, ...] = setting((), "Where the first start.", "C-2", set_up=True)
+    fugitives_at: tuple[Point, ...] = setting(
+        (), "Where the first start, as [[x, y], ...].", "C-2", set_up=True
+    )
+    chasers_at: tuple[Point, ...] = setting(
+        (), "Where the first start, as [[x, y], ...].", "C-2", set_up=True
+    )
     alarm_at: Point | None = setting(
         None, "Where the chasers are told that he was; by default his start.", "C-2", set_up=True
     )

@@ -21,7 +21,7 @@ MOST_CELLS_PRINTED = 40
 Runs = Annotated[int, typer.Option(metavar="N", help="Games for each combination of values.")]
 FirstSeed = Annotated[int, typer.Option(metavar="N", help="The first of every cell's seeds.")]
 Workers = Annotated[
-    int | None, typer.Option(metavar="N", min=1, help="Local processes; by default one a core.")
+    int | None, typer.Option(metavar="N", min=0, help="Local processes; by default one a core.")
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster instead.")
