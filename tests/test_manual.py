@@ -36,7 +36,7 @@ def run_line(line):
     program, *arguments = shlex.split(line, comments=True)
     if "pip install" in line:
         return  # .ci/run installs and tests with the README's commands itself
-    if arguments[:2] == ["-m", "benchmarks"]:
+    if line.startswith("python -m benchmarks"):
         if not find_spec("jupedsim"):
             pytest.skip("needs the bench extra")
         words = [sys.executable, *arguments, "--quick"]
