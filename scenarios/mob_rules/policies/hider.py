@@ -116,6 +116,7 @@ class Crafty(Player):
         time_left = max(settings.turns - table.view.turn, 1) * (settings.crowd_move + 1e-9)
         haste = (to_go + 4 * settings.crowd_move * ~leaving + settings.move) / time_left
         risk = exposure(table, np.vstack(steps)).reshape(3, -1)
+        risk *= settings.motion == "measured"  # a flowing turn's scans come before its moves
         risk[2] *= 0.4  # one who is left alone draws no eye
         risk[:, [row not in table.secrets.disguised for row in rows.tolist()]] *= 0.3
         best = (haste * gain / (legs[0] + 1e-9) - self.wariness * risk).argmax(axis=0)

@@ -100,8 +100,8 @@ class Watchful(Player):
     def suspects(self, table: Table, people: Ints) -> Ints:
         """Whom to hold back, the most pressing first: the likely, and those near an objective."""
         people = people[self.suspicion.of[people] > 0]
-        if not len(people):
-            return people
+        if not len(people) or table.settings.motion == "flowing":  # the Hider's order would win
+            return people[:0]
         to_go = table.walk_to(table.objectives(), table.xy[people]).min(axis=0)
         pressing = np.argsort(-self.suspicion.of[people] / (to_go + 8), kind="stable")
         return people[pressing[: self.herding]]

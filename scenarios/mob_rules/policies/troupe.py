@@ -34,7 +34,8 @@ class Troupe:
         if rows:
             walks = table.walk_to(table.next_objectives(), table.xy[rows]).min(axis=0)
             self._to_go = dict(zip(rows, walks.tolist(), strict=True))
-        steered = table.steered()
+        # In a flowing turn the Hider's order replaces the Pursuer's, which so holds nobody back.
+        steered = table.steered() if table.settings.motion == "measured" else set()
         for row in table.secrets.disguised:
             gain = before.get(row, np.inf) - self._to_go.get(row, np.inf)
             stuck = row in self.away or (row in steered and gain < table.settings.crowd_move / 3)
