@@ -27,7 +27,7 @@ class Study(NamedTuple):
 
 
 def _mob_rules(results: Results) -> list[Measure]:
-    names = ("hider wins", "escaped", "revealed_by_scan", "turns_played")
+    names = ("hider wins", "captured", "down", "revealed_by_scan", "turns_played")
     return [results.measure(name) for name in names]
 
 
@@ -48,9 +48,7 @@ def _cattle_raid(results: Results) -> list[Measure]:
 
 
 STUDIES = {
-    "mob-rules": Study(
-        ("policy.pursuer=watchful,hostile", "civilians=30,40,60,90"), 400, _mob_rules
-    ),
+    "mob-rules": Study(("civilians=30,60", "scan_penalty=0,1"), 100, _mob_rules),
     "slave-mob": Study(("games=1,4", "market=true,false"), 100, _slave_mob),
     "cattle-raid": Study(("points=35,50", "sentries=1,3"), 150, _cattle_raid),
 }
