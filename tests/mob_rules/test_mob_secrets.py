@@ -25,7 +25,7 @@ def disclosed(game):
 @pytest.mark.parametrize("name", ["mob-rules", "dead-drop", "ambush"])
 @pytest.mark.parametrize("seed", range(4))
 def test_games_that_differ_in_their_secrets_look_the_same_to_the_pursuer(name, seed):
-    games = [hc.Game(hc.load(name), seed) for _ in range(2)]
+    games = [hc.Game(hc.load(name, {"pursuers": 4}), seed) for _ in range(2)]
     frames = [Frames(game) for game in games]
     for which, game in enumerate(games):
         while game.pending.side == "hider":
