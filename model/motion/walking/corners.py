@@ -46,6 +46,9 @@ def notice_corner(me: Record, points: Floats, walls: Walls, params: StepParamete
     me.side = 1.0 if ax * by > ay * bx else -1.0
     out_x, out_y = me.side * (ay + by), -me.side * (ax + bx)
     me.room = max(_width(walls, x, y, out_x, out_y, _WIDEST * params.metre) - 2 * me.radius, 0.0)
+    near = 4 * me.radius
+    if _width(walls, x, y, -out_x, -out_y, near) >= near:
+        me.room = 0.0  # a bend in the open, as where a companion falls in, is no corner
 
 
 @inner
