@@ -152,6 +152,7 @@ def place_to_reach(figure):
     return tuple(spots[free][walk[free].argmin()])
 
 
+@pytest.mark.one_python
 @each_kind
 def test_a_goal_is_walked_to(name, kind):
     goals = {}
@@ -212,6 +213,7 @@ SWAPS = [
 ]
 
 
+@pytest.mark.one_python
 @pytest.mark.parametrize(("name", "kind", "by"), SWAPS)
 def test_removing_and_spawning_break_no_rule_recording_or_fork(name, kind, by, tmp_path):
     kinds = [it.name for it in SCENARIOS[name].rules.kinds if kind in (it.name, "all")]

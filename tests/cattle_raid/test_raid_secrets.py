@@ -6,6 +6,8 @@ from cattle_raid.raids import ARCHERS, MUSKETEERS, SLEEPERS, WARRIORS, Raid
 
 import hueandcry as hc
 
+pytestmark = pytest.mark.one_python
+
 
 def all_shown(raid, side):
     """Everything that reaches a side, comparable with ==."""

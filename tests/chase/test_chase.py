@@ -9,6 +9,8 @@ from chase.floors_to_chase_on import TIRELESS, Eastward, Still, floor
 import hueandcry as hc
 from hueandcry.agents import live
 
+pytestmark = pytest.mark.one_python
+
 FAR_SIGHTED = {"agent.chaser.sight": 500, "agent.fugitive.sight": 500}
 SMALL = {"civilians": 300, "seconds": 12}
 
@@ -37,7 +39,6 @@ def test_the_time_to_catch_a_crossing_target_is_the_known_one(tactic, d, vp, ve)
     assert result.metrics["capture_time"] == pytest.approx(known, rel=0.05)
 
 
-@pytest.mark.one_python
 def test_slower_chasers_who_keep_apart_catch_a_man_whom_one_cannot():
     def caught(chasers):
         arena = floor(80, 80, chasers=chasers, seconds=90).changed(speeds(5, 6))

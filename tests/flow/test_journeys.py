@@ -9,6 +9,8 @@ from shapely import affinity, box
 
 import hueandcry as hc
 
+pytestmark = pytest.mark.one_python
+
 HALL, EAST = box(0, 0, 20, 10), box(19, 0, 20, 10)
 NORTH, SOUTH = box(12, 7, 16, 10), box(4, 0, 8, 3)
 

@@ -7,6 +7,8 @@ from shapely import box
 
 import hueandcry as hc
 
+pytestmark = pytest.mark.one_python
+
 HALL, EAST = box(0, 0, 20, 10), box(19, 0, 20, 10)
 
 

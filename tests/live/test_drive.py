@@ -8,6 +8,8 @@ from benchmarks import bench_herding
 from hueandcry.agents import live
 from hueandcry.model import Crowd, Moves, as_points, as_rows
 
+pytestmark = pytest.mark.one_python
+
 YARD = """
 rules = "drive"
 cows = 10
@@ -37,7 +39,6 @@ def play(game, seconds):
     return game
 
 
-@pytest.mark.one_python
 def test_one_herdsman_pens_fourteen_cows_and_left_alone_they_stay():
     assert bench_herding.penning(14, 1, 3).met
     alone = hc.Game(hc.load("drive", {"cows": 14, "herdsmen": 0}))
@@ -45,7 +46,6 @@ def test_one_herdsman_pens_fourteen_cows_and_left_alone_they_stay():
     assert np.hypot(*(play(alone, 150).figures.xy.mean(axis=0) - start)) < 10
 
 
-@pytest.mark.one_python
 def test_the_sheep_come_near_the_observed_figures():
     assert all(row.met for row in bench_herding.sheep(range(2)))
 

@@ -12,6 +12,8 @@ from hueandcry.agents import live
 from hueandcry.model import EVERYONE, count_within
 from hueandcry.scenarios import load_text
 
+pytestmark = pytest.mark.one_python
+
 MARKET = 'market = "POLYGON ((34 8, 39 8, 39 12, 34 12, 34 8))"'
 ROOM = 'wall = { shape = "LINESTRING (1 14, 9 14, 9 19, 1 19, 1 14)", width = 0.4 }'
 STILL = {"agent.fighter.hide": False}
@@ -123,7 +125,6 @@ def test_bystanders_shrink_from_slavers_and_plain_civilians_do_not():
     assert usual < 0.5 * near_the_slavers(hc.Civilian)
 
 
-@pytest.mark.one_python
 def test_a_larger_crowd_means_fewer_men_taken():
     def taken(civilians):
         scenario = hc.load("forum", {"civilians": civilians, "seconds": 40})

@@ -6,6 +6,8 @@ import pytest
 import hueandcry as hc
 from hueandcry.agents import live
 
+pytestmark = pytest.mark.one_python
+
 STANDING = {"agent.sentry.halt": 1e6, "agent.sentry.walking_speed": 0.1}
 BLIND = {f"agent.sentry.{sense}": 0 for sense in ("sight", "nearby")}
 
@@ -38,7 +40,6 @@ def test_running_is_heard_from_further_than_creeping():
     assert heard_at(3.0) > 20 > 7 > heard_at(0.7)
 
 
-@pytest.mark.one_python
 def test_unwatched_cattle_stay_in_until_the_gate_is_opened_and_are_then_stolen():
     game = raid(BLIND | {"agent.sentry.hearing": 0, "agent.rustler.freeze_within": 0}, 1)
     rules = game.rulebook

@@ -5,6 +5,8 @@ from play.playthroughs import FOLDER, agrees, playthrough
 
 from hueandcry.scenarios.registry import built_in_files
 
+pytestmark = pytest.mark.one_python
+
 
 @pytest.mark.parametrize("name", built_in_files())
 def test_it_plays_as_stored(name):
