@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import PurePath
 
 import numpy as np
@@ -15,6 +16,7 @@ from hueandcry.model import (
     Frame,
     Recording,
     Scene,
+    Terrain,
     TurnEnd,
     match_name,
     side_of_kind,
@@ -62,6 +64,7 @@ class FilteredRecording:
             followed[: len(before)] &= before
         return replace(
             frame,
+            terrain=self._first_terrain if scene.old_terrain else frame.terrain,
             scenes={self.viewer: self._scene[1]},
             moves=[move for move in frame.moves if followed[move.row]],
             xy=np.where(shown[:, None], frame.xy, np.nan),
@@ -88,6 +91,10 @@ class FilteredRecording:
             end._replace(digest="", gauges={self.viewer: end.gauges.get(self.viewer, {})})
             for end in self._recording.turns(start)
         ]
+
+    @cached_property
+    def _first_terrain(self) -> Terrain:
+        return self._recording.frame(0).terrain
 
     def _without_secret_variables(self, frame: Frame, known: Bools) -> Frame:
         """A side knows those of its own figures, and any but the secret ones of nobody's."""

@@ -12,6 +12,7 @@ class Event(NamedTuple):
 
     `time` is in seconds. `seen_by` lists the sides that know of it; None means all. `moment` is
     a word or two for the timeline when the event is a turning point. `marks` flash on the table.
+    It concerns its `actor`, its `target` and the figures whose ids `data` lists under `inside`.
     """
 
     turn: int

@@ -213,7 +213,7 @@ class Game(mesa.Model):
             self.turn,
             type(rulebook),
             rulebook.known_settings(side),
-            self.terrain,
+            rulebook.known_terrain(side),
             *(seen, xy, kind, state, owner),
             tuple(self._known[side]),
             rulebook.facts(side),
@@ -400,6 +400,7 @@ class Game(mesa.Model):
             visible = self.rulebook.visible(viewer)
             scene.visible = None if visible is None else visible.copy()
             scene.guises = dict(self.rulebook.guises(viewer))
+            scene.old_terrain = self.rulebook.known_terrain(viewer) is not self.terrain
         for side, policy in self.policies.items():
             if viewer in (side, EVERYONE):
                 beliefs = beliefs_of(policy, len(self.figures))

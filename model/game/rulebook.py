@@ -71,6 +71,8 @@ class Rulebook(ABC, Generic[S]):
     corrections: ClassVar[Sequence[str]] = ()
     """Each change to play since the first release, in a few words, oldest first. Only ever add to
     it: a recording stores its length, so that `replay` can say what has changed since."""
+    units: ClassVar[Mapping[str, str]] = {}
+    """The unit of each metric that has one."""
     secret_clock: ClassVar[bool] = False
     """Whether a view's events come without times, because hidden moves take time too."""
     steps_agents: ClassVar[bool] = False
@@ -166,6 +168,10 @@ class Rulebook(ABC, Generic[S]):
     def known_settings(self, side: str) -> S:
         """The settings as `side` may know them, should a scenario file fix any secrets."""
         return self.settings
+
+    def known_terrain(self, side: str) -> Terrain:
+        """The game's terrain, or that of its start while `side` has not learnt of a change."""
+        return self.game.terrain
 
     def facts(self, side: str) -> Any:
         """Whatever else `side` may know, named item by item and sharing nothing mutable."""

@@ -27,6 +27,7 @@ class Mark(NamedTuple):
     clash        a fight between `at` and `to`
     cone         a field of view from the figure `at`, `radius` deep and `value` radians each way
     path         the open line `points`
+    border       the closed line `points`, with its `text` at the first
 
     Marks that share a `layer` can be switched off together.
     """
@@ -44,6 +45,7 @@ class Mark(NamedTuple):
         "clash",
         "cone",
         "path",
+        "border",
     ]
     at: int | Point | None = None
     to: int | Point | None = None
@@ -80,7 +82,11 @@ class Scene:
     figure. `darkness` runs from 0 (day) to 1 (night). The Game fills in `visible` (None for
     every figure) and `beliefs` (a policy's suspicion of each figure, 0 to 1), and `guises` (the
     codes of the kind and state that the viewer takes a figure for). `heat` has a row of x, y,
-    radius and strength (0 to 1) for each patch of ground to tint.
+    radius and strength (0 to 1) for each patch of ground to tint. `crowds` gives a colour to each
+    name, for the ids from its first number up to its second. The Game sets `old_terrain` for a
+    side that has not learnt of a change to the terrain.
+
+    The first of the `panels` is the scoreboard: the end card repeats it.
     """
 
     phase: str = ""
@@ -93,6 +99,8 @@ class Scene:
     beliefs: Floats | None = None
     guises: Mapping[int, tuple[int, int]] = field(default_factory=dict)
     heat: Floats | None = None
+    crowds: Sequence[tuple[str, int, int]] = ()
+    old_terrain: bool = False
 
 
 def side_of_kind(kinds: Codes, sides: Codes, kind: int) -> int:

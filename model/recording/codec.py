@@ -99,6 +99,7 @@ def legend_of(rules: type[Rulebook[Any]]) -> dict[str, Json]:
         ],
         "states": [asdict(state) for state in rules.states],
         "rules": [asdict(rule) for rule in rules.rules],
+        "units": dict(rules.units),
     }
 
 
@@ -175,6 +176,8 @@ def scene_to_json(scene: Scene) -> dict[str, Json]:
         "beliefs": None if beliefs is None else b64encode(beliefs.astype("<f2").tobytes()).decode(),
         "guises": {int(row): guise for row, guise in scene.guises.items()},
         "heat": None if scene.heat is None else np.round(scene.heat, 2),
+        "crowds": scene.crowds,
+        "old_terrain": scene.old_terrain,
     }
 
 
@@ -195,6 +198,8 @@ def scene_from_json(data: Mapping[str, Json]) -> Scene:
             for row, (kind, state) in data.get("guises", {}).items()
         },
         None if data.get("heat") is None else np.array(data["heat"], float).reshape(-1, 4),
+        [(str(name), int(first), int(stop)) for name, first, stop in data.get("crowds", ())],
+        bool(data.get("old_terrain")),
     )
 
 

@@ -67,6 +67,7 @@ class Chase(ChaseState):
     """The chasers are the first rows."""
 
     name, title = "chase", "A chase through a crowd"
+    units = dict.fromkeys(["capture_time"], "s")
     rules, settings_type = RULES, ChaseSettings
     opening_look = np.inf
 

@@ -45,6 +45,7 @@ class Drive(Herding[DriveSettings]):
     """The herdsmen are the first rows."""
 
     name, title = "drive", "A cattle drive"
+    units = dict.fromkeys(["pen_time"], "s")
     rules = tuple(Rule(f"D-{k}", "stand-in", text) for k, text in enumerate(STATEMENTS, 1))
     settings_type, sides, fodder = DriveSettings, (HERDSMEN,), True
     kinds = (
@@ -95,6 +96,7 @@ class Drive(Herding[DriveSettings]):
     def scene(self, viewer: str) -> Scene:
         people, penned, cows = self.people(), self.penned(), len(self.cows())
         marks: list[Mark] = [it for man in people for it in drover_marks(self, man, HERDSMEN)]
+        marks.append(Mark("badge", self.pen.gate, tone="good", text="Gate"))
         details = {man.unique_id: person_details(man) for man in people}
         lines = [Line(f"Herdsman {it.unique_id}", it.reason, HERDSMEN) for it in people]
         score = [Line("Time", f"{self.game.clock:.0f} of {self.settings.seconds:g} s")]

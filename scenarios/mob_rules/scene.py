@@ -44,6 +44,8 @@ def _public_marks(hunt: Hunt) -> list[Mark]:
             Mark("disc", site.at, radius=radius, tone=tone),
             Mark("badge", site.at, tone=tone, text=text),
         ]
+    if layout.cordon:
+        marks.append(Mark("border", tone=PURSUER, text="Cordon", points=layout.cordon))
     if hunt.phase in ("Crowd", "Command"):
         marks += [Mark("arrow", a, b) for a, b in hunt.hider_moved if dist(a, b) > hunt.inch / 2]
     marks += [Mark("clash", a, b, tone="danger") for a, b in hunt.scuffles.items()]

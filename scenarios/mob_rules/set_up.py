@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+import shapely
 
 from hueandcry import model
 from hueandcry.agents import add_cars, places_for_people
@@ -87,8 +88,15 @@ def lay_out(game: Game) -> Layout:
             walks, places, settings.drop_sites, exits, rng
         )
     car_exits = tuple(_by_road(roads, site, 10 * inch) for site in exits if len(roads.xy))
-    sites = (exits, car_exits, drop_sites, entries)
+    sites = (exits, car_exits, drop_sites, entries, _cordon(walks, hunted))
     return Layout(inch, radius, eligible, tuple(pursuers.tolist()), target, *sites)
+
+
+def _cordon(walks: Network, hunted: model.Bools) -> tuple[model.Point, ...]:
+    if hunted.all():
+        return ()
+    hull = shapely.multipoints(walks.xy[hunted]).convex_hull.buffer(1.0).simplify(1.0)
+    return tuple(hull.exterior.coords[:-1])
 
 
 def _middle(walks: Network, cordon: float) -> tuple[int, Floats]:

@@ -63,7 +63,8 @@ class Layout(NamedTuple):
 
     `inch` is a tabletop inch in the terrain's unit, and `base` a person's radius. Only civilians
     with an id under `eligible` can be hiders. `car_exits` are on the road beside the `exits`,
-    and `entries` are the road nodes at which cars come back.
+    and `entries` are the road nodes at which cars come back. `cordon` goes round the sidewalks
+    of the hunt, if that leaves any out.
     """
 
     inch: float
@@ -75,6 +76,7 @@ class Layout(NamedTuple):
     car_exits: tuple[Site, ...]
     drop_sites: tuple[Site, ...]
     entries: tuple[int, ...]
+    cordon: tuple[Point, ...] = ()
 
 
 class Secrets(NamedTuple):

@@ -36,6 +36,7 @@ class NightRaid(RaidState):
     name, title = "night-raid", "A cattle raid by night"
     rules = tuple(Rule(f"N-{k}", "stand-in", text) for k, text in enumerate(STATEMENTS, 1))
     settings_type = NightRaidSettings
+    units = dict.fromkeys(("heard_time", "alarm_time", "gate_time"), "s")
 
     @classmethod
     def terrain(
@@ -58,6 +59,9 @@ class NightRaid(RaidState):
     def judge(self, time_is_up: bool) -> None:
         self.sounds = [it for it in self.sounds if it[2] == HERDSMEN]
         sounds.carry(self)
+        watch = self.people(HERDSMEN) if self.gate_open and self.unaware else ()
+        if any(man.state != "asleep" and man.sees_gate_open() for man in watch):
+            self.unaware = None
         self.note_stampede("N-2")
         scoring.reach_home(self)
         scoring.judge(self, time_is_up)
@@ -69,6 +73,9 @@ class NightRaid(RaidState):
         for person in self.people(side):
             visible[[it.who for it in person.sightings if it.time == self.game.clock]] = True
         return visible
+
+    def known_terrain(self, side: str) -> Terrain:
+        return self.unaware if self.unaware and side == HERDSMEN else self.game.terrain
 
     def scene(self, viewer: str) -> Scene:
         return scene.scene(self, viewer)

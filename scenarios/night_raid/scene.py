@@ -43,7 +43,7 @@ def _phase(raid: RaidState, viewer: str) -> str:
         "Alarm"
         if alarm
         else "The gate is open"
-        if raid.gate_open and viewer != HERDSMEN
+        if raid.gate_open and not (viewer == HERDSMEN and raid.unaware)
         else "All quiet"
     )
 

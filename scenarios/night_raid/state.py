@@ -11,6 +11,7 @@ from hueandcry.model import (
     Mark,
     Point,
     State,
+    Terrain,
     as_points,
     stream,
 )
@@ -64,6 +65,8 @@ class RaidState(Herding[NightRaidSettings]):
             state, side = "asleep" if kind == "herdsman" else "active", SIDES[kind == "rustler"]
             self.add_people(kind, [*own, *points[len(own) :]], state, PERSON_RADIUS, side)
         game.terrain = terrain.with_features([*terrain.features, *pen.gates()])
+        self.unaware: Terrain | None = game.terrain
+        """The terrain with the gate shut, until a herdsman or a sentry has seen it open."""
         self.barriers, self._open = live.barriers(game.terrain), terrain
         self.add_cows(settings.cows, pen.middle, in_pen=True)
         for rustler in self.people(RUSTLERS):

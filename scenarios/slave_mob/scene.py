@@ -7,6 +7,7 @@ import shapely
 from hueandcry.agents import Fighter, Mob, SlaveMob
 from hueandcry.model import EVERYONE, Line, Mark, Panel, Scene
 
+from .scoring import awards
 from .state import GONE, Brawl
 
 _HELD = ("carried", "caged")
@@ -21,13 +22,13 @@ def scene_for(brawl: Brawl, viewer: str) -> Scene:
     if brawl.active and brawl.active.state == "free":
         active = brawl.active
         marks.append(Mark("ring", active.unique_id, radius=1.9 * active.radius, tone=active.gang))
-    scores = brawl.scores()
     bag = [_tokens(side, sum(f.pebble for f in gang)) for side, gang in gangs.items()]
     banks = [_tokens(side, sum(f.denarii for f in gang)) for side, gang in gangs.items()]
-    panels = [Panel("Slavers", list(_slavers_lines(brawl, slavers)))] if slavers else []
+    panels = [Panel("Score", list(_score_lines(brawl)))]
+    panels += [Panel("Slavers", list(_slavers_lines(brawl, slavers)))] if slavers else []
     panels += [Panel("Pebble bag", bag), Panel("Coin banks", banks)]
     panels += [
-        Panel(f"{side.title()} gang, score {scores[side]:g}", [_roster_line(f) for f in gang])
+        Panel(f"{side.title()} gang", [_roster_line(f) for f in gang])
         for side, gang in gangs.items()
     ]
     details = {fighter.unique_id: _fighter_details(fighter, viewer) for fighter in brawl.fighters}
@@ -81,6 +82,17 @@ def _doing(mob: Mob) -> str:
     if isinstance(mob, SlaveMob) and mob.quarry and mob.quarry.state == "free":
         return f"hunting {mob.quarry.name}, {max(mob.gap_to(mob.quarry), 0):.1f} G away"
     return "looking for prey" if mob.state == "hunting" else mob.state
+
+
+def _score_lines(brawl: Brawl) -> Iterator[Line]:
+    """Each gang's points, and what they are for. In a campaign the sold count in one game only."""
+    single = brawl.settings.games == 1
+    won = list(awards(brawl, brawl.fighters if single else brawl.playing))
+    for side, score in brawl.scores().items():
+        yield Line(side.title(), f"{score:g} point{'s' * (score != 1)}", side)
+        if brawl.points[side] and not single:
+            yield Line("from finished games", f"{brawl.points[side]:g}")
+        yield from (Line(f"for {f.name}, {f.state}", f"{n:g}") for to, f, n in won if to == side)
 
 
 def _slavers_lines(brawl: Brawl, slavers: list[SlaveMob]) -> Iterator[Line]:

@@ -1,7 +1,9 @@
 """The reckoning: the end of each game (SM-B8), the series (SM-18), and the metrics."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
+from hueandcry.agents import Fighter
 from hueandcry.model import Json, leader
 
 from .state import GONE, Brawl
@@ -45,12 +47,19 @@ def _end_game(brawl: Brawl) -> None:
 
 
 def _points_in_this_game(brawl: Brawl) -> dict[str, float]:
+    points = dict.fromkeys(_RIVAL, 0.0)
+    for side, _, worth in awards(brawl, brawl.playing):
+        points[side] += worth
+    return points
+
+
+def awards(brawl: Brawl, fighters: Iterable[Fighter]) -> Iterator[tuple[str, Fighter, float]]:
+    """Each gang that scores for one of these fighters as he now is, with him and the points."""
     each = brawl.game.settings.points
     value = {"down": each.down, "carried": each.held, "caged": each.held, "sold": each.sold}
-    points = dict.fromkeys(_RIVAL, 0.0)
-    for fighter in brawl.playing:
-        points[_RIVAL[fighter.gang]] += value.get(fighter.state, 0.0) * fighter.worth
-    return points
+    for fighter in fighters:
+        if worth := value.get(fighter.state, 0.0) * fighter.worth:
+            yield _RIVAL[fighter.gang], fighter, worth
 
 
 def _fates(brawl: Brawl) -> Counter[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """The walk rulebook: people enter, make for their goal and leave."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,7 @@ class Walk(Rulebook[WalkSettings]):
     settings_type, steps_agents = WalkSettings, True
     kinds = (Kind("civilian", Civilian, "Pedestrian"),)
     states = (State("waiting", present=False), State("walking"), State("arrived", present=False))
+    units = dict.fromkeys(("last_arrival", "mean_travel_time"), "s") | {"flow": "people/s"}
     rules = (
         Rule(
             "W-1",
@@ -230,14 +232,18 @@ class Walk(Rulebook[WalkSettings]):
         ]
         if waiting:
             totals.insert(0, Line("Yet to enter", f"{waiting:,}"))
-        panels = [Panel("People", totals)]
+        panels, named = [Panel("People", totals)], []
         if 1 < (crowds := len(self.journeys.needs)) <= _MOST_CROWDS_LISTED:
             sizes = np.bincount(self.crowd, minlength=crowds)
             done = np.bincount(self.crowd[state == _ARRIVED], minlength=crowds)
             lines = [Line(f"Crowd {k}", f"{done[k]:,} of {sizes[k]:,}") for k in range(crowds)]
             panels.append(Panel("Arrived", lines))
+            firsts = np.flatnonzero(np.diff(self.crowd, prepend=-1)).tolist()
+            spans = pairwise([*firsts, len(state)])
+            named = [(f"Crowd {self.crowd[first]}", first, stop) for first, stop in spans]
         gauges = {"walking": walking, "arrived": arrived, "mean speed (m/s)": round(speed, 3)}
-        return Scene("Walking" if walking or waiting else "All arrived", (), panels, gauges)
+        phase = "Walking" if walking or waiting else "All arrived"
+        return Scene(phase, (), panels, gauges, crowds=named)
 
     def metrics(self) -> dict[str, Json]:
         done = ~np.isnan(self.arrival)

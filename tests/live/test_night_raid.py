@@ -5,6 +5,7 @@ import pytest
 
 import hueandcry as hc
 from hueandcry.agents import live
+from hueandcry.viz.viewer_filter import FilteredRecording
 
 pytestmark = pytest.mark.one_python
 
@@ -93,3 +94,21 @@ def test_moving_someone_unsensed_changes_nothing_that_the_other_side_does(key, p
 def test_the_classes_are_those_of_the_live_agents():
     classes = {kind.agent for kind in hc.load("night-raid").rules.kinds}
     assert classes == {live.Cow, live.Herdsman, live.Sentry, live.Rustler}
+
+
+def test_the_herdsmen_are_shown_the_gate_shut_until_one_of_them_sees_it_open(tmp_path):
+    def gates(terrain):
+        return sum(feature.name == "gate" for feature in terrain.features)
+
+    game = raid(BLIND | {"agent.sentry.hearing": 0, "agent.rustler.freeze_within": 0}, 1)
+    with hc.Recorder(game, tmp_path / "raid.hue"):
+        play(game, lambda: game.rulebook.gate_open).step()
+        assert [gates(game.view(side).terrain) for side in game.sides] == [1, 0]
+        unseen = game.clock
+        game.change(parameters={"agent.sentry.nearby": 20})
+        play(game, lambda: not gates(game.view("herdsmen").terrain) or game.clock > 200).step()
+    with hc.Recording(tmp_path / "raid.hue") as recording:
+        moments = (recording.index_at(unseen), len(recording) - 1)
+        views = [FilteredRecording(recording, viewer) for viewer in (*game.sides, "everyone")]
+        shown = [[gates(view.frame(index).terrain) for view in views] for index in moments]
+    assert shown == [[1, 0, 0], [0, 0, 0]]

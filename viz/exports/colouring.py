@@ -48,3 +48,21 @@ class Colouring:
         shares = np.linspace(0, 1, 4 if self._high > self._low else int(self._high == self._low))
         span = self._high - self._low
         return {f"{self._low + it * span:.3g}": shade(_COLOURS["number"], it) for it in shares}
+
+
+class ByCrowd(Colouring):
+    """Each of a scene's `crowds` in a colour of its own."""
+
+    def __init__(self) -> None:
+        super().__init__([{"name": "crowd", "type": "choice"}], "crowd")
+
+    def notice(self, frame: Frame) -> None:
+        (scene,) = frame.scenes.values()
+        self._words = list(dict.fromkeys([*self._words, *(name for name, _, _ in scene.crowds)]))
+
+    def codes(self, frame: Frame) -> Ints:
+        (scene,), codes = frame.scenes.values(), np.full(len(frame.xy), -1)
+        self.notice(frame)
+        for name, first, stop in scene.crowds:
+            codes[first:stop] = self._words.index(name) % len(self.colours)
+        return codes

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hueandcry.model import Floats, Json
+from hueandcry.model import Bools, Floats, Json
 
 from ..drawing import CONSTANTS, PALETTE, SHAPES
 from .colouring import Colouring
@@ -72,10 +72,18 @@ def draw_figures(
     if colouring:
         dyed = colouring.codes(frame)
         codes, colours = np.where(dyed < 0, codes, len(states) + dyed), colours + colouring.colours
+    stirred = crowd & np.array([bool(it["tone"]) for it in states])[moment.state]
+    larger, rim = CONSTANTS["stirred"]
+
+    def dots(rows: Bools, radii: Floats, colour: str) -> None:
+        for path in strokes(xy[rows, None] + dot * radii[rows, None, None]) if rows.any() else ():
+            sheet.add(path, colour)
+
     for code in sorted(np.unique(codes[crowd]), key=lambda code: colours[code] != usual):
-        rows = crowd & (codes == code)
-        for path in strokes(xy[rows, None] + dot * sizes[rows, None, None]):
-            sheet.add(path, colours[code])
+        dots(crowd & ~stirred & (codes == code), sizes, colours[code])
+    dots(stirred, larger * sizes + rim, PALETTE["figures"]["crowd"])
+    for code in np.unique(codes[stirred]):
+        dots(stirred & (codes == code), larger * sizes, colours[code])
     solid = np.array([state["solid"] for state in states])[moment.state]
     others = np.flatnonzero(moment.shown & ~crowd).tolist()
     for row in sorted(others, key=lambda row: (frame.side[row] >= 0, solid[row])):

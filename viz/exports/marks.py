@@ -32,7 +32,12 @@ class Marks:
         self._moment, self._sides, self._sizes = moment, sides, sizes_of(moment, scale)
         self._place, self._scale, self._room = place, scale, room
         self._night = moment.scene.darkness > 0.4
-        self._labels: list[tuple[float, float, float, float]] = []
+        telling = moment.frame.side >= 0
+        ringed = (it.at for it in moment.scene.marks if it.meaning)
+        telling[[at for at in ringed if isinstance(at, int) and 0 <= at < len(telling)]] = True
+        rows = np.flatnonzero(telling & moment.shown)
+        xy, size = place(moment.xy[rows]), self._sizes[rows, None] + 2
+        self._taken = list(np.hstack([xy - size, xy + size]))
 
     def draw(self, marks: Iterable[Mark], age: float | None = None) -> None:
         """A scene's marks, or those of an event `age` seconds ago."""
@@ -60,8 +65,8 @@ class Marks:
         points, reach, heading = self._place(np.reshape(mark.points, (-1, 2))), 0.0, 0.0
         if name == "zone":
             at = points.mean(axis=0) if len(points) else None
-        elif name == "path":
-            at = points[-1] if len(points) else None
+        elif name in ("path", "border"):
+            at = points[-(name == "path")] if len(points) else None
         elif name == "cone" and at is not None:
             points = self._place(self._rays(mark, at, to))
         if at is None or (to is None and "joins" in drawing):
@@ -81,7 +86,7 @@ class Marks:
         sheet = self.over if "over" in drawing else self.under
         sheet.stamp(layers(drawing["parts"], given | {"points": points - at}), at, 1, heading)
         if mark.text and "label" in drawing:
-            self._label(at[0], at[1] + work_out(drawing, "label", given), mark.text, colour)
+            self._label(at, work_out(drawing, "label", given), mark.text, colour)
 
     def _rays(self, mark: Mark, at: Floats, to: Floats | None) -> Floats:
         """Where a cone's rays end. It faces as its figure does, or from a point towards `to`."""
@@ -91,32 +96,31 @@ class Marks:
             facing = np.arctan2(*(to - at)[::-1])
         return field_of_view(moment.frame.terrain, eye, facing, mark.value, mark.radius)
 
-    def _room_for(self, x: float, y: float, width: float, height: float) -> tuple[float, float]:
-        """The lower left corner of a box above x, y that covers no earlier one."""
-        left = min(max(x - width / 2, 2), self._room[0] - width - 2)
-        bottom = min(y, self._room[1] - height - 2)
-        step = (height + 2) * (-1 if y > self._room[1] - 3 * height else 1)
-        for _ in range(4):
-            box = (left, bottom, left + width, bottom + height)
-            if any(
-                box[0] < other[2] and other[0] < box[2] and box[1] < other[3] and other[1] < box[3]
-                for other in self._labels
-            ):
-                bottom += step
-        self._labels.append((left, bottom, left + width, bottom + height))
-        return left, bottom
+    def _room_for(
+        self, x: float, y: float, width: float, height: float, drop: float
+    ) -> tuple[float, float]:
+        """The lower left corner of a box that covers least, near x, y or `drop` below it."""
+        steps = np.array(CONSTANTS["label_spots"], float)
+        corners = (x - width / 2, y) + steps * (width / 2 + 10, height + 2)
+        corners[:, 1] -= drop * (steps[:, 1] < 0)
+        corners = corners.clip(2, np.subtract(self._room, (width + 2, height + 2)))
+        boxes = np.hstack([corners, np.add(corners, (width, height))])
+        taken = np.reshape(self._taken, (-1, 1, 4))
+        covered = (boxes[:, :2] < taken[..., 2:]) & (taken[..., :2] < boxes[:, 2:])
+        self._taken.append(best := boxes[covered.all(axis=2).sum(axis=0).argmin()])
+        return best[0], best[1]
 
-    def _label(self, x: float, y: float, words: str, colour: str) -> None:
+    def _label(self, at: Floats, rise: float, words: str, colour: str) -> None:
         (text,) = wrapped(words, 220, 10, bold=True)
         width = text_width(text, 10, True) + 12
-        left, bottom = self._room_for(x, y, width, 17)
+        left, bottom = self._room_for(at[0], at[1] + rise, width, 17, 2 * max(rise, 0))
         pill = slab(left + width / 2, bottom + 8.5, max(width, 17), 17, 8.5)
         self.over.add(pill, mix(colour, "#10141c", 0.3))
         self.over.text(left + 5.5, bottom + 5, text, "#ffffff", 10, True)
 
     def _dice(self, faces: Sequence[str], x: float, y: float, colour: str) -> None:
         size = (18 * min(len(faces), 8), 18 * -(-len(faces) // 8))
-        left, bottom = self._room_for(x, y, *size)
+        left, bottom = self._room_for(x, y, *size, 0)
         for number, face in enumerate(faces):
             x, y = left + 9 + number % 8 * 18, bottom + size[1] - 9 - number // 8 * 18
             values = {"face": _FACES.get(face, 0), "colour": colour}

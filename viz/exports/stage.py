@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from hueandcry.model import EVERYONE, Floats, Terrain, match_name
 
 from ..drawing import PALETTE
-from .colouring import Colouring
+from .colouring import ByCrowd, Colouring
 from .figures import draw_figures
 from .marks import Marks
 from .overlays import Trails
@@ -39,6 +39,8 @@ class Stage:
         self._playhead, self._legend = playhead, playhead.legend
         variables = self._legend["variables"]
         self._colouring = Colouring(variables, style.colour_by) if style.colour_by else None
+        if not style.colour_by and playhead.still(0).scene.crowds:
+            self._colouring = ByCrowd()
         self._hidden, self._trails = _layers_named(style.hide, playhead), Trails(playhead)
         x0, y0, x1, y1 = playhead.frame(0).terrain.bounds
         self._scale = min(most[0] / (x1 - x0), most[1] / (y1 - y0))
@@ -120,7 +122,10 @@ class Stage:
             unwanted = not feature.name or feature.name in taken or feature.kind == "zone"
             if unwanted or min(box.width, box.height) < 30:
                 continue
-            width, (x, y) = text_width(feature.name, 9.5, True), box.get_points().mean(axis=0)
+            middle = feature.shape.envelope.centroid
+            if not feature.shape.contains(middle):  # as of a street that bends
+                middle = feature.shape.point_on_surface()
+            width, (x, y) = text_width(feature.name, 9.5, True), self._place(middle.coords[0])
             label = Bbox.from_bounds(x - width / 2, y - 8, width, 16)
             if width < box.width and not label.count_overlaps([*taken.values()]):
                 taken[feature.name] = label

@@ -143,7 +143,6 @@ export function drawFigures(context, view) {
   for (const row of rows.sort((a, b) => height(a) - height(b))) {
     const [x, y] = camera.toScreen(pose.xy[2 * row], pose.xy[2 * row + 1]);
     const look = Object.assign(lookOf(pose, row, legend), { pixels: pixelsOf(pose, row, camera) });
-    if (look.shape === "person") look.ring = look.pixels < 4.5 ? null : look.ring;
     const tint = colouring?.colours[colouring.codeOf(row)];
     if (tint) look[side[row] < 0 && DYED.includes(look.shape) ? "colour" : "tint"] = tint;
     look.far = side[row] >= 0 && radius[row] * camera.scale < constants.halo_below;

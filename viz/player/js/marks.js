@@ -73,7 +73,7 @@ function onScreen(mark, drawing, view) {
   const baseOf = (where) => (typeof where === "number" ? pixelsOf(pose, where, camera) : 0);
   const corners = (mark.shape === "cone" ? raysOf(mark, view) : mark.points)?.map(pixel) ?? [];
   const mean = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-  const own = corners.length > 0 && { zone: mean, path: (points) => points.at(-1) }[mark.shape];
+  const own = corners.length > 0 && { zone: mean, path: (points) => points.at(-1), border: (points) => points[0] }[mark.shape];
   const [from, to] = [own ? own(corners) : pixel(mark.at), pixel(mark.to)];
   if (!from || (!to && drawing.joins)) return null;
   const at = drawing.joins ? mean([from, to]) : from;
