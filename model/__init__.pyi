@@ -52,6 +52,7 @@ from .game.decisions import (
     Decision as Decision,
     Moves as Moves,
     Option as Option,
+    Pick as Pick,
     Play as Play,
 )
 from .game.dice import Dice as Dice, spell_dice as spell_dice, stream as stream

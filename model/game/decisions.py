@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from shapely import Geometry
 
 from ..basics.arrays import Floats, Ints, Json, Point, as_points, as_rows, plain
 from ..basics.errors import IllegalAnswer
@@ -54,26 +55,49 @@ class Answer(NamedTuple):
         return cls(**fields)
 
 
+class Pick(NamedTuple):
+    """Something that an option names, and that a person points at to choose it.
+
+    It is some `figures`, or a `place`: a point, a line or an area. With neither, or with figures
+    that the side cannot see, it is a card, with `note` on its face. `radius` is drawn round a
+    figure or a point.
+    """
+
+    name: str
+    figures: Sequence[int] = ()
+    place: Point | Geometry | None = None
+    radius: float = 0.0
+    note: str = ""
+
+
 class Option(NamedTuple):
     """A legal answer, labelled for a person. `odds` is its chance of success, where it has one.
 
     With `reach`, the answer's point is only an example: a person may put any other in its place,
     up to that far from the acting figure (infinite for anywhere).
+
+    A person picks it by its answer's actor, target and fixed point, and by the piece of terrain
+    that its value names. `picks` adds whatever else it names, or stands in for one of those.
     """
 
     answer: Answer
     label: str
     odds: float | None = None
     reach: float | None = None
+    picks: Sequence[Pick] = ()
 
 
 class Batch(NamedTuple):
-    """Leave to answer `action` with Moves: at most `most` of `rows`, each going up to `reach`."""
+    """Leave to answer `action` with Moves: at most `most` of `rows`, each going up to `reach`.
+
+    Where the figures differ, `reaches` tells a person how far each of `rows` goes.
+    """
 
     action: str
     rows: Ints
     most: int
     reach: float
+    reaches: Floats | None = None
 
 
 class Decision(NamedTuple):

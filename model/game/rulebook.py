@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import dist, inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 import numpy as np
+import shapely
 
 from ..basics.arrays import Bools, Codes, Json
 from ..basics.errors import IllegalAnswer, InputError
@@ -135,14 +137,33 @@ class Rulebook(ABC, Generic[S]):
     def check(self, decision: Decision, answer: Answer) -> None:
         """Raise IllegalAnswer unless `answer` may be played. By default it must be an option."""
         options = decision.offers or self.options(self.game.view(decision.side), decision)
-        if not any(answer[:5] == option.answer[:5] for option in options):
+        if any(answer[:5] == option.answer[:5] for option in options):
+            return
+        options = [*options, *self.more_options(self.game.view(decision.side), decision)]
+        alike = [it for it in options if answer[:5] == it.answer._replace(point=answer.point)[:5]]
+        if any(answer.point == option.answer.point for option in alike):
+            return
+        reaches = [option.reach for option in alike if option.reach is not None]
+        if not (reaches and answer.point):
             legal = "; ".join(option.label for option in options[:8])
             raise IllegalAnswer(decision.rule, f"that {answer.action!r} is not among: {legal}")
+        if not shapely.intersects_xy(self.game.terrain.outline, *answer.point):
+            raise IllegalAnswer(decision.rule, "that spot is off the table")
+        actor, reach = decision.actor if answer.actor is None else answer.actor, max(reaches)
+        if reach < inf and (
+            actor is None or dist(self.game.figures[actor].xy, answer.point) > reach
+        ):
+            raise IllegalAnswer(decision.rule, f"that spot is more than {reach:g} away")
 
     @classmethod
     def options(cls, view: View, decision: Decision) -> Sequence[Option]:
         """At least one legal answer to a decision that has no `offers`, from the view alone."""
         raise NotImplementedError(f"{cls.__name__} lists no options for {decision.kind!r}")
+
+    @classmethod
+    def more_options(cls, view: View, decision: Decision) -> Sequence[Option]:
+        """Further legal answers, for a person alone: he picks among more than a policy lists."""
+        return ()
 
     def visible(self, side: str) -> Bools | None:
         """The figures whose place and state `side` may know; None for all of them."""

@@ -25,6 +25,8 @@ class OpenRules(Protocol):
 
     def options(self, view: "View", decision: Decision) -> Sequence[Option]: ...
 
+    def more_options(self, view: "View", decision: Decision) -> Sequence[Option]: ...
+
 
 @dataclass(slots=True)
 class View:

@@ -3,13 +3,19 @@
 from functools import lru_cache
 from itertools import combinations
 
-from hueandcry.model import Answer, Decision, Option, Play
+from hueandcry.model import Answer, Decision, Option, Pick, Play, counted
 
 from .settings import RUSTLERS, SIDES, Cards
 from .state import TOTEMS, Column, Raid
 
 DECK = (1, 2, 3, 4, 5, 6, 7)
 HAND = 3
+TOTEM_GIVES = {
+    "action": "one more action",
+    "dice": "more dice on the next roll",
+    "distance": "a longer next move",
+    "initiative": "take the initiative",
+}
 
 
 def actions_on(card: int, cards: Cards) -> dict[str, int]:
@@ -30,12 +36,17 @@ def describe(card: int, cards: Cards) -> str:
 @lru_cache(maxsize=16)
 def _deck(cards: Cards) -> tuple[dict[int, Option], tuple[Option, ...]]:
     """The option of showing each card, and of taking each hand."""
-    singles = {}
+    singles, faces = {}, {}
     for card in DECK:
         gives = ", ".join(f"{n} {sort}" for sort, n in actions_on(card, cards).items() if n)
-        singles[card] = Option(Answer("card", value=card), f"{card} ({gives or 'nothing'})")
+        face = faces[card] = Pick(str(card), note=gives or "nothing")
+        singles[card] = Option(Answer("card", value=card), f"{card} ({face.note})", picks=(face,))
     hands = tuple(
-        Option(Answer("hand", value=hand), " + ".join(singles[card].label for card in hand))
+        Option(
+            Answer("hand", value=hand),
+            " + ".join(singles[card].label for card in hand),
+            picks=tuple(faces[card] for card in hand),
+        )
         for hand in combinations(DECK, HAND)
     )
     return singles, hands
@@ -74,9 +85,17 @@ def choose_discards(raid: Raid, rule: str, count: int) -> Play[None]:
     totems = raid.columns[RUSTLERS].totems
     choices = sorted(set(combinations(sorted(totems), count)))
     if len(choices) > 1:
-        offers = [Option(Answer("discard", value=it), " and ".join(it)) for it in choices]
+        faces = {totem: Pick(totem.capitalize(), note=TOTEM_GIVES[totem]) for totem in totems}
+        offers = [
+            Option(
+                Answer("discard", value=cards),
+                f"Give up {' and '.join(cards)}",
+                picks=[faces[totem] for totem in cards],
+            )
+            for cards in choices
+        ]
         oldest = Answer("discard", value=tuple(sorted(totems[:count])))
-        prompt = "Which Totem cards do you give up?"
+        prompt = f"Give up {counted(count, 'Totem card')}. Which?"
         answer = yield Decision(RUSTLERS, "discard", rule, prompt, offers=offers, default=oldest)
         for totem in answer.value:
             totems.remove(totem)

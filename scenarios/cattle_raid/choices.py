@@ -1,6 +1,6 @@
 """What a side may do, refusing all else, and listing some of it for a person or a learner."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from math import dist, inf
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from hueandcry.model import (
     IllegalAnswer,
     Ints,
     Option,
+    Pick,
     Point,
     Rulebook,
     View,
@@ -27,11 +28,12 @@ from hueandcry.model import (
 )
 
 from .approach import Way, way_to
-from .cards import DECK, HAND
+from .cards import DECK, HAND, TOTEM_GIVES
 from .cattle import bunches
 from .facts import Facts, Report
-from .forces import fault_of_column, list_columns
+from .forces import every_column, fault_of_column, list_columns
 from .odds import break_in_odds, catch_odds, melee_odds, past_dangers, shot_odds
+from .picks import edge_pick, group_picks, home_pick, pen_pick
 from .set_up import fault_of_post, fault_of_start, faults_of_change
 from .settings import RUSTLERS, RaidSettings
 from .state import ENEMY, Column, Raid
@@ -68,12 +70,6 @@ _DEEDS = {
     "dismantle": "dismantle the pen",
     "break-in": "break into the pen",
     "leave": "leave the table",
-}
-_TOTEMS = {
-    "action": "one more action",
-    "dice": "more dice on the next roll",
-    "distance": "a longer next move",
-    "initiative": "take the initiative",
 }
 
 
@@ -345,6 +341,11 @@ def list_options(view: View, decision: Decision) -> Sequence[Option]:
     ]
 
 
+def list_more_options(view: View, decision: Decision) -> Sequence[Option]:
+    """A person builds his column from cards, so he is offered every one."""
+    return every_column(decision, view.settings) if decision.kind == "column" else ()
+
+
 def _round(land: Country, centre: Point, inches: float) -> Iterator[tuple[str, Point]]:
     """The points of the compass, the four main ones first."""
     points = compass(centre, inches)
@@ -385,30 +386,47 @@ def _deeds(view: View, deeds: Sequence[Deed], dangers: Sequence[Deed]) -> list[O
     facts: Facts = view.facts
     moves = [deed for deed in deeds if deed.action == "move"][: MOST_OPTIONS // 2]
     aimed = [deed for deed in deeds if deed.action != "move"]
-    others = (option for deed in aimed for option in _labelled(view, deed, dangers.count(deed)))
+    picks = group_picks(view)
+    others = (
+        option._replace(picks=_picks_of(facts, deed, picks))
+        for deed in aimed
+        for option in _labelled(view, deed, dangers.count(deed))
+    )
     listed = list(islice(others, MOST_OPTIONS - 1 - len(moves)))
     share = (MOST_OPTIONS - 1 - len(listed)) // max(len(moves), 1)
     for deed in moves:
         assert deed.actor is not None and isinstance(deed.value, float)
         group = facts.groups[deed.actor]
         reach = deed.value if group.place == "on table" else inf
-        for way, point in islice(_ways(facts, group, deed.value), share):
-            answer = Answer("move", group.id, point=point)
-            listed.append(Option(answer, f"{group.name}: move {way}", reach=reach))
+        for way, point, *towards in islice(_ways(facts, group, deed.value), share):
+            answer, label = Answer("move", group.id, point=point), f"{group.name}: move {way}"
+            listed.append(Option(answer, label, None, reach, [picks[group.id], *towards]))
     return [*listed, Option(Answer("done"), "Do no more this phase")]
 
 
-def _ways(facts: Facts, group: Report, inches: float) -> Iterator[tuple[str, Point]]:
-    land, at = facts.land, group.at
+def _picks_of(facts: Facts, deed: Deed, groups: Mapping[int, Pick]) -> list[Pick]:
+    picks = [groups[row] for row in (deed.actor, deed.target) if row is not None and row in groups]
+    if deed.action in ("break-in", "dismantle"):
+        picks.append(pen_pick(facts.land))
+    elif deed.action == "leave":
+        picks.append(home_pick(facts))
+    return picks
+
+
+def _ways(
+    facts: Facts, group: Report, inches: float
+) -> Iterator[tuple[str, Point] | tuple[str, Point, Pick]]:
+    """Some moves: the words, the point and, if it has a name, what the move is towards."""
+    land, at, pen = facts.land, group.at, pen_pick(facts.land)
     if at is None:
-        yield "onto the table, towards the pen", land.pen.centre
-        for edge in land.edges.values():
-            yield f"onto the table, towards edge {edge.name}", edge.centre
+        yield "onto the table, towards the pen", land.pen.centre, pen
+        for name, edge in land.edges.items():
+            yield f"onto the table, towards edge {name}", edge.centre, edge_pick(land, name)
         return
-    goals = {"towards the pen": land.pen.centre}
+    yield "towards the pen", land.between(at, land.pen.centre, inches), pen
     if facts.exit:
-        goals["towards home"] = land.edges[facts.exit].face(at)
-    yield from ((way, land.between(at, goal, inches)) for way, goal in goals.items())
+        home = land.between(at, land.edges[facts.exit].face(at), inches)
+        yield "towards home", home, home_pick(facts)
     yield from _round(land, at, inches)
 
 
@@ -418,7 +436,7 @@ def _labelled(view: View, deed: Deed, areas: int) -> Iterator[Option]:
     target = facts.groups.get(deed.target)
     name = target.name if target else facts.hidden.get(deed.target)
     if action == "totem":
-        yield Option(answer, f"Totem card: {_TOTEMS[answer.value]}")
+        yield Option(answer, f"Totem card: {TOTEM_GIVES[answer.value]}")
         return
     if deed.actor is None:
         dice = len(target.stress) if action == "rally" else 1

@@ -8,7 +8,17 @@ from itertools import islice
 import numpy as np
 
 from hueandcry.agents import Group, Sentry
-from hueandcry.model import MOST_OPTIONS, Answer, Decision, Game, InputError, Option, Play, counted
+from hueandcry.model import (
+    MOST_OPTIONS,
+    Answer,
+    Decision,
+    Game,
+    InputError,
+    Option,
+    Pick,
+    Play,
+    counted,
+)
 
 from .settings import HERDSMEN, OFF_TABLE, RUSTLERS, SIDES, RaidSettings, Troops
 from .state import Raid
@@ -135,12 +145,35 @@ def fault_of_column(decision: Decision, troops: object, settings: RaidSettings) 
 def list_columns(decision: Decision, settings: RaidSettings) -> list[Option]:
     """The usual column, and a spread of those that have no points left for another group."""
     assert decision.default
+    full = _full_columns_of(decision, settings)
+    spread = full[:: len(full) // (MOST_OPTIONS - 1) + 1]
+    return _as_options([decision.default.value, *spread], settings)
+
+
+def every_column(decision: Decision, settings: RaidSettings) -> list[Option]:
+    """All the columns that have no points left for another group."""
+    return _as_options(_full_columns_of(decision, settings), settings)
+
+
+def _full_columns_of(decision: Decision, settings: RaidSettings) -> list[tuple[str, ...]]:
     must = ("scouts",) if decision.side == HERDSMEN else ()
     full = full_columns(settings.troops, decision.limits["points"] - settings.cost(must))
-    spread = [(*must, *it) for it in full[:: len(full) // (MOST_OPTIONS - 1) + 1]]
+    return [(*must, *it) for it in full]
+
+
+def _as_options(columns: Sequence[tuple[str, ...]], settings: RaidSettings) -> list[Option]:
+    cards = {}
+    for name, troop in settings.troops:
+        armed = "" if troop.weapon == "none" else f", {troop.weapon}"
+        note = f"{troop.points} points, {counted(troop.figures, 'man')}, d{troop.die}{armed}"
+        cards[name] = Pick(name.replace("_", " ").capitalize(), note=note)
     return [
-        Option(Answer("column", value=troops), ", ".join(troops).replace("_", " ").capitalize())
-        for troops in dict.fromkeys([decision.default.value, *spread])
+        Option(
+            Answer("column", value=troops),
+            ", ".join(troops).replace("_", " ").capitalize(),
+            picks=[cards[name] for name in troops],
+        )
+        for troops in dict.fromkeys(columns)
     ]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from hueandcry.model import Game, Landscape, Rule, Terrain, refuse
 
-from .choices import check_answer, list_options
+from .choices import check_answer, list_more_options, list_options
 from .facts import known_to
 from .policies import CloseGuard, Outposts, Pillage, Rush, Stealth
 from .scene import gauges_for_everyone, scene_for
@@ -310,6 +310,7 @@ class CattleRaid(Raid):
 
     set_up, turn = deploy, play_turn
     check, options = check_answer, staticmethod(list_options)
+    more_options = staticmethod(list_more_options)
     on_spawn, on_remove = take_on, take_off
     facts, scene, scene_gauges = known_to, scene_for, gauges_for_everyone
     scores, metrics = count_scores, count_metrics

@@ -7,6 +7,7 @@ from hueandcry.model import EVERYONE, Line, Mark, Panel, Point, Scene, counted
 
 from .cards import describe
 from .facts import Facts, Report, known_to
+from .picks import WAY_HOME
 from .scoring import victory_points
 from .settings import HERDSMEN, RUSTLERS, SIDES, RaidSettings
 from .state import Raid
@@ -66,7 +67,7 @@ def _table_marks(facts: Facts, settings: RaidSettings, turn: int) -> Iterator[Ma
         inside = (x + (middle_x - x) * 0.15, y + (middle_y - y) * 0.15)
         yield Mark("line", (x0, y0), (x1, y1), tone=RUSTLERS)
         yield Mark("arrow", inside, edge.centre, tone=RUSTLERS)
-        yield Mark("badge", inside, tone=RUSTLERS, text="Way home")
+        yield Mark("badge", inside, tone=RUSTLERS, text=WAY_HOME)
     for hut in facts.plundered:
         yield Mark("badge", _roof(land.huts[hut]), text="plundered")
 

@@ -29,6 +29,7 @@ from hueandcry.model import (
 from .cards import choose_discards, draw_for_the_turn
 from .forces import choose_forces, muster, troops_of
 from .movement import formation, stand
+from .picks import edge_pick
 from .settings import HERDSMEN, OFF_TABLE, RUSTLERS, SIDES, RaidSettings
 from .state import Column, Raid
 from .table import breaches, fewest, stalls
@@ -202,8 +203,9 @@ def choose_exit(raid: Raid) -> Play[None]:
     if raid.settings.rustlers.exit in raid.land.edges:
         raid.exit = raid.settings.rustlers.exit
     else:
-        offers = [Option(Answer("exit", value=edge), f"Edge {edge}") for edge in raid.land.edges]
-        prompt = "Which short edge leads home? A is the west or south one."
+        picks = {it: edge_pick(raid.land, it) for it in raid.land.edges}
+        offers = [Option(Answer("exit", value=k), it.name, picks=[it]) for k, it in picks.items()]
+        prompt = "Which short edge leads home?"
         raid.exit = (yield Decision(RUSTLERS, "exit", "CR-8", prompt, offers=offers)).value
     text = f"The Rustlers' way home is edge {raid.exit}."
     raid.game.log("CR-8", text, seen_by=(RUSTLERS,), edge=raid.exit)
@@ -222,7 +224,8 @@ def place_rustlers(raid: Raid) -> Play[None]:
     for group in raid.rustlers:
         point = next(fixed, None)
         if point is None:
-            prompt = f"Where do {group.called} start? It must be more than L from the pen."
+            beyond = f"more than {raid.settings.long:g} inches from the pen"
+            prompt = f"Where do {group.called} start? It must be {beyond}."
             point = (yield Decision(RUSTLERS, "start", "CR-8", prompt, group.unique_id)).point
         assert point
         stand(raid, group, formation(raid, group, point, lambda spots: beyond_long(raid, spots)))

@@ -1,6 +1,6 @@
 """Answers: refusing the illegal ones, and listing a spread where there are too many to offer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import inf
 
 import numpy as np
@@ -14,6 +14,8 @@ from hueandcry.model import (
     Ints,
     Moves,
     Option,
+    Pick,
+    Point,
     Rulebook,
     View,
     as_points,
@@ -24,8 +26,9 @@ from hueandcry.model import (
 
 from .crowd import NO_MOVES
 from .facts import Table
+from .sites import site_pick
 from .spreading import spread_out
-from .state import CAR, HIDER, Hunt
+from .state import CAR, HIDER, Hunt, Site
 
 
 def check_answer(hunt: Hunt, decision: Decision, answer: Answer) -> None:
@@ -118,16 +121,19 @@ def _place(table: Table, decision: Decision) -> list[Option]:
 def _deploy(table: Table, decision: Decision) -> list[Option]:
     sites = table.layout.exits + table.layout.drop_sites
     people = table.civilians()[:24].tolist()
-    places = [(site.at, f"At {_site_name(table, site)}") for site in sites]
-    places += [(table.at(row), f"Beside {table.name(row)}") for row in people]
-    return [Option(Answer("deploy", point=at), label, reach=inf) for at, label in places]
+    places = [(at, f"At {pick.name.lower()}", pick) for at, pick in _named(table, sites)]
+    places += [(table.at(row), f"Beside {table.name(row)}", _figure(table, row)) for row in people]
+    return [
+        Option(Answer("deploy", point=at), label, None, inf, [pick]) for at, label, pick in places
+    ]
 
 
-def _site_name(table: Table, site: object) -> str:
-    for word, sites in (("exit", table.layout.exits), ("site", table.layout.drop_sites)):
-        if site in sites:
-            return f"{word} {sites.index(site) + 1}"
-    return "the target"
+def _named(table: Table, sites: Sequence[Site]) -> list[tuple[Point, Pick]]:
+    return [(site.at, site_pick(site, table.layout, table.settings)) for site in sites]
+
+
+def _figure(table: Table, row: int, radius: float = 0.0) -> Pick:
+    return Pick(table.name(row), [row], radius=radius)
 
 
 def _crowd(table: Table, decision: Decision) -> list[Option]:
@@ -144,40 +150,43 @@ def _hider_moves(table: Table, decision: Decision) -> list[Option]:
     own, others = batch.rows[is_own][: batch.most], batch.rows[~is_own]
     least, sites = decision.limits.get("least", 0), table.next_objectives()
 
-    def padded(rows: Ints, goals: ArrayLike, label: str) -> Option:
+    def padded(rows: Ints, goals: ArrayLike, label: str, *picks: Pick) -> Option:
         """Those moves, and whatever more a compulsory minimum needs."""
         more = batch.rows[~np.isin(batch.rows, rows)][: max(least - len(rows), 0)]
         goals = np.vstack([as_points(goals), table.xy[more] + table.inch])
-        return Option(Answer(batch.action, moves=Moves(np.append(rows, more), goals)), label)
+        moves = Moves(np.append(rows, more), goals)
+        return Option(Answer(batch.action, moves=moves), label, picks=picks)
 
     found = [padded(as_rows([]), [], "Move as few as possible")]
     if not batch.reach:
         return found
-    for site in sites:
+    for at, site in _named(table, sites):
         for rows, who in (
             (own, "hiders"),
             (np.append(own, others)[: batch.most], "hiders and decoys"),
         ):
             if len(rows):
-                goals = np.tile(site.at, (len(rows), 1)) + 1e-3
-                found.append(
-                    padded(rows, goals, f"Send the {who} towards {_site_name(table, site)}")
-                )
+                goals = np.tile(at, (len(rows), 1)) + 1e-3
+                label = f"Send the {who} towards {site.name.lower()}"
+                found.append(padded(rows, goals, label, site))
     for row in own[:5].tolist():
         for name, goal in compass(table.at(row), batch.reach + 1e-3):
-            found.append(padded(as_rows(row), goal, f"{table.name(row)} {name}"))
+            hider = _figure(table, row)
+            found.append(padded(as_rows(row), goal, f"{hider.name} {name}", hider))
     return found
 
 
 def _scan(table: Table, decision: Decision) -> list[Option]:
     eye, people = table.at(decision.actor or 0), table.civilians()
     people = people[np.hypot(*(table.xy[people] - eye).T).argsort()[:60]]
-    between = table.between(eye, table.xy[people], table.settings.scan_circle / 2 * table.inch)
+    radius = table.settings.scan_circle / 2 * table.inch
+    between = table.between(eye, table.xy[people], radius)
     scans = []
     for row, count in zip(people.tolist(), between.tolist(), strict=True):
         if count >= 0:
             answer, needs = Answer("scan", point=table.at(row)), table.settings.scan_needs(count)
-            scans.append(Option(answer, f"Scan round {table.name(row)}", at_most(needs), inf))
+            middle = _figure(table, row, radius)
+            scans.append(Option(answer, f"Scan round {middle.name}", at_most(needs), inf, [middle]))
     return [Option(Answer("pass"), "No scan (free to sprint)"), *scans[:24]]
 
 
@@ -190,17 +199,15 @@ def _advance(table: Table, decision: Decision) -> list[Option]:
     if decision.side == HIDER and table.facts.secrets:
         near = [*table.facts.secrets.flight_cars, *near]
     others = [other for other in dict.fromkeys(near) if view.seen[other] and other != row][:8]
-    sites = layout.exits + layout.drop_sites
-    places = [(site.at, _site_name(table, site)) for site in sites]
-    if view.kind[row] == CAR:
-        places = [(site.at, f"exit {k + 1}") for k, site in enumerate(layout.car_exits)]
+    sites = layout.car_exits if view.kind[row] == CAR else layout.exits + layout.drop_sites
     for action in ("move", "sprint"):
         if reach := decision.limits[action]:
             verb = action.capitalize()
             for name, at in compass((x, y), reach):
                 found.append(Option(Answer(action, point=at), f"{verb} {name}", reach=reach))
             found += [
-                Option(Answer(action, point=at), f"{verb} towards {name}") for at, name in places
+                Option(Answer(action, point=at), f"{verb} towards {it.name.lower()}", picks=[it])
+                for at, it in _named(table, sites)
             ]
             found += [
                 Option(Answer(action, target=other), f"{verb} towards {table.name(other)}")

@@ -44,8 +44,9 @@ def pursuer_moves(hunt: Hunt) -> Play[None]:
     """MR-5: any number of civilians and cars. With "errands", those not listed run theirs."""
     settings, movable, game = hunt.settings, _movable(hunt), hunt.game
     most = len(movable) if settings.most_steered is None else settings.most_steered
-    batch = Batch("errands", movable, most, _reach(hunt, movable, settings.crowd_move))
-    answer = yield Decision(PURSUER, "crowd", "MR-5", "Move the crowd.", batch=batch)
+    batch = _walks_and_drives(hunt, "errands", movable, most)
+    prompt = "Move the crowd. Those whom you do not send anywhere go about their errands."
+    answer = yield Decision(PURSUER, "crowd", "MR-5", prompt, batch=batch)
     moves, orders = answer.moves or NO_MOVES, _frightened(hunt, movable)
     if answer.action == "errands":
         spoken_for = np.zeros(len(game.figures), np.bool_)
@@ -85,7 +86,7 @@ def hider_moves(hunt: Hunt) -> Play[Ints]:
         if not settings.panic_moves_extra:
             allowance = max(allowance, settings.panic_figures) - len(runs.rows)
     least = settings.least_moves - len(runs.rows) if settings.least_moves_compulsory else 0
-    batch = Batch("move", movable, allowance, _reach(hunt, movable, settings.crowd_move))
+    batch = _walks_and_drives(hunt, "move", movable, allowance)
     limits = {"least": max(min(least, allowance, len(movable)), 0)}
     prompt = f"Move up to {allowance} civilians or cars."
     answer = yield Decision(HIDER, "move", "MR-6", prompt, limits=limits, batch=batch)
@@ -151,6 +152,14 @@ def _along_the_streets(hunt: Hunt, moves: Moves) -> list[Orders]:
         for given in orders:
             _note_leavers(hunt, *given[:2], np.isin(given.rows, sent_off), by_street=True)
     return orders
+
+
+def _walks_and_drives(hunt: Hunt, action: str, rows: Ints, most: int) -> Batch:
+    """MR-7: leave to send some of the crowd along the streets, each by its own move."""
+    settings, figures = hunt.settings, hunt.game.figures
+    inches = np.where(figures.kind[rows] == CAR, settings.car_move, settings.crowd_move)
+    reaches = inches * hunt.inch * figures.pace(rows)
+    return Batch(action, rows, most, _reach(hunt, rows, settings.crowd_move), reaches)
 
 
 def _reach(hunt: Hunt, rows: Ints, inches: float) -> float:

@@ -6,6 +6,7 @@ from hueandcry.model import Answer, Decision, Mark, Option, Play
 
 from .scoring import judge
 from .searching import notice, reveal
+from .sites import site_pick
 from .state import CAR, HIDER, STATE, Hunt
 
 
@@ -33,13 +34,15 @@ def _possible(hunt: Hunt, row: int) -> list[Option]:
     is_car = hunt.game.figures.kind[row] == CAR
     exits = layout.car_exits if is_car else layout.exits
     is_open = hunt.game.turn >= hunt.settings.exits_open
-    if is_open and any(hunt.within(row, site.at, radius) for site in exits):
-        offers.append(Option(Answer("escape"), "Escape through the exit"))
+    if is_open and (near := [site for site in exits if hunt.within(row, site.at, radius)]):
+        way_out = site_pick(near[0], layout, hunt.settings)
+        offers.append(Option(Answer("escape"), "Escape through the exit", picks=[way_out]))
     if is_car:
         return offers
     unclaimed = layout.drop_sites and secrets.carrier is None
     if unclaimed and hunt.within(row, layout.drop_sites[secrets.drop].at, radius):
-        offers.append(Option(Answer("collect"), "Empty the dead drop"))
+        drop = site_pick(layout.drop_sites[secrets.drop], layout, hunt.settings)
+        offers.append(Option(Answer("collect"), "Empty the dead drop", picks=[drop]))
     return offers + [
         Option(Answer("board", target=car), f"Get into {hunt.called(car)}")
         for car in secrets.flight_cars

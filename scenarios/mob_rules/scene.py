@@ -4,12 +4,13 @@ from math import dist
 
 from hueandcry.model import Line, Mark, Panel, Scene
 
+from .sites import site_pick
 from .state import HIDER, PURSUER, STATE, Hunt
 
 _MISSIONS = {
-    "escape": "Get most hiders to an exit",
-    "dead-drop": "Empty the drop and carry it out",
-    "ambush": "Bring down the target",
+    "escape": {HIDER: "Get most hiders to an exit", PURSUER: "Keep the hiders from the exits"},
+    "dead-drop": {HIDER: "Empty the drop and carry it out", PURSUER: "Keep the drop from leaving"},
+    "ambush": {HIDER: "Bring down the target", PURSUER: "Keep the target alive"},
 }
 
 
@@ -30,16 +31,17 @@ def scene_for(hunt: Hunt, viewer: str) -> Scene:
             details[row] = {"Secretly": "a hider"}
         for car in hunt.secrets.flight_cars:
             details[car] = {"Secretly": "a flight car"}
-    return Scene(hunt.phase, marks, _panels(hunt, gauges), gauges, details)
+    return Scene(hunt.phase, marks, _panels(hunt, gauges, viewer), gauges, details)
 
 
 def _public_marks(hunt: Hunt) -> list[Mark]:
     layout, radius, marks = hunt.layout, hunt.settings.site_radius * hunt.inch, []
     opens = hunt.settings.exits_open
-    label = "Exit" if hunt.game.turn >= opens else f"Exit, from turn {opens}"
-    named = [(site, label, "good") for site in layout.exits]
-    named += [(site, f"Site {k + 1}", "warning") for k, site in enumerate(layout.drop_sites)]
-    for site, text, tone in named:
+    shut = "" if hunt.game.turn >= opens else f", from turn {opens}"
+    named = [(site, shut, "good") for site in layout.exits]
+    named += [(site, "", "warning") for site in layout.drop_sites]
+    for site, when, tone in named:
+        text = site_pick(site, layout, hunt.settings).name + when
         marks += [
             Mark("disc", site.at, radius=radius, tone=tone),
             Mark("badge", site.at, tone=tone, text=text),
@@ -71,7 +73,7 @@ def _secret_marks(hunt: Hunt) -> list[Mark]:
     ]
     if secrets.carrier is not None and hunt.on_table(secrets.carrier):
         marks.append(Mark("badge", secrets.carrier, tone=HIDER, text="Has the drop"))
-    elif layout.drop_sites and secrets.carrier is None:
+    elif layout.drop_sites and secrets.carrier is None and hunt.game.turn:
         radius = (hunt.settings.site_radius + 0.3) * hunt.inch
         marks.append(Mark("ring", layout.drop_sites[secrets.drop].at, radius=radius, tone=HIDER))
     return marks
@@ -85,10 +87,10 @@ def _details(hunt: Hunt) -> dict[int, dict[str, str]]:
     return details
 
 
-def _panels(hunt: Hunt, counts: dict[str, int]) -> list[Panel]:
-    settings, tally = hunt.settings, hunt.tally
+def _panels(hunt: Hunt, counts: dict[str, int], viewer: str) -> list[Panel]:
+    settings, tally, side = hunt.settings, hunt.tally, PURSUER if viewer == PURSUER else HIDER
     mission = [
-        Line(_MISSIONS[settings.mission], tone=HIDER),
+        Line(_MISSIONS[settings.mission][side], tone=side),
         Line("Turn", f"{hunt.game.turn} of {settings.turns}"),
     ]
     mission += [

@@ -29,6 +29,7 @@ from hueandcry.model import (
 from .crowd import NO_MOVES, restate_cars
 from .returning import put_down
 from .settings import MobSettings
+from .sites import site_pick
 from .spreading import spread_out
 from .state import CAR, HIDER, PURSUER, STATE, Hunt, Layout, Site
 
@@ -177,7 +178,9 @@ def deploy(hunt: Hunt) -> Play[None]:
 def _link_hiders(hunt: Hunt) -> Play[None]:
     """MR-2."""
     for number in range(1, hunt.settings.hiders + 1):
-        answer = yield Decision(HIDER, "link", "MR-2", f"Which civilian is hider {number}?")
+        which = f"Which civilian is hider {number} of {hunt.settings.hiders}?"
+        prompt = f"{which} The Pursuer sets the crowd out afterwards."
+        answer = yield Decision(HIDER, "link", "MR-2", prompt)
         row = int(answer.target or 0)
         hunt.secrets = hunt.secrets._replace(disguised=(*hunt.secrets.disguised, row))
         text = f"{hunt.called(row)} is secretly a hider."
@@ -202,9 +205,10 @@ def _name_flight_cars(hunt: Hunt) -> Play[None]:
 def _hide_the_drop(hunt: Hunt) -> Play[None]:
     """MR-17."""
     if sites := hunt.layout.drop_sites:
+        picks = [site_pick(site, hunt.layout, hunt.settings) for site in sites]
         offers = [
-            Option(Answer("hide", point=site.at, value=k), f"Site {k + 1}")
-            for k, site in enumerate(sites)
+            Option(Answer("hide", point=sites[k].at, value=k), pick.name, picks=[pick])
+            for k, pick in enumerate(picks)
         ]
         answer = yield Decision(HIDER, "drop", "MR-17", "Where is the drop?", offers=offers)
         hunt.secrets = hunt.secrets._replace(drop=int(answer.value))

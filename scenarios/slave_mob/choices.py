@@ -22,6 +22,7 @@ from hueandcry.model import (
     Json,
     Motion,
     Option,
+    Pick,
     Point,
     View,
     at_least,
@@ -124,14 +125,16 @@ def list_options(view: View, decision: Decision) -> list[Option]:
     return list(islice(_actions(view, decision.actor, decision.limits), MOST_OPTIONS))
 
 
-def _at_a_market(view: View, point: Point) -> bool:
-    """Whether a fighter there already touches the market that `Answer("market")` leads to."""
-    markets = [feature.shape for feature in view.terrain.of_kind("market")]
+def _market_from(view: View, point: Point) -> Pick | None:
+    """The market that `Answer("market")` leads to, unless a fighter there already touches it."""
+    markets, spot = view.terrain.of_kind("market"), shapely.points(point)
     cages = [
         markets[f.cage] for f in view.facts.fighters if f.gang == view.side and f.cage is not None
     ]
-    reach = view.settings.fighter_radius + Motion.contact
-    return bool(shapely.dwithin(cages or markets, shapely.points(point), reach).any())
+    market = min(cages or markets, key=lambda it: it.shape.distance(spot))
+    if shapely.dwithin(market.shape, spot, view.settings.fighter_radius + Motion.contact):
+        return None
+    return Pick(market.name or "Market", place=market.shape)
 
 
 def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Option]:
@@ -139,6 +142,10 @@ def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Optio
     settings, me, xy = view.settings, facts.fighters[row], view.xy.tolist()
     mobs = {mob.id: f"the {mob.name}" for mob in facts.mobs}
     names = {f.id: f.name for f in facts.fighters} | mobs
+
+    def mob_pick(mob: int) -> list[Pick]:
+        return [Pick(mobs[mob].capitalize(), [mob])]
+
     agile = at_least(settings.agility_needed, me.agility, 6, settings.success_on)
     engaged = any(foe not in mobs for foe in limits.get("attack", ()))
     away, least = agile if engaged else None, settings.success_on
@@ -158,15 +165,18 @@ def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Optio
     yield from strikes("attack", "Attack", me.attack + facts.charge)
     yield from strikes("throw", "Throw at", me.attack - settings.missile_penalty)
     if "step-out" in limits and me.exit is not None:
-        yield Option(Answer("step-out", row), f"Step out of {names[me.exit]}")
+        yield Option(
+            Answer("step-out", row), f"Step out of {names[me.exit]}", picks=mob_pick(me.exit)
+        )
     idle = "Work at the cage" if me.at_cage else "Stay hidden" if me.exit is not None else "Wait"
     yield Option(Answer("wait", row), idle)
     if "climb" in limits:
-        yield Option(Answer("climb", row), "Climb the wall", agile)
+        landing = Pick("Over the wall", place=limits["climb"], radius=settings.fighter_radius)
+        yield Option(Answer("climb", row), "Climb the wall", agile, picks=[landing])
     if not (far := limits.get("move")):
         return
-    if "market" in limits and not _at_a_market(view, xy[row]):
-        yield Option(Answer("market", row), "Go to the market", away)
+    if "market" in limits and (market := _market_from(view, xy[row])):
+        yield Option(Answer("market", row), "Go to the market", away, picks=[market])
     ways, points = zip(*compass(xy[row], far, from_north=True), strict=True)
     ends = view.terrain.ground(settings.fighter_radius).straight([xy[row]] * 8, points).ends()
     for way, (x, y) in zip(ways, ends.tolist(), strict=True):
@@ -176,6 +186,7 @@ def _actions(view: View, row: int, limits: Mapping[str, Json]) -> Iterator[Optio
         for mob in facts.mobs:
             if not mob.slavers:
                 label = f"Blend into {names[target]}, to leave by {names[mob.id]}"
-                yield Option(Answer("blend", row, target, value=mob.id), label)
+                answer = Answer("blend", row, target, value=mob.id)
+                yield Option(answer, label, picks=mob_pick(mob.id) if mob.id != target else ())
     for target in sorted(limits.get("approach", ()), key=lambda t: dist(xy[row], xy[t])):
         yield Option(Answer("approach", row, target), f"Approach {names[target]}", away)

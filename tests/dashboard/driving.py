@@ -21,13 +21,18 @@ QUIET = [
 PATIENCE = 180
 """Seconds. A first run compiles the simulator."""
 PICTURE = "p.focus.element.querySelector('.hue-table').toDataURL()"
+_WITH_A_KNOWN_SECRET = """\
+import runpy, secrets
+secrets.randbelow = lambda bound: 271828
+runpy.run_module("hueandcry", run_name="__main__")"""
+"""`python -m hueandcry`, but a seat's secret seed is the same in every run of the tests."""
 ENDED = "p.reels.every((reel) => reel.result)"
 
 
 @contextmanager
 def serving(*arguments, temporary):
     """`hueandcry serve` on a free port. The process has its `url`, and at the end its `errors`."""
-    words = [sys.executable, "-m", "hueandcry", "serve", *map(str, arguments)]
+    words = [sys.executable, "-c", _WITH_A_KNOWN_SECRET, "serve", *map(str, arguments)]
     log = temporary.with_suffix(".log")
     temporary.mkdir()
     with log.open("w") as errors:

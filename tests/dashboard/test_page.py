@@ -148,40 +148,6 @@ def test_a_fork_plays_beside_the_original(visitor):
 
 
 @one_python
-def test_a_person_plays_a_side_to_the_end(visitor):
-    page, received = visitor.page, []
-    visitor.choose("Take a seat", "Take over pursuer")
-    visitor.until("p.reels[0].seat === 'pursuer'")
-    assert page.get_by_role("button", name="Everyone", exact=True).is_disabled()
-    eventually(lambda: page.get_by_label("Seed", exact=True).input_value() == "secret")
-    number, kinds = -1, set()
-    while True:
-        visitor.until(f"p.reels[0].result || p.reels[0].question?.number > {number}")
-        visitor.seek("p.end")
-        if not (question := visitor.read("p.reels[0].question")):
-            break
-        received += visitor.read("p.reels[0].events.map((event) => event.text)")
-        number, kind = question["number"], question["kind"]
-        if kind in kinds:
-            visitor.press(f"Every “{kind}”")
-        elif question["batch"]:
-            row = question["batch"]["rows"][0]
-            visitor.click_figure(row)
-            visitor.click_figure(row, right=1)
-            visitor.press(f"Move 1 of {question['batch']['most']}")
-        else:
-            assert kind != "scan" or "%" in visitor.text(".hue-seat")
-            page.locator(".hue-option").last.click()
-            if question["options"][-1]["movable"]:
-                visitor.press("Use the suggested spot")
-        kinds.add(kind)
-    assert {"crowd", "scan"} <= kinds and not any("secretly" in text for text in received)
-    visitor.shows(".hue-outcome", "Won by")
-    visitor.press("Everyone")
-    visitor.until("p.reels[0].events.some((event) => event.text.includes('secretly'))")
-
-
-@one_python
 def test_the_reload_button_reads_the_user_s_file_again(visitor, server):
     good = server.policy.read_text()
     try:
@@ -303,32 +269,3 @@ def test_each_rulebook_is_drawn_throughout_and_fits_the_screen(visitor, name):
         for box in boxes.values():
             assert box["x"] + box["width"] <= width + 1 and box["y"] + box["height"] <= height + 1
         assert boxes["table"]["height"] > 0.78 * height and boxes["table"]["width"] > width / 2
-
-
-@one_python
-def test_a_live_game_is_steered_by_keys_and_pointer_while_it_runs(visitor, tmp_path):
-    page, file = visitor.page, tmp_path / "plain.toml"
-    file.write_text(
-        'rules = "chase"\ncivilians = 0\ncars = 0\nchasers = 1\nseconds = 600\n'
-        "chasers_at = [[10, 10]]\nfugitives_at = [[80, 80]]\nexits_at = [[155, 155]]\n"
-        "agent.chaser.top_speed = 1\nagent.fugitive.top_speed = 2\n"
-        '[terrain]\noutline = "POLYGON ((0 0, 160 0, 160 160, 0 160, 0 0))"'
-    )
-    visitor.open(file)
-    with visitor.another_run():
-        visitor.choose("Take a seat", "Play fugitive")
-    visitor.until("p.steering.row != null")
-    place = "p.focus.pose.place(p.steering.row)"
-    page.keyboard.down("ArrowLeft")
-    visitor.until(f"{place}[0] < 78")
-    page.keyboard.up("ArrowLeft")
-    assert visitor.read("p.end - p.time") < 1.5, "it is not played far ahead"
-    visitor.until(f"Math.abs(p.camera.x - {place}[0]) < 10")
-    south = visitor.read(f"{place}[1]") - 2
-    table = page.locator(".hue-table")
-    table.click(position={"x": 350, "y": table.bounding_box()["height"] - 60})
-    visitor.until(f"{place}[1] < {south}")
-    page.keyboard.press("h")
-    visitor.shows(".hue-steering", "his own rule")
-    visitor.press("Leave the seat")
-    visitor.until("!p.reels[0].seat && p.steering.row == null")

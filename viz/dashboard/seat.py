@@ -18,6 +18,7 @@ from hueandcry.model import (
 )
 
 from ..player.reel import Reel
+from .question import Question, options_for
 
 _REASON = "Chosen by the person in this seat."
 _STEER = "steer"
@@ -39,6 +40,7 @@ class Seat:
         """The figures that the last `steer` decision offered, once there has been one."""
         self._goal: Moves | None = None
         self._options: Sequence[Option] | None = None
+        self._asked: dict[str, Json] | None = None
 
     @property
     def waiting(self) -> bool:
@@ -74,30 +76,16 @@ class Seat:
         """Record the table as it now stands and list the options, once for each decision."""
         if self._options is None and (decision := self.game.pending):
             self.game.show(0.0)
-            self._options = self.game.view(self.side).options(decision)
+            self._options = options_for(self.game.view(self.side), decision)
 
     def question(self, reel: Reel) -> Json:
         """The decision that has been laid out, for the browser, or None."""
         if self._options is None or (decision := self.game.pending) is None:
             return None
-        batch = decision.batch
-        return {
-            "number": self._answered,
-            **{key: getattr(decision, key) for key in ("side", "kind", "rule", "prompt", "actor")},
-            "batch": batch and batch._asdict() | {"rows": batch.rows.astype(np.int32)},
-            "options": [
-                {
-                    "label": label,
-                    "odds": odds,
-                    "reach": reach,
-                    "movable": reach is not None,
-                    "actor": decision.actor if answer.actor is None else answer.actor,
-                    "target": answer.target,
-                    "point": reel.place(answer.point),
-                }
-                for answer, label, odds, reach in self._options
-            ],
-        }
+        if self._asked is None:
+            view = self.game.view(self.side)
+            self._asked = Question(view, decision, self._options, reel.origin).to_json()
+        return self._asked | {"number": self._answered}
 
     def reply(self, given: Mapping[str, Json], reel: Reel) -> None:
         """Play an `option`, perhaps with a `point` of the person's own, or a batch of `moves`.
@@ -119,7 +107,7 @@ class Seat:
             answer = Answer(decision.batch.action, moves=Moves(rows, goals), reason=_REASON)
         turn = self.game.turn
         self.game.submit(answer)
-        self._options, self._answered = None, self._answered + 1
+        self._options, self._asked, self._answered = None, None, self._answered + 1
         if given.get("leave") == "kind":
             self._kinds_left.add(decision.kind)
         elif given.get("leave") == "turn":

@@ -1,6 +1,6 @@
 // Which part of the table is on screen. Table units have y upwards, pixels have it downwards.
 
-import { clamp } from "./geometry.js";
+import { boxOf, clamp } from "./geometry.js";
 
 const MARGIN = 14;
 
@@ -85,6 +85,16 @@ export class Camera {
     const inView = x > left && x < right && y > bottom && y < top;
     if (scale === this.scale && inView && !centred) return;
     [this.#goal, this.#fitted] = [{ x, y, scale }, false];
+  }
+
+  /** Brings some places into view: if they are not, or to tell figures apart, as `near` as holds them. */
+  takeIn(places, near) {
+    const [left, bottom, right, top] = boxOf(places.flat());
+    const [x0, y0, x1, y1] = this.box(near ? -60 : 0);
+    const room = Math.min((this.width - 120) / (right - left), (this.height - 120) / (top - bottom));
+    const scale = Math.max(Math.min(room, Math.max(this.scale, near ? 11 * this.#table.metres : 0)), this.#whole().scale);
+    if (left >= x0 && right <= x1 && bottom >= y0 && top <= y1 && !(near && scale > this.scale)) return;
+    [this.#goal, this.#fitted] = [{ x: (left + right) / 2, y: (bottom + top) / 2, scale }, false];
   }
 
   /** Drifts for some seconds towards a place and scale, keeping to the table as far as it can. */

@@ -23,7 +23,7 @@ const SHORTCUTS = [
   ["C", "Follow the action of a live game, or stop", { c: (p) => p.toggleAction() }],
   ["V", "The next viewer", { v: (p) => p.nextViewer() }],
   ["F", "Full screen", { f: (p) => (document.fullscreenElement ? document.exitFullscreen() : p.element.requestFullscreen()) }],
-  ["P", "Leave your decision to the policy", { p: (p) => p.seat.leaveToPolicy() }],
+  ["P", "Let the computer play this move", { p: (p) => p.seat.leaveToPolicy() }],
   ["Esc", "Let go of a figure", { escape: (p) => p.seat.cancel() || p.select(null) }],
   ["?", "These keys", { "?": (p) => p.help.toggleAttribute("hidden") }],
 ];

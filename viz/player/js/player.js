@@ -4,6 +4,7 @@
 import { actionOf } from "./action.js";
 import { Camera } from "./camera.js";
 import { ColourBy } from "./colouring.js";
+import { Crosshair } from "./crosshair.js";
 import { changes, download, h, put } from "./dom.js";
 import { clamp } from "./geometry.js";
 import { Inspector, ordersFor } from "./inspector.js";
@@ -62,9 +63,10 @@ export class Player {
       this[name] = new Part(this);
     }
     this.steering = new Steering(this, this.#stages, this.#stopped.signal);
+    this.crosshair = new Crosshair(this, this.#stages, this.#stopped.signal);
     this.status.element.lastChild.before(this.colours.element);
     this.pages = new Pages({ Log: new Story(this), Inspector: new Inspector(this), Rules: new Rules() });
-    const overlays = [this.#waiting, this.outcome.element, this.notice.element, this.help];
+    const overlays = [this.seat.tray, this.#waiting, this.outcome.element, this.notice.element, this.help];
     this.seat.element.hidden = true;
     this.element = h("div.player", { tabindex: -1, "data-lm-suppress-shortcuts": true }, [
       h("div.grid", {}, [
@@ -281,7 +283,7 @@ export class Player {
     const starved = this.playing && reels.some((reel) => reel.going && !reel.question && this.time >= reel.end);
     this.#waiting.hidden = !(starved || (!focus.view && !trouble));
     if (!focus.view) return;
-    for (const part of [this.toolbar, this.seat, this.steering, this.status, this.colours, this.pages.page]) part.draw(focus, stages);
+    for (const part of [this.toolbar, this.seat, this.steering, this.crosshair, this.status, this.colours, this.pages.page]) part.draw(focus, stages);
     this.outcome.draw(seconds);
     const turn = stages[0].pose.frame?.turn ?? 0;
     const colourBy = focus.view.colouring?.name;

@@ -1,19 +1,27 @@
 // The question put to a seated person (see dashboard/seat.py), answered in a list or on the table.
 
 import { toneInk } from "./colours.js";
-import { button, capital, changes, h, number, percent, put } from "./dom.js";
+import { button, capital, changes, h, percent, put } from "./dom.js";
 import { MOST_GLYPHS } from "./figures.js";
 import { nameOf } from "./inspector.js";
+import { Picking, gap, isCard } from "./picking.js";
+import { SLACK, howFar, nameOfThing, questionMarks, under, whereIs } from "./pointing.js";
 import { ruleChip } from "./story.js";
+import { layCards } from "./tray.js";
 
 const MOST_OPTIONS = 150;
-const MOST_RINGS = 400;
 
 export class Seat {
   element = h("div.seat");
+  tray = h("div.tray", { role: "group", "aria-label": "Cards", hidden: true });
+  picking = null;
+  /** What the pointer is on: see `questionMarks`. */
+  #hovered = {};
+  #rows = new Map();
+  /** The last click on the table, and the thing that it picked. */
+  #clicked = null;
   #changed = changes();
   #started = changes();
-  #version = 0;
 
   constructor(player) {
     this.player = player;
@@ -25,95 +33,109 @@ export class Seat {
     return (time >= reels[0]?.end && reels[0].question) || null;
   }
 
+  /** The places that could be clicked now, for the keyboard to step through. */
+  get places() {
+    if (!this.#asking) return [];
+    const { openThings, mover, question } = this.picking;
+    const rows = mover == null && question.batch ? [...question.things.flatMap(({ rows }) => rows), ...question.batch.rows] : [];
+    const places = [...openThings.filter((thing) => !isCard(thing)).map(whereIs), ...new Set(rows)];
+    return places.map((where) => this.player.focus.pose.place(where)).filter(Boolean);
+  }
+
+  get #asking() {
+    return Boolean(this.question && this.picking);
+  }
+
   draw(stage) {
-    const { question } = this;
     const seat = !stage.reel.steering && stage.reel.seat;
-    if (this.#started(stage.reel, question?.number)) {
-      // `aim` is the option that awaits a point, `mover` the figure that awaits its goal.
-      Object.assign(this, { aim: null, mover: null, only: null, shown: null, refusal: "", goals: new Map() });
-      const actor = stage.pose.place(question?.actor);
-      if (actor && stage.pose.count > MOST_GLYPHS) this.player.camera.visit(actor);
-      this.player.version++;
+    // A look back at earlier turns keeps what has been picked.
+    if (this.#started(stage.reel, stage.reel.question?.number)) this.#set(null);
+    const question = (this.picking || (this.player.ready && !stage.pose.frame.stale)) && this.question;
+    if (question && !this.picking) {
+      this.#set(Picking.of(question, (where) => stage.pose.place(where)));
+      this.#lookAt(stage);
     }
-    if (!this.#changed(seat, question?.number, stage.reel, this.#version)) return;
+    if (!this.#changed(seat, Boolean(question), stage.reel, this.picking)) return;
+    const focused = [this.element, this.tray].some((part) => part.contains(document.activeElement)) && document.activeElement;
     this.element.hidden = !seat;
+    layCards(this.tray, question ? this.picking : null, stage, (card) => this.#pickCard(card));
     if (!seat) return;
-    this.element.style.setProperty("--tone", toneInk(seat, stage.reel.sides));
-    const handOver = button("The rest of the game", () => this.#answer({ leave: "game" }));
+    for (const part of [this.element, this.tray]) part.style.setProperty("--tone", toneInk(seat, stage.reel.sides));
     put(this.element, [
       h("h4", {}, question ? `Your move · ${seat}` : `You are playing ${seat}`),
-      question ? this.#ask(question, stage) : this.#wait(),
-      h("h4", {}, "Leave to the policy"),
-      h("div.choices", {}, [
-        question && [
-          button("This decision", () => this.#answer({}), "main"),
-          button(`Every “${question.kind}”`, () => this.#answer({ leave: "kind" })),
-          button("This turn", () => this.#answer({ leave: "turn" })),
-        ],
-        handOver,
-      ]),
+      question ? this.#ask(stage) : this.#wait(),
+      !(question && this.picking.goals.size) && this.#handOver(question),
     ]);
+    if (focused && this.player.tabbing) this.#refocus(focused.textContent);
   }
 
   /** What the question adds to the table. */
-  marks({ pose }) {
-    const { question } = this;
-    if (!question) return [];
-    const tone = question.side;
-    const marks = [{ shape: "ring", at: question.actor, radius: 0, tone }];
-    const option = this.aim ?? this.shown;
-    if (option) {
-      const to = this.aim ? this.pointer : (option.point ?? option.target);
-      marks.push({ shape: "arrow", at: option.actor, to, tone }, { shape: "ring", at: to, radius: 0, tone });
-      if (option.reach) marks.push({ shape: "disc", at: option.actor, radius: option.reach, tone });
-    } else if (this.mover != null) {
-      marks.push({ shape: "disc", at: this.mover, radius: question.batch.reach ?? 0, tone });
-      marks.push({ shape: "arrow", at: this.mover, to: this.pointer, tone });
-    } else if (question.batch?.rows.length < Math.min(MOST_RINGS, pose.count / 2)) {
-      for (const at of question.batch.rows) marks.push({ shape: "ring", at, radius: 0, tone });
-    }
-    for (const [at, to] of this.goals) marks.push({ shape: "arrow", at, to, tone });
-    return marks;
+  marks(stage) {
+    return this.#asking ? questionMarks(this.picking, this.#hovered, stage) : [];
   }
 
-  /** Follows the pointer while a place is being chosen, and then returns the cursor for that. */
-  hover({ point }) {
-    if (!this.question || (!this.aim && this.mover == null)) return null;
-    this.pointer = point;
+  /** Previews a click at the pointer, if it is on the table, and returns the cursor for that. */
+  hover(pointed) {
+    if (!this.#asking) return null;
+    const hit = pointed && under(pointed.point, this.picking, this.player.focus);
+    const again = hit && this.#isAgain(hit);
+    const next = hit && !again ? this.picking.after(hit) : null;
+    this.#hovered = { next, pointer: pointed?.point };
+    const thing = next?.picked.find((each) => hit.things.includes(each));
+    for (const [row, { picks }] of this.#rows) row.classList.toggle("hue-lit", picks.includes(thing));
     this.player.version++;
-    return "crosshair";
+    return again || thing || next?.mover != null ? "pointer" : next && "crosshair";
   }
 
   /** Takes a click on the table if it is part of an answer, and returns whether it did. */
-  click({ row, point }) {
-    const { question } = this;
-    if (!question) return false;
-    const { batch, options } = question;
-    if (this.aim) this.#answer({ option: options.indexOf(this.aim), point });
-    else if (this.mover != null) {
-      this.goals.set(this.mover, point);
-      this.#set({ mover: null });
-    } else if (batch?.rows.includes(row)) {
-      if (this.goals.delete(row)) this.#set({});
-      else if (this.goals.size < batch.most) this.#set({ mover: row, pointer: point, refusal: "" });
-      else this.#set({ refusal: `At most ${batch.most} may move.` });
-    } else {
-      const involved = row != null && options.some(({ actor, target }) => actor === row || target === row);
-      this.#set({ only: involved ? row : null });
-      return involved;
+  click({ point, shift }) {
+    if (!this.#asking || shift) return false;
+    const { picking } = this;
+    const hit = under(point, picking, this.player.focus);
+    if (this.#isAgain(hit)) {
+      if (picking.main) this.#choose(picking.main);
+      else this.#set(picking.letGo());
+      return true;
     }
-    return true;
+    const next = picking.after(hit);
+    this.#set(next ?? picking.letGo());
+    if (next?.picked.length || next?.aim) this.#clicked = { point, thing: next.picked.find((each) => each === hit.things[0]) };
+    return Boolean(next);
   }
 
   /** Puts down whatever has been picked up, and returns whether there was anything. */
   cancel() {
-    const held = this.aim || this.mover != null || this.only != null;
-    this.#set({ aim: null, mover: null, only: null });
-    return Boolean(held);
+    const held = this.#asking && this.picking.holding;
+    if (held) this.#set(this.picking.letGo());
+    return held;
   }
 
   leaveToPolicy() {
-    if (this.question) this.#answer({});
+    if (!this.#asking) return;
+    if (!this.picking.goals.size) this.#answer({});
+    else this.#set(this.picking.with({ refusal: "You have drawn moves: make them, or take them back." }));
+  }
+
+  #isAgain({ point, things }) {
+    const last = this.#clicked;
+    if (last?.thing && things[0] === last.thing && !this.picking.openSpots.length) return true;
+    return Boolean(last) && gap(last.point, point) * this.player.camera.scale <= SLACK / 2;
+  }
+
+  /** In a large crowd, or when it is out of the picture, brings what is asked about into view. */
+  #lookAt({ pose }) {
+    const { camera } = this.player;
+    const { actor, things, batch } = this.picking.question;
+    const movers = batch ? things.filter(({ figure }) => batch.rows.includes(figure)) : [];
+    const about = pose.place(actor) ? [actor] : (movers.length ? movers : things).filter((thing) => !isCard(thing)).map(whereIs);
+    const places = about.map((where) => pose.place(where)).filter(Boolean);
+    if (places.length) camera.takeIn(places, pose.count > MOST_GLYPHS);
+  }
+
+  #refocus(text) {
+    const controls = [...this.tray.children, ...this.element.querySelectorAll("button, summary")].filter((it) => !it.disabled);
+    const kept = controls.find((it) => it.matches(".hue-card") && it.textContent.split("×")[0] === text.split("×")[0]);
+    (kept ?? controls[0])?.focus();
   }
 
   #wait() {
@@ -121,59 +143,77 @@ export class Seat {
     return [h("p.quiet", {}, "The game plays on to your next decision."), h("div.choices", {}, skip)];
   }
 
-  #ask(question, stage) {
-    const head = [
-      h("p.prompt", {}, ruleChip(question.rule, stage.reel.legend), question.prompt),
-      this.refusal !== "" && h("p.refusal", { role: "alert" }, capital(this.refusal)),
-    ];
-    const within = (reach) => (reach ? `, within ${number(reach)} ${stage.view.terrain.unitName}` : "");
-    if (this.aim) {
-      const option = question.options.indexOf(this.aim);
-      const choices = [button("Use the suggested spot", () => this.#answer({ option })), button("Back", () => this.cancel())];
-      return [head, h("p", {}, `${this.aim.label}: click the spot${within(this.aim.reach)}.`), h("div.choices", {}, choices)];
-    }
-    const involved = ({ actor, target }) => this.only == null || actor === this.only || target === this.only;
-    const options = question.options.filter(involved);
-    const only = this.only != null && nameOf(stage.pose, this.only, stage.reel.legend);
-    return [
-      head,
-      question.batch && this.#batch(question.batch, within(question.batch.reach)),
-      only && h("div.choices", {}, button(`${only} only · show all`, () => this.cancel())),
-      h("div.scroll.options", {}, [
-        options.slice(0, MOST_OPTIONS).map((option) => this.#option(option, question.options.indexOf(option))),
-        options.length > MOST_OPTIONS && h("p.quiet", {}, "There are more: click a figure for its own."),
+  #handOver(question) {
+    const leave = (label, what) => button(label, () => this.#answer(what));
+    return h("details.hand-over", {}, [
+      h("summary", {}, "Let the computer play…"),
+      h("div.choices", {}, [
+        question && [leave("This move", {}), leave("Every move like it", { leave: "kind" }), leave("The rest of the turn", { leave: "turn" })],
+        leave("The rest of the game", { leave: "game" }),
       ]),
-    ];
-  }
-
-  #batch({ most }, within) {
-    const { size } = this.goals;
-    const hint = this.mover == null ? `Click up to ${most} figures, and where each should go${within}.` : `Click its goal${within}.`;
-    const go = button(`Move ${size} of ${most}`, () => this.#answer({ moves: [...this.goals] }), "main");
-    const clear = button("Clear", () => this.#set({ goals: new Map() }));
-    return [h("p.quiet", {}, hint), size > 0 && h("div.choices", {}, go, clear)];
-  }
-
-  #option(option, index) {
-    const show = (shown) => () => {
-      this.shown = shown;
-      this.player.version++;
-    };
-    const onclick = () => {
-      if (option.movable) this.#set({ aim: option, pointer: option.point });
-      else this.#answer({ option: index });
-    };
-    const previews = { onpointerenter: show(option), onfocus: show(option), onpointerleave: show(null) };
-    const style = `--odds:${100 * (option.odds ?? 0)}%`;
-    return h("button.option", { onclick, style, ...previews }, [
-      h("span", {}, option.label, option.movable && "…"),
-      option.odds != null && h("b", { title: "The chance of success" }, percent(option.odds)),
     ]);
   }
 
-  #set(state) {
-    Object.assign(this, { shown: null }, state);
-    this.#version++;
+  #ask(stage) {
+    const { picking } = this;
+    const { question, refusal, choices, main, goals } = picking;
+    const foot = [
+      goals.size > 0 && [
+        button(`Move ${goals.size === 1 ? "this one" : `these ${goals.size}`}`, () => this.#answer({ moves: [...goals] }), "main"),
+        button("Take back", () => this.#set(picking.letGo().with({ goals: new Map([...goals].slice(0, -1)) }))),
+      ],
+      picking.plain.map((option) => button(option.label, () => this.#choose(option), "plain.pass")),
+      picking.holding && button("Back", () => this.cancel()),
+    ];
+    this.#rows = new Map(choices.slice(0, MOST_OPTIONS).map((it, k) => [this.#row(it, main && !k, stage), it]));
+    return [
+      h("p.prompt", { role: "status" }, ruleChip(question.rule, stage.reel.legend), question.prompt),
+      refusal ? h("p.refusal", { role: "alert" }, capital(refusal)) : h("p.quiet.hint", {}, this.#hint(stage)),
+      h("div.scroll.options", {}, [...this.#rows.keys()]),
+      h("div.choices", {}, foot),
+    ];
+  }
+
+  #hint(stage) {
+    const { question, picked, mover, goals, main, ofCards, openThings, openSpots } = this.picking;
+    const { batch } = question;
+    if (mover != null) return `Click where ${nameOf(stage.pose, mover, stage.reel.legend)} should go.`;
+    if (ofCards) return picked.length ? `Picked: ${picked.map((it) => nameOfThing(it, stage)).join(", ")}.` : "Pick from those laid on the table.";
+    if (main) return "Click it again to go ahead, or choose here.";
+    if (batch) return `Click a figure, then where it should go${batch.most < batch.rows.length ? `: ${goals.size} of ${batch.most} so far` : ""}.`;
+    const what = [openSpots.length > 0 && "a spot", openThings.some((it) => !isCard(it)) && "anything marked"].filter(Boolean);
+    return what.length ? `Click ${what.join(" or ")} on the table.` : "";
+  }
+
+  #row(choice, isMain, stage) {
+    const show = (listed) => () => {
+      this.#hovered = { listed };
+      this.player.version++;
+    };
+    const previews = { onpointerenter: show(choice), onfocus: show(choice), onpointerleave: show(null), onblur: show(null) };
+    const style = `--odds:${100 * (choice.odds ?? 0)}%`;
+    return h(isMain ? "button.option.main" : "button.option", { onclick: () => this.#choose(choice), style, ...previews }, [
+      h("span", {}, choice.open ? `${choice.label || "A spot of your own"}…` : choice.label),
+      h("small", {}, choice.usual ? "the usual" : howFar(choice, stage)),
+      choice.odds != null && h("b", { title: "The chance of success" }, percent(choice.odds)),
+    ]);
+  }
+
+  #pickCard(card) {
+    const next = this.picking.toggled(card);
+    if (next.main?.picks.length === 1 && !next.openThings.length) this.#choose(next.main);
+    else this.#set(next);
+  }
+
+  /** A spot awaits its point, and moves of a batch are drawn beside the others. The rest is played. */
+  #choose(choice) {
+    if (choice.open) this.#set(this.picking.armedWith(choice));
+    else if (choice.moves?.length) this.#set(this.picking.drawn(choice.moves));
+    else this.#answer(choice.reply);
+  }
+
+  #set(picking) {
+    [this.picking, this.#hovered, this.#clicked] = [picking, {}, null];
     this.player.version++;
   }
 
@@ -183,7 +223,7 @@ export class Seat {
     this.sending = true;
     const { error } = await reel.ask("answer", { number: reel.question?.number, ...answer });
     this.sending = false;
-    if (error) return this.#set({ refusal: error });
+    if (error) return this.picking && this.#set(this.picking.with({ refusal: error }));
     Object.assign(reel, { question: null, busy: true });
     this.player.playing = true;
   }

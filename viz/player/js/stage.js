@@ -25,7 +25,7 @@ export class Stage {
   /** What was last drawn, as the layers and marks are given it. */
   view = null;
   #map = new MapCanvas();
-  #canvas = h("canvas.table", { role: "img", "aria-label": "The table" });
+  #canvas = h("canvas.table", { role: "application", "aria-label": "The table", tabindex: 0 });
   #when = h("small");
   #caption = h("div.caption");
   #credit = h("div.credit");
@@ -166,7 +166,8 @@ export class Stage {
       const [a, b] = fingers.values();
       return b ? Math.hypot(a[0] - b[0], a[1] - b[1]) : 1;
     };
-    const pointed = ({ offsetX, offsetY }) => ({
+    const pointed = ({ offsetX, offsetY, shiftKey: shift }) => ({
+      shift,
       row: this.view ? figureAt(this.pose, player.camera, offsetX, offsetY) : null,
       point: player.camera.toTable(offsetX, offsetY),
     });
@@ -193,6 +194,7 @@ export class Stage {
     canvas.addEventListener("pointerup", (event) => {
       if (fingers.delete(event.pointerId) && dragged < 5) player.click(this, pointed(event));
     });
+    canvas.addEventListener("pointerleave", () => player.seat.hover(null));
     canvas.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
     canvas.addEventListener("wheel", (event) => {
       if (player.embedded && !player.element.contains(document.activeElement)) return;

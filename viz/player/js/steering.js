@@ -60,7 +60,7 @@ export class Steering {
   key(key) {
     if (this.row == null) return false;
     if (key === "h") this.#steer(null);
-    else if (key === "n") this.#take(this.rows[(this.rows.indexOf(this.row) + 1) % this.rows.length]);
+    else if (key === "n") this.#takeNext();
     else if (!Object.hasOwn(WAYS, key)) return false;
     else if (!this.#held.has(key)) {
       this.#held.add(key);
@@ -94,8 +94,12 @@ export class Steering {
     put(this.element, [
       h("h4", {}, `You are ${nameOf(pose, this.row, reel.legend)}`),
       h("p.prompt", { role: "status" }, this.goal ? "He goes where you send him." : "He follows his own rule until you steer."),
+      h("div.choices", {}, [
+        rows.length > 1 && button("Steer another", () => this.#takeNext()),
+        button("Leave the seat", leave),
+        this.goal && button("Hand him back", () => this.#steer(null)),
+      ]),
       h("dl", {}, hints.map(([keys, what]) => [h("dt", {}, keys), h("dd", {}, what)])),
-      h("div.choices", {}, this.goal && button("Hand him back", () => this.#steer(null)), button("Leave the seat", leave)),
     ]);
   }
 
@@ -117,6 +121,10 @@ export class Steering {
     const from = focus.pose.place(this.row);
     if (this.#pointer) this.#steer(camera.toTable(...this.#pointer));
     else if (from && way.some(Boolean)) this.#steer(pointAhead(from, way, focus.view.terrain));
+  }
+
+  #takeNext() {
+    this.#take(this.rows[(this.rows.indexOf(this.row) + 1) % this.rows.length]);
   }
 
   #take(row) {
