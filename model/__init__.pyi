@@ -58,9 +58,10 @@ from .game.decisions import (
 from .game.dice import Dice as Dice, spell_dice as spell_dice, stream as stream
 from .game.events import Event as Event
 from .game.frames import Change as Change, Frame as Frame, Watcher as Watcher
-from .game.game import Game as Game, Result as Result
+from .game.game import Game as Game
 from .game.plugins import find_class as find_class, run_file as run_file
 from .game.policies import Policy as Policy, RandomPolicy as RandomPolicy, answer_of as answer_of
+from .game.results import Result as Result
 from .game.rulebook import Rule as Rule, Rulebook as Rulebook, Scenario as Scenario
 from .game.scenes import (
     EVERYONE as EVERYONE,

@@ -1,15 +1,19 @@
 """Which class plays each side and each kind of figure, and with what parameters."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..basics.arrays import Json
 from ..basics.errors import match_name
 from ..figures.figure import Figure
 from ..figures.parameters import Parameters
+from .dice import stream
 from .plugins import find_class
 from .policies import Policy, RandomPolicy
 from .rulebook import Rulebook
+
+if TYPE_CHECKING:
+    from .game import Game
 
 Rules = type[Rulebook[Any]]
 Named = Mapping[str, Any] | None
@@ -74,6 +78,19 @@ def parameters_of(
         },
     }
     return Parameters(classes, given or {})
+
+
+def seat(game: "Game", classes: Mapping[str, type[Policy]], named: Mapping[str, Any]) -> None:
+    """Seat new policies, and give all of them their parameters, in time for `__init__`."""
+    fresh = {side: cls.__new__(cls) for side, cls in classes.items()}
+    for side, policy in (game.policies | fresh).items():
+        policy._parameters = game.parameters.of(f"policy.{side}")
+    for side, policy in fresh.items():
+        # Set here too, in case an `__init__` of the user's does not call the one above it.
+        policy.side, policy.rng = side, stream(game.seed, f"policy {side}")
+        type(policy).__init__(policy, side, policy.rng)
+    game.policies |= fresh
+    game.policy_names |= {side: name_of(named[side]) for side in fresh}
 
 
 def name_of(named: str | type) -> str:

@@ -7,6 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ..basics.errors import InputError
+
+
+def valid_seed(seed: object) -> int:
+    """A seed that a user gave, as a plain int."""
+    if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**63:
+        raise InputError(f"must be a whole number from 0 to 2**63 - 1, not {seed!r}.", key="seed")
+    return int(seed)
+
 
 def stream(seed: int, purpose: str) -> np.random.Generator:
     """The random stream for one purpose. Drawing from it leaves every other stream as it was."""

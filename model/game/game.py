@@ -1,11 +1,7 @@
 """The Game: one loop of decisions and answers for every rulebook."""
 
-import hashlib
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from math import isfinite
-from numbers import Real
 from typing import Any
 
 import mesa
@@ -18,30 +14,18 @@ from ..basics.interrupts import guard_ctrl_c
 from ..basics.settings import SettingInfo
 from ..figures.columns import Figures
 from ..figures.figure import Figure, as_point
-from ..figures.parameters import Parameters, is_parameter
+from ..figures.parameters import Parameters
 from ..motion.orders import Move
-from . import agent_events, casting, forking, notebook
+from . import agent_events, casting, changing, forking, notebook, results, showing
 from .decisions import Answer, Decision, Play, well_formed
-from .dice import Dice, stream
+from .dice import Dice, stream, valid_seed
 from .events import Event
 from .frames import Change, Frame, Watcher
-from .policies import Policy, answer_of, beliefs_of
+from .policies import Policy, answer_of
+from .results import Result
 from .rulebook import Scenario
-from .scenes import EVERYONE, Mark, Scene, side_of_kind
+from .scenes import Mark
 from .views import View
-
-
-@dataclass(frozen=True)
-class Result:
-    """How a game ended. `winner` is a side or None, and `digest` a hash of the whole run."""
-
-    scenario: str
-    seed: int
-    turns: int
-    winner: str | None
-    scores: dict[str, float]
-    metrics: dict[str, Json]
-    digest: str
 
 
 class Game(mesa.Model):
@@ -63,7 +47,7 @@ class Game(mesa.Model):
         agents: Mapping[str, str | type[Figure]] | None = None,
         parameters: Mapping[str, Json] | None = None,
     ) -> None:
-        self._open(scenario, secrets.randbits(31) if seed is None else _valid_seed(seed))
+        self._open(scenario, secrets.randbits(31) if seed is None else valid_seed(seed))
         rules = scenario.rules
         self.dice = Dice(stream(self.seed, "dice"))
         self.set_up_rng = stream(self.seed, "set-up")
@@ -79,7 +63,7 @@ class Game(mesa.Model):
         self.parameters: Parameters = casting.parameters_of(rules, players, classes, given)
         self.policies: dict[str, Policy] = {}
         self.policy_names: dict[str, str] = {}
-        self._seat(players, seated)
+        casting.seat(self, players, seated)
         own = casting.by_kind(rules, agents)
         self.agent_names = {kind: casting.name_of(named) for kind, named in own.items()}
 
@@ -189,7 +173,7 @@ class Game(mesa.Model):
     @property
     def result(self) -> Result:
         """How things stand; final once `running` is false."""
-        scores, metrics = self.rulebook.scores(), self.rulebook.metrics() | self._measured()
+        scores, metrics = self.rulebook.scores(), results.metrics_of(self)
         return Result(
             self.spec.name, self.seed, self.turn, self.winner, scores, metrics, self.digest
         )
@@ -198,26 +182,7 @@ class Game(mesa.Model):
         """What `side` knows now."""
         if side not in self._known:
             side = match_name(side, self.sides, "side")
-        figures, rulebook = self.figures, self.rulebook
-        seen, xy = figures.present, figures.xy.copy()
-        kind, state, owner = figures.kind.copy(), figures.state.copy(), figures.side.copy()
-        for row, guise in rulebook.guises(side).items():
-            kind[row], owner[row] = guise[0], side_of_kind(figures.kind, figures.side, guise[0])
-            state[row] = guise[1] if seen[row] else state[row]
-        if (visible := rulebook.visible(side)) is not None:
-            seen &= visible
-            state[~visible] = owner[~visible] = -1
-        xy[~seen] = np.nan
-        return View(
-            side,
-            self.turn,
-            type(rulebook),
-            rulebook.known_settings(side),
-            rulebook.known_terrain(side),
-            *(seen, xy, kind, state, owner),
-            tuple(self._known[side]),
-            rulebook.facts(side),
-        )
+        return showing.view_of(self, side, self._known[side])
 
     def begin_turn(self) -> None:
         """Play the set-up or the next turn up to its first decision. It cannot be forked midway."""
@@ -264,12 +229,7 @@ class Game(mesa.Model):
         self._play = self._pending = self._journal = None
         self._is_set_up, self.running = True, not self._ending
         self.steps, self.time = self.turn, float(self.turn)  # what Mesa's DataCollector reads
-        run = hashlib.blake2b(self.digest.encode(), digest_size=16)
-        run.update(self.figures.xy.tobytes() + self.figures.state.tobytes())
-        for column in self.figures.variables.columns.values():
-            run.update(column.tobytes())
-        run.update("".join([f"{e.rule}{e.text}" for e in self.events[self._hashed :]]).encode())
-        self.digest, self._hashed = run.hexdigest(), len(self.events)
+        self.digest, self._hashed = results.next_digest(self, self._hashed), len(self.events)
         self.motion.end_turn()
         for watcher in self.watched:
             watcher.on_turn_end()
@@ -305,24 +265,12 @@ class Game(mesa.Model):
 
     def measure(self, name: str, value: float) -> None:
         """Set a number for the whole game. It is charted, and its last value is a metric."""
-        if not (isinstance(value, Real | np.bool_) and isfinite(value)):
-            raise InputError(f"the measure {name!r} must be a finite number, not {value!r:.60}.")
-        if name not in self.measures and (
-            not isinstance(name, str) or name in self.rulebook.metrics() | self._measured()
-        ):
-            raise InputError(f"{name!r} cannot name a measure: it is taken, or is not text.")
+        results.check_measure(self, name, value)
         self.measures[name] = float(value)
-
-    def _measured(self) -> dict[str, Json]:
-        figures = self.figures
-        return figures.variables.means(figures.made_as, figures.kind) | self.measures
 
     def gauges(self) -> dict[str, float]:
         """Every charted number as it stands."""
-        return self._with_measured(self.rulebook.scene_gauges())
-
-    def _with_measured(self, gauges: Mapping[str, float]) -> dict[str, float]:
-        return {**gauges, **{name: it for name, it in self._measured().items() if it is not None}}
+        return results.with_measured(self, self.rulebook.scene_gauges())
 
     def describe_parameters(self) -> list[SettingInfo]:
         """Every parameter of the agents and the seated policies, with its present value."""
@@ -380,32 +328,9 @@ class Game(mesa.Model):
         last, moves, self._moves = self._frame, self._moves, []
         if last and (last.time, last.turn) == (self.clock, self.turn):
             moves = [*last.moves, *moves]
-        viewers = (*self.sides, EVERYONE)
-        scenes = last.scenes if last and same_scenes else {v: self._scene(v) for v in viewers}
-        f = self.figures
-        columns = (f.xy, f.kind, f.state, f.side, f.heading, f.radius, f.half_length)
-        copies: list[Any] = [column.copy() for column in columns]
-        when = (self.clock, self.turn, len(self.events))
-        copies.append({name: column.copy() for name, column in f.variables.columns.items()})
-        copies.append({name: tuple(words) for name, words in f.variables.choices.items()})
-        self._frame = Frame(*when, self.terrain, scenes, moves, *copies)
+        self._frame = showing.frame_of(self, moves, last.scenes if last and same_scenes else None)
         for watcher in self.watched:
             watcher.on_frame(self._frame)
-
-    def _scene(self, viewer: str) -> Scene:
-        scene = self.rulebook.scene(viewer)
-        if viewer == EVERYONE:  # a mean or a measure may give a secret away
-            scene.gauges = self._with_measured(scene.gauges)
-        else:
-            visible = self.rulebook.visible(viewer)
-            scene.visible = None if visible is None else visible.copy()
-            scene.guises = dict(self.rulebook.guises(viewer))
-            scene.old_terrain = self.rulebook.known_terrain(viewer) is not self.terrain
-        for side, policy in self.policies.items():
-            if viewer in (side, EVERYONE):
-                beliefs = beliefs_of(policy, len(self.figures))
-                scene.beliefs = scene.beliefs if beliefs is None else beliefs
-        return scene
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return notebook.show(self)._repr_mimebundle_(**options)
@@ -430,57 +355,9 @@ class Game(mesa.Model):
         """From the next turn on, play with other settings, policies, dice or parameters."""
         if not self.between_turns:
             raise InputError("a game can be changed only between turns.")
-        rules, typed = self.spec.rules, {**(settings or {}), **(parameters or {})}
-        given = {k: v for k, v in typed.items() if is_parameter(k) or k in (parameters or ())}
-        settings = {key: value for key, value in typed.items() if key not in given}
-        changed = self.settings.changed(settings)
-        for old, new in zip(self.settings.describe(), changed.describe(), strict=True):
-            if old.set_up and old.value != new.value:
-                raise InputError("the table is already set; start a new game instead.", key=old.key)
-        dice = self.dice if dice_seed is None else Dice(stream(_valid_seed(dice_seed), "dice"))
-        seated = casting.by_side(rules, policies)
-        players = casting.policy_classes(rules, seated)
-        replaced = [
-            f"policy.{s}" for s, cls in players.items() if cls is not type(self.policies[s])
-        ]
-        kept = {
-            key: value
-            for key, value in self.parameters.items()
-            if key.rpartition(".")[0] not in replaced and key not in given
-        }
-        playing = {side: type(policy) for side, policy in self.policies.items()} | players
-        self.parameters = casting.parameters_of(rules, playing, self.figures.classes, kept | given)
-        self.figures.use_parameters(self.parameters)
-        self._seat(players, seated)
-        self.settings, self.dice = changed, dice
-        self._tell_change(
-            settings=settings,
-            policies={side: self.policy_names[side] for side in seated},
-            dice_seed=dice_seed,
-            parameters={
-                key: self.parameters[match_name(key, self.parameters, "")] for key in given
-            },
-        )
+        self._tell_change(**changing.change(self, settings, policies, dice_seed, parameters))
 
     def _tell_change(self, **what: Any) -> None:
         change = Change(self.turn if self._is_set_up else -1, {}, {}, None)._replace(**what)
         for watcher in self.watched:
             watcher.on_change(change)
-
-    def _seat(self, classes: Mapping[str, type[Policy]], named: Mapping[str, Any]) -> None:
-        """Seat new policies, and give all of them their parameters, in time for `__init__`."""
-        fresh = {side: cls.__new__(cls) for side, cls in classes.items()}
-        for side, policy in (self.policies | fresh).items():
-            policy._parameters = self.parameters.of(f"policy.{side}")
-        for side, policy in fresh.items():
-            # Set here too, in case an `__init__` of the user's does not call the one above it.
-            policy.side, policy.rng = side, stream(self.seed, f"policy {side}")
-            type(policy).__init__(policy, side, policy.rng)
-        self.policies |= fresh
-        self.policy_names |= {side: casting.name_of(named[side]) for side in fresh}
-
-
-def _valid_seed(seed: object) -> int:
-    if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**63:
-        raise InputError(f"must be a whole number from 0 to 2**63 - 1, not {seed!r}.", key="seed")
-    return int(seed)
