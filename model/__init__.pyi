@@ -62,7 +62,12 @@ from .game.game import Game as Game
 from .game.plugins import find_class as find_class, run_file as run_file
 from .game.policies import Policy as Policy, RandomPolicy as RandomPolicy, answer_of as answer_of
 from .game.results import Result as Result
-from .game.rulebook import Rule as Rule, Rulebook as Rulebook, Scenario as Scenario
+from .game.rulebook import (
+    Rule as Rule,
+    Rulebook as Rulebook,
+    Scenario as Scenario,
+    one_for_the_winner as one_for_the_winner,
+)
 from .game.scenes import (
     EVERYONE as EVERYONE,
     Line as Line,

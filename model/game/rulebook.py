@@ -215,6 +215,11 @@ class Rulebook(ABC, Generic[S]):
         return {}
 
 
+def one_for_the_winner(rulebook: Rulebook[Any]) -> dict[str, float]:
+    """The `scores` of a game that is only won or lost."""
+    return {side: float(side == rulebook.game.winner) for side in rulebook.sides}
+
+
 @dataclass(frozen=True)
 class Scenario:
     """A rulebook with its settings, and the user's own terrain if there is one.

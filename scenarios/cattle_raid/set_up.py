@@ -166,15 +166,21 @@ def fault_of_start(land: Country, point: Point, settings: RaidSettings) -> str |
     return None
 
 
+def _spot(fixed: Iterator[Point], decision: Decision) -> Play[Point]:
+    """The next of the points that the scenario has fixed, or else the side's choice."""
+    point = next(fixed, None) or (yield decision).point
+    assert point
+    return point
+
+
 def post_sentries(raid: Raid) -> Play[None]:
     """CR-9."""
     fixed = iter(raid.settings.herdsmen.posts)
     for sentry in raid.sentries:
-        point = next(fixed, None)
-        if point is None:
-            prompt = f"Where does {sentry.name} stand?"
-            point = (yield Decision(HERDSMEN, "post", "CR-9", prompt, sentry.unique_id)).point
-        assert point
+        prompt = f"Where does {sentry.name} stand?"
+        point = yield from _spot(
+            fixed, Decision(HERDSMEN, "post", "CR-9", prompt, sentry.unique_id)
+        )
         stand(raid, sentry, formation(raid, sentry, point), "at post")
         raid.tell("CR-9", f"{sentry.name} takes his post.", sentry)
         raid.game.motion.beat(0.3)
@@ -222,12 +228,11 @@ def place_rustlers(raid: Raid) -> Play[None]:
     """CR-8."""
     fixed = iter(raid.settings.rustlers.starts)
     for group in raid.rustlers:
-        point = next(fixed, None)
-        if point is None:
-            beyond = f"more than {raid.settings.long:g} inches from the pen"
-            prompt = f"Where do {group.called} start? It must be {beyond}."
-            point = (yield Decision(RUSTLERS, "start", "CR-8", prompt, group.unique_id)).point
-        assert point
+        beyond = f"more than {raid.settings.long:g} inches from the pen"
+        prompt = f"Where do {group.called} start? It must be {beyond}."
+        point = yield from _spot(
+            fixed, Decision(RUSTLERS, "start", "CR-8", prompt, group.unique_id)
+        )
         stand(raid, group, formation(raid, group, point, lambda spots: beyond_long(raid, spots)))
         raid.game.motion.beat(0.3)
 

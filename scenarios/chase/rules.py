@@ -1,13 +1,22 @@
 """The rules of the chase, and its turn."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
 from hueandcry import agents, model
-from hueandcry.model import Floats, InputError, Ints, Json, Landscape, Rule, Scene, Terrain
+from hueandcry.model import (
+    Floats,
+    InputError,
+    Ints,
+    Json,
+    Landscape,
+    Rule,
+    Terrain,
+    one_for_the_winner,
+)
 
+from ..map_settings import read_map
 from . import contact, scene, scoring
 from .set_up import town_size
 from .settings import CHASER, ChaseSettings
@@ -86,10 +95,7 @@ class Chase(ChaseState):
 
     @classmethod
     def terrain_from_map(cls, path: Path, settings: ChaseSettings) -> Terrain:
-        latitude, longitude = settings.latitude, settings.longitude
-        centre = None if latitude is None or longitude is None else (latitude, longitude)
-        side = None if settings.driving_side == "local" else settings.driving_side
-        return model.read_map(path, centre=centre, quarter=town_size(settings), driving_side=side)
+        return read_map(path, settings, quarter=town_size(settings))
 
     @classmethod
     def counts_for_map(cls, terrain: Terrain, settings: ChaseSettings) -> dict[str, int]:
@@ -129,18 +135,8 @@ class Chase(ChaseState):
     def judge(self, time_is_up: bool) -> None:
         scoring.judge(self, time_is_up)
 
-    def guises(self, side: str) -> Mapping[int, tuple[int, int]]:
-        return scene.guises(self, side)
-
-    def scene(self, viewer: str) -> Scene:
-        return scene.scene(self, viewer)
-
-    def scene_gauges(self) -> dict[str, float]:
-        return scene.gauges(self)
-
-    def scores(self) -> dict[str, float]:
-        """One for the side that has won."""
-        return {side: float(side == self.game.winner) for side in self.sides}
+    guises, scene, scene_gauges = scene.guises, scene.scene, scene.gauges
+    scores = one_for_the_winner
 
     def metrics(self) -> dict[str, Json]:
         return scoring.metrics(self)

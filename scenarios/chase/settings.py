@@ -1,11 +1,12 @@
 """The settings of a chase. How people behave is in their own parameters."""
 
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import model_validator
 
-from hueandcry.model import MOST_FIGURES, InputError, Point, setting
+from hueandcry.model import MOST_FIGURES, Point, setting
 
+from .. import map_settings
 from ..live import LiveSettings
 
 FUGITIVE, CHASER = SIDES = ("fugitive", "chaser")
@@ -50,19 +51,12 @@ class ChaseSettings(LiveSettings):
         le=3000,
         set_up=True,
     )
-    town_seed: int = setting(0, "Which town is generated.", "C-2", ge=0, le=2**31, set_up=True)
-    latitude: float | None = setting(
-        None, "The middle of the part cut from a map.", "C-2", ge=-90, le=90, set_up=True
-    )
-    longitude: float | None = setting(
-        None, "The middle of the part cut from a map.", "C-2", ge=-180, le=180, set_up=True
-    )
-    driving_side: Literal["local", "left", "right"] = setting(
-        "local", "The side that cars keep to on a map.", "C-2", set_up=True
-    )
+    town_seed: int = map_settings.town_seed("C-2")
+    latitude: float | None = map_settings.latitude("C-2")
+    longitude: float | None = map_settings.longitude("C-2")
+    driving_side: map_settings.DrivingSide = map_settings.driving_side("C-2")
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if (self.latitude is None) != (self.longitude is None):
-            raise InputError("give both or neither", key=("latitude", "longitude"))
+        map_settings.check_middle(self)
         return self

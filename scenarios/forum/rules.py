@@ -1,7 +1,5 @@
 """The rules of the forum, and its turn."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from hueandcry.model import (
@@ -10,10 +8,10 @@ from hueandcry.model import (
     Json,
     Landscape,
     Rule,
-    Scene,
     Terrain,
     as_rows,
     nearest_within,
+    one_for_the_winner,
 )
 
 from . import captives, scene
@@ -135,18 +133,8 @@ class Forum(ForumState):
             self.game.log("F-8", text, moment="The end")
             self.game.end(winner)
 
-    def guises(self, side: str) -> Mapping[int, tuple[int, int]]:
-        return scene.guises(self, side)
-
-    def scene(self, viewer: str) -> Scene:
-        return scene.scene(self, viewer)
-
-    def scene_gauges(self) -> dict[str, float]:
-        return scene.gauges(self)
-
-    def scores(self) -> dict[str, float]:
-        """One for the side that has won."""
-        return {side: float(side == self.game.winner) for side in self.sides}
+    guises, scene, scene_gauges = scene.guises, scene.scene, scene.gauges
+    scores = one_for_the_winner
 
     def metrics(self) -> dict[str, Json]:
         """A man who is freed and seized again counts twice in `captured`, and once in `taken`."""

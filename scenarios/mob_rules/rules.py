@@ -7,14 +7,15 @@ from typing import ClassVar
 import numpy as np
 
 from hueandcry import agents, model
-from hueandcry.model import Game, InputError, Landscape, Rule, Terrain
+from hueandcry.model import Game, InputError, Landscape, Rule, Terrain, one_for_the_winner
 
+from ..map_settings import read_map
 from .choices import check_answer, list_options
 from .facts import known_to
 from .policies.hider import Crafty
 from .policies.pursuer import Hostile, Watchful
 from .scene import scene_for
-from .scoring import count_metrics, count_scores
+from .scoring import count_metrics
 from .set_up import base_radius, deploy, lay_out
 from .settings import MobSettings
 from .spawning import take_off, take_on
@@ -249,11 +250,7 @@ class MobRules(Hunt):
 
     @classmethod
     def terrain_from_map(cls, path: Path, settings: MobSettings) -> Terrain:
-        latitude, longitude = settings.latitude, settings.longitude
-        centre = None if latitude is None or longitude is None else (latitude, longitude)
-        table = _TABLE if settings.place == "table" else None
-        side = None if settings.driving_side == "local" else settings.driving_side
-        return model.read_map(path, table, centre, driving_side=side)
+        return read_map(path, settings, table=_TABLE if settings.place == "table" else None)
 
     @classmethod
     def counts_for_map(cls, terrain: Terrain, settings: MobSettings) -> dict[str, int]:
@@ -267,4 +264,4 @@ class MobRules(Hunt):
     check, options = check_answer, staticmethod(list_options)
     on_spawn, on_remove = take_on, take_off
     facts, scene = known_to, scene_for
-    scores, metrics = count_scores, count_metrics
+    scores, metrics = one_for_the_winner, count_metrics

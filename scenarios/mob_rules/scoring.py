@@ -38,11 +38,6 @@ def _verdict(hunt: Hunt) -> tuple[str, str, str] | None:
     return None if hunt.in_play else (PURSUER, "MR-17", "No hider is left")
 
 
-def count_scores(hunt: Hunt) -> dict[str, float]:
-    """One for the side that has won."""
-    return {side: float(side == hunt.game.winner) for side in hunt.sides}
-
-
 def count_metrics(hunt: Hunt) -> dict[str, Json]:
     """The same keys in every game."""
     return {key.replace(" ", "_"): hunt.tally[key] for key in _TALLIES} | {

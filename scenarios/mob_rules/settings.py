@@ -6,6 +6,8 @@ from pydantic import model_validator
 
 from hueandcry.model import INCH, MOST_FIGURES, MOST_TURNS, InputError, Point, Settings, setting
 
+from .. import map_settings
+
 Grade = Literal["elite", "professional", "trained", "militia", "civilian"]
 
 
@@ -134,16 +136,10 @@ class MobSettings(Settings):
         le=3000,
         set_up=True,
     )
-    town_seed: int = setting(0, "Which town is generated.", "MR-C1", ge=0, le=2**31, set_up=True)
-    latitude: float | None = setting(
-        None, "The middle of a table cut from a map.", "MR-C1", ge=-90, le=90, set_up=True
-    )
-    longitude: float | None = setting(
-        None, "The middle of a table cut from a map.", "MR-C1", ge=-180, le=180, set_up=True
-    )
-    driving_side: Literal["local", "left", "right"] = setting(
-        "local", "The side that cars keep to on a map.", "MR-C1", set_up=True
-    )
+    town_seed: int = map_settings.town_seed("MR-C1")
+    latitude: float | None = map_settings.latitude("MR-C1")
+    longitude: float | None = map_settings.longitude("MR-C1")
+    driving_side: map_settings.DrivingSide = map_settings.driving_side("MR-C1")
     cordon: float = setting(
         200, "The hunt is within this walk of the middle.", "MR-C2", ge=12, le=10_000, set_up=True
     )
@@ -162,8 +158,7 @@ class MobSettings(Settings):
         if self.civilians + self.cars + self.pursuers > MOST_FIGURES:
             too_many = f"with the pursuers, more figures than the limit of {MOST_FIGURES:,}"
             raise InputError(too_many, key=("civilians", "cars"))
-        if (self.latitude is None) != (self.longitude is None):
-            raise InputError("give both or neither", key=("latitude", "longitude"))
+        map_settings.check_middle(self)
         if len(self.pursuers_at) > self.pursuers:
             raise InputError(f"more places than the {self.pursuers} pursuers", key="pursuers_at")
         if max(len(self.exits_at), len(self.drop_sites_at)) > 8:
