@@ -38,14 +38,19 @@ from .basics.limits import (
     MOST_WORKERS as MOST_WORKERS,
 )
 from .basics.settings import SettingInfo as SettingInfo, Settings as Settings, setting as setting
-from .basics.user_files import UserFile as UserFile
+from .basics.user_files import PACKAGE_PREFIX as PACKAGE_PREFIX, UserFile as UserFile
 from .figures.columns import Figures as Figures
 from .figures.crowd import Crowd as Crowd
 from .figures.declarations import Declared as Declared, parameter as parameter, variable as variable
 from .figures.figure import Figure as Figure
 from .figures.kinds import Kind as Kind, State as State
 from .figures.parameters import Parameters as Parameters, is_parameter as is_parameter
-from .game.casting import parameters_of as parameters_of, policies_of as policies_of
+from .game.casting import (
+    by_kind as by_kind,
+    parameters_of as parameters_of,
+    policies_of as policies_of,
+    with_defaults as with_defaults,
+)
 from .game.decisions import (
     Answer as Answer,
     Batch as Batch,
@@ -59,7 +64,12 @@ from .game.dice import Dice as Dice, spell_dice as spell_dice, stream as stream
 from .game.events import Event as Event
 from .game.frames import Change as Change, Frame as Frame, Watcher as Watcher
 from .game.game import Game as Game
-from .game.plugins import find_class as find_class, run_file as run_file
+from .game.plugins import (
+    PinnedClass as PinnedClass,
+    find_class as find_class,
+    pin as pin,
+    run_file as run_file,
+)
 from .game.policies import Policy as Policy, RandomPolicy as RandomPolicy, answer_of as answer_of
 from .game.results import Result as Result
 from .game.rulebook import (

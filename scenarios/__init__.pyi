@@ -1,3 +1,9 @@
+from .commands import run_command as run_command, toml_value as toml_value
+from .description import (
+    Description as Description,
+    in_words as in_words,
+    short_name as short_name,
+)
 from .files.checking import check as check
 from .files.documents import read_text as read_text
 from .files.loading import load as load, load_text as load_text
@@ -8,3 +14,4 @@ from .registry import (
     scenario_titles as scenario_titles,
 )
 from .replaying import replay as replay, scenario_of as scenario_of
+from .script import Script as Script

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
+from types import EllipsisType
 from typing import Any
 
 import mesa
@@ -32,8 +33,8 @@ class Game(mesa.Model):
     """One run of a scenario.
 
     `policies` maps a side, and `agents` a kind of figure, to a class or to "FILE.py:Class"; a
-    policy may also be a built-in name. `parameters` sets what those classes declare. A seed of None
-    picks one. Play with `step` and `run`, or take a seat through
+    policy may also be a built-in name. `parameters` sets what those classes declare. The seed is by
+    default the scenario's, and None picks one. Play with `step` and `run`, or take a seat through
     `pending`, `view` and `submit`. The scenario is `spec` and the seconds gone are `clock`,
     because Mesa keeps `scenario` and `time` for itself. An optional decision is `pending` only for
     the sides in the set `ask_everything`.
@@ -42,11 +43,12 @@ class Game(mesa.Model):
     def __init__(
         self,
         scenario: Scenario,
-        seed: int | None = 0,
+        seed: int | EllipsisType | None = ...,
         policies: Mapping[str, str | type[Policy]] | None = None,
         agents: Mapping[str, str | type[Figure]] | None = None,
         parameters: Mapping[str, Json] | None = None,
     ) -> None:
+        seed = scenario.seed if seed is ... else seed
         self._open(scenario, secrets.randbits(31) if seed is None else valid_seed(seed))
         rules = scenario.rules
         self.dice = Dice(stream(self.seed, "dice"))

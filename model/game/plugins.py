@@ -1,5 +1,6 @@
 """Users' own policies and agents, named as FILE.py:Class."""
 
+import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
@@ -10,6 +11,30 @@ from ..basics.errors import InputError, match_name
 from ..basics.user_files import UserFile
 
 T = TypeVar("T")
+
+
+class PinnedClass(str):
+    """FILE.py:Class, meaning the class as it was when `file` was read, whatever the edits since."""
+
+    file: UserFile
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of the code, wherever it is kept and whatever its line ends."""
+        texts = [it.text.replace(b"\r\n", b"\n") for it in self.file.sources.values()]
+        return hashlib.sha256(b"\0".join(texts)).hexdigest()
+
+    def __deepcopy__(self, memo: object) -> "PinnedClass":
+        return self
+
+
+def pin(named: str) -> PinnedClass:
+    """FILE.py:Class as its files now are, unless it is pinned already."""
+    if isinstance(named, PinnedClass):
+        return named
+    pinned = PinnedClass(named)
+    pinned.file = UserFile.read(Path(named.rpartition(":")[0]).expanduser())
+    return pinned
 
 
 def find_class(
@@ -23,7 +48,7 @@ def find_class(
             raise InputError(f"name the class in the file as well: {named}:YourClass")
         if not file:
             return built_in[match_name(named, built_in, what)]
-        module = run_file(UserFile.read(Path(file).expanduser()))
+        module = run_file(pin(named).file)
         classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
         found = classes.get(name) or classes[match_name(name, classes, f"class in {file}")]
     if not (isinstance(found, type) and issubclass(found, base)):

@@ -225,7 +225,7 @@ class Scenario:
     """A rulebook with its settings, and the user's own terrain if there is one.
 
     `policies` names a built-in one for some sides. `parameters` are checked when a game is made,
-    since only then are the classes known.
+    since only then are the classes known. `seed` is that of a game which is given none.
     """
 
     name: str
@@ -235,6 +235,7 @@ class Scenario:
     title: str = ""
     parameters: Mapping[str, Json] = field(default_factory=dict, hash=False)
     policies: Mapping[str, str] = field(default_factory=dict, hash=False)
+    seed: int = 0
 
     def changed(self, settings: Mapping[str, Any]) -> "Scenario":
         """The same scenario with some other settings or parameters."""

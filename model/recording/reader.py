@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -20,6 +20,7 @@ from . import codec
 from .store import Store
 
 _HEADER_KEYS = {"version", "scenario", "seed", "policies", "agents", "motion", "legend"}
+_ROWS_AT_ONCE = 50
 
 
 class Answered(NamedTuple):
@@ -86,7 +87,7 @@ class Recording:
     @property
     def header(self) -> dict[str, Json]:
         """`version`, `scenario`, `seed`, `policies`, `agents`, `parameters`, `motion`, `legend`,
-        `corrections` and, once the game is over, `result`."""
+        `corrections`, `code` and, once the game is over, `result`."""
         with self._store.reading("its header"):
             header = {key: json.loads(value) for key, value in self._store.rows("header")}
             if not header.keys() >= _HEADER_KEYS:
@@ -94,7 +95,19 @@ class Recording:
             if not isinstance(header.get("corrections", 0), int):
                 raise ValueError("`corrections` is not a number")
             header["legend"].setdefault("variables", [])
-            return {"parameters": {}, "corrections": 0} | header
+            return {"parameters": {}, "corrections": 0, "code": {}} | header
+
+    def verify(self, progress: Callable[[float], object]) -> None:
+        """Test every row's checksum now. `progress` is told the share that is done."""
+        self.times(), self.events(), self.changes(), self.turns()
+        later = ["variables"] * (self._store.version > 1)
+        for table in ("terrains", "casts", "scenes", "answers", *later, "frames"):
+            count = self._count(table)
+            for start in range(0, count, _ROWS_AT_ONCE):
+                progress(start / count if table == "frames" else 0)
+                with self._store.reading(f"its {table}"):
+                    where = f"{table} WHERE id >= ? AND id < ?"
+                    self._store.rows(where, start, start + _ROWS_AT_ONCE)
 
     def terrain(self, number: int) -> Terrain:
         """One of the stored terrains."""

@@ -3,8 +3,8 @@
 import sqlite3
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -16,6 +16,7 @@ from ..basics.errors import InputError
 from ..game.decisions import Answer, Decision
 from ..game.frames import Change, Frame, Watcher
 from ..game.game import Game
+from ..game.plugins import pin
 from ..game.scenes import Scene
 from ..motion.measured import Measured
 from ..space.terrain import Terrain
@@ -28,6 +29,15 @@ _CAUSES = {
 }
 _PAGES_HELD_BACK = 8192
 """A turn of up to 32 MB touches the file only at its end, so others can read meanwhile."""
+
+
+def _fingerprints(names: Iterable[str]) -> dict[str, str]:
+    found = {}
+    for name in names:
+        if ".py:" in name.lower():
+            with suppress(InputError):  # the file has gone since the game read it
+                found[name] = pin(name).fingerprint
+    return found
 
 
 class Recorder(Watcher):
@@ -139,6 +149,7 @@ class Recorder(Watcher):
             seed=game.seed,
             policies=game.policy_names,
             agents=game.agent_names,
+            code=_fingerprints([*game.policy_names.values(), *game.agent_names.values()]),
             motion="measured" if isinstance(game.motion, Measured) else "flowing",
             parameters=game.parameters,
             legend=codec.legend_of(spec.rules) | {"variables": game.figures.variables.legend()},

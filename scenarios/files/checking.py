@@ -21,7 +21,7 @@ class Checked(NamedTuple):
 
 def check(
     scenario: str | Path,
-    seed: int = 0,
+    seed: int | None = None,
     policies: Mapping[str, str] | None = None,
     agents: Mapping[str, str] | None = None,
 ) -> Checked:
@@ -43,7 +43,7 @@ def check(
             loaded = replace(loaded, parameters={})
     while loaded:
         try:
-            game = Game(loaded, seed, policies, agents)
+            game = Game(loaded, loaded.seed if seed is None else seed, policies, agents)
             game.set_up()
         except InputError as error:
             if not partial.set_aside(error) or (settings := partial.settings()) is None:

@@ -92,6 +92,7 @@ def read_scenario(
     rules, problems = _rulebook_of(own), Problems()
     if not isinstance(title := own.get("title", rules.title), str):
         problems.append(Problem.at("title", f"must be text in quotes, not {title!r:.60}."))
+    seed = _take_seed(given, rules, problems)
     policies, in_file = _take_players(given, rules, problems)
     overruled = set(map(fold_key, parameters))
     parameters = {k: it for k, it in in_file.items() if fold_key(k) not in overruled} | parameters
@@ -120,7 +121,7 @@ def read_scenario(
             terrain = read_terrain(own["terrain"], rules.landscape(so_far), folder)
     if settings is None or len(problems) > before:
         return Reading(None, problems, partial)
-    scenario = Scenario(name, rules, settings, terrain, str(title), parameters, policies)
+    scenario = Scenario(name, rules, settings, terrain, str(title), parameters, policies, seed)
     if street_map or "map" in own:
         built_in = folder in {file.parent for file in built_in_files().values()}
         with problems.under():
@@ -145,6 +146,19 @@ def _fitted(scenario: Scenario, chosen: set[str]) -> Scenario:
     ]
     terrain = replace(terrain, notes=(*terrain.notes, *notes))
     return replace(scenario.changed(fewer), terrain=terrain)
+
+
+def _take_seed(given: dict[str, Any], rules: type[Rulebook[Any]], problems: Problems) -> int:
+    """Take the seed out of `given`, unless a setting has that key."""
+    keys = [key for key in given if fold_key(key) == "seed"]
+    if not keys or "seed" in rules.settings_type.model_fields:
+        return 0
+    seed = given.pop(keys[0])
+    if type(seed) is int and 0 <= seed < 2**63:
+        return seed
+    why = f"must be a whole number from 0 to 2**63 - 1, not {seed!r:.60}."
+    problems.append(Problem.at("seed", why))
+    return 0
 
 
 def _take_players(
@@ -182,7 +196,7 @@ def _rulebook_of(own: Mapping[str, Any]) -> type[Rulebook[Any]]:
 
 def _own_key_meant(key: str, rules: type[Rulebook[Any]]) -> str | None:
     """The loader's own key that `key` misspells, if it is nearer to that than to any setting."""
-    keys = [*_OWN_KEYS, *players.KEYS, *rules.settings_type.model_fields]
+    keys = [*_OWN_KEYS, "seed", *players.KEYS, *rules.settings_type.model_fields]
     nearest = get_close_matches(fold_key(key[:80]), keys, 1, 0.7)
     return next((key for key in nearest if key not in rules.settings_type.model_fields), None)
 
@@ -190,6 +204,7 @@ def _own_key_meant(key: str, rules: type[Rulebook[Any]]) -> str | None:
 def _with_advice(problem: Problem) -> Problem:
     """A key of the loader's own is an unknown setting when a [table] comes before it."""
     table, _, key = "".join(problem.keys[:1]).rpartition(".")
-    if table and fold_key(key) in _OWN_KEYS and problem.why.startswith("unknown setting"):
+    misplaced = fold_key(key) in (*_OWN_KEYS, "seed")
+    if table and misplaced and problem.why.startswith("unknown setting"):
         return problem._replace(why=f"`{key}` belongs at the top of the file, above every [table].")
     return problem

@@ -34,12 +34,19 @@ def scenario_text(
         "",
         *_entry("rules", rules.name),
         *_entry("title", scenario.title),
+        *_seed(scenario),
         *_settings(scenario.settings, "", _parameters(scenario, policies, agents)),
         *_policies(scenario),
         "",
         *_terrain(scenario, rules.landscape(scenario.settings)),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _seed(scenario: Scenario) -> Iterator[str]:
+    if "seed" not in scenario.rules.settings_type.model_fields:
+        yield from ("", "# The game to play, unless --seed says otherwise.")
+        yield f"seed = {scenario.seed}" if scenario.seed else "# seed = 0"
 
 
 def _settings(settings: Settings, prefix: str, more: Iterable[str] = ()) -> Iterator[str]:

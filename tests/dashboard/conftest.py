@@ -2,7 +2,7 @@ import pytest
 from dashboard.driving import CHROMIUM, QUIET, Asker, ending, serving
 
 import hueandcry as hc
-from hueandcry.viz.dashboard.setup import Setup
+from hueandcry.scenarios import Description
 from hueandcry.viz.dashboard.tab import Tab
 
 OWN_POLICY = """\
@@ -29,9 +29,10 @@ def open_tab():
     tabs = []
 
     def opened(shown, seed=0, settings=None, **more):
-        launch = Setup(hc.load(shown, settings), seed, **more) if isinstance(shown, str) else shown
-        tabs.append(Tab(launch, lambda: None))
-        return tabs[-1], Asker(tabs[-1].player)
+        if isinstance(shown, str):
+            shown = Description(hc.load(shown, settings), seed, **more)
+        tabs.append(Tab(shown))
+        return tabs[-1], Asker(tabs[-1].connect())
 
     yield opened
     for tab in tabs:

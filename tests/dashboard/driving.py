@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from itertools import count
 from queue import Queue
 
 import numpy as np
@@ -18,6 +19,7 @@ QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),
 ]
+_TICKETS = count()
 PATIENCE = 180
 """Seconds. A first run compiles the simulator."""
 PICTURE = "p.focus.element.querySelector('.hue-table').toDataURL()"
@@ -75,26 +77,30 @@ def eventually(test):
 class Visitor:
     """A browser tab that notes every error and every request to anywhere else."""
 
-    def __init__(self, context, url):
+    def __init__(self, context, url, query=""):
         self.page, self.faults = context.new_page(), []
         page, own = self.page, (url, "data:", "blob:")
         page.set_default_timeout(PATIENCE * 1000)
         page.on("console", lambda it: it.type == "error" and self.faults.append(it.text))
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("request", lambda it: it.url.startswith(own) or self.faults.append(it.url))
-        page.goto(url)
+        page.goto(f"{url}?{query}" if query else url)
         self.until("true")
 
     def read(self, expression):
         """The value of a JavaScript expression, in which `p` is the player."""
         player = "document.querySelector('.hue-player')?.player"
-        return self.page.evaluate(f"((p) => p && ({expression}))({player})")
+        try:
+            return self.page.evaluate(f"((p) => p && ({expression}))({player})")
+        except Exception as error:
+            if "context was destroyed" not in str(error):  # the page is loading itself again
+                raise
 
     def until(self, condition):
         """Wait for the page to show the moment at its playhead, and for `condition`."""
 
         def holds():
-            assert not self.faults
+            assert not self.faults, self.faults
             return self.read(f"Boolean(p.ready && ({condition}))")
 
         eventually(holds)
@@ -105,10 +111,14 @@ class Visitor:
 
     @contextmanager
     def another_run(self):
-        """Waits at its end for a run that was not on show at its start."""
+        """Waits at its end for a run that was not on show at its start, and agrees to it."""
         last = self.read("p.reels.at(-1).run")
         yield
-        self.until(f"p.reels.at(-1).run > {last}")
+        new = f"p.reels.at(-1).run > {last}"
+        eventually(lambda: self.read(f"{new} || document.querySelector('.hue-question') !== null"))
+        if not self.read(new):
+            self.press("Drop it")
+        self.until(new)
 
     def open(self, path):
         with self.another_run():
@@ -175,7 +185,7 @@ class Asker:
             self.told.append(message)
 
     def ask(self, what, body=b"", **more):
-        self.widget._handle_custom_msg({"ask": what, "ticket": 1, **more}, [body])
+        self.widget._handle_custom_msg({"ask": what, "ticket": next(_TICKETS), **more}, [body])
         return self._reply
 
     def open(self, viewer="everyone"):

@@ -143,7 +143,8 @@ def test_a_parameter_survives_save_open_fork_and_reload(open_tab, tmp_path):
     tab, asker = open_tab("mob-rules", settings={"turns": 3}, agents=agents)
 
     def playing():
-        return {info.key: info.value for info in tab.parameters()}.get(ALERTNESS)
+        tab.settle(True)
+        return tab.description.at().parameters().get(ALERTNESS)
 
     with pytest.raises(hc.InputError, match="The nearest is 1"):
         tab.restart({ALERTNESS: 2}, {}, 0)
@@ -161,13 +162,13 @@ def test_a_parameter_survives_save_open_fork_and_reload(open_tab, tmp_path):
     saved = [asker.downloads.get(timeout=PATIENCE) for _ in range(2)]
     for name, body in saved:
         tab.restart({ALERTNESS: 0.1}, {}, 0)
+        assert playing() == 0.1
         assert asker.upload(name, body) == {} and playing() == 0.6
-    tab.what_if(3, {}, {}, None)
     tab.reload()
     assert playing() == 0.6
     own.write_text(own.read_text().replace("alertness", "keenness"))
     tab.reload()
-    assert playing() is None and ALERTNESS in asker.told[-1]["text"]
+    assert playing() is None and ALERTNESS in asker.open()["notice"]
 
 
 @pytest.mark.browser

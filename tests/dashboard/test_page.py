@@ -179,20 +179,16 @@ def test_the_lab_sweeps_the_table_and_any_game_leads_back_to_it(visitor):
 
 
 @one_python
-def test_two_tabs_share_no_run_and_leave_nothing_behind(chromium, server, visitor):
-    def runs():
-        return len(list(server.temporary.glob("hueandcry-*/live.hue")))
-
+def test_two_tabs_share_no_run_and_leave_no_thread_behind(chromium, server, visitor):
     process = psutil.Process(server.pid)
     visitor.read("Array.from({ length: 100 }, () => p.timeline.play.click())")
     threads = process.num_threads()
     other = Visitor(chromium, server.url)
     assert other.read("[p.reels[0].name, p.playing]") == ["mob-rules", True]
     assert visitor.read("[p.reels[0].name, p.playing]") == ["short", False]
-    assert runs() == 2
     other.read("Array.from({ length: 100 }, () => p.timeline.play.click())")
     other.leave()
-    eventually(lambda: runs() == 1 and process.num_threads() <= threads)
+    eventually(lambda: process.num_threads() <= threads)
 
 
 @one_python

@@ -1,5 +1,6 @@
 """What the server answers, and to whom."""
 
+import os
 import signal
 import socket
 from http.client import HTTPConnection
@@ -12,7 +13,6 @@ import hueandcry as hc
 from hueandcry.viz import serve
 
 SLOW_POLICY = """\
-import time
 from pathlib import Path
 
 import hueandcry as hc
@@ -21,8 +21,9 @@ import hueandcry as hc
 class Slow(hc.Policy):
     def decide(self, view, decision):
         Path({busy!r}).touch()
-        while not Path({free!r}).exists():
-            time.sleep(0.05)
+        if Path({free!r}).exists():
+            Path({free!r}).read_text()  # one call, which nothing can interrupt
+            Path({free!r}).unlink()
         return view.options(decision)[0].answer
 """
 
@@ -77,6 +78,7 @@ def test_a_recording_is_served_and_a_wider_address_is_warned_of(tmp_path):
 @pytest.mark.parametrize("again", [False, True])
 def test_ctrl_c_waits_for_a_busy_tab_unless_pressed_again(chromium, tmp_path, again):
     policy, busy, free = tmp_path / "slow.py", tmp_path / "busy", tmp_path / "free"
+    os.mkfifo(free)
     policy.write_text(SLOW_POLICY.format(busy=str(busy), free=str(free)))
     game = ("mob-rules", "--policy", f"hider={policy}:Slow")
     waiting = "Waiting for a busy tab. Press Ctrl-C again to quit at once."
@@ -88,7 +90,7 @@ def test_ctrl_c_waits_for_a_busy_tab_unless_pressed_again(chromium, tmp_path, ag
         if again:
             server.send_signal(signal.SIGINT)
         else:
-            free.touch()
+            free.write_text("")
         server.wait(PATIENCE)
     if again:
         assert ending(server) == (-signal.SIGINT, [waiting])

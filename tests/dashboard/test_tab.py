@@ -73,7 +73,7 @@ def test_a_fork_differs_only_from_its_turn_on(open_tab):
         with pytest.raises(hc.InputError, match=f"turns 1 to {last}, not {turn}"):
             tab.what_if(turn, {}, {}, None)
     asker.about("keep", 1, at=0)
-    assert len(tab.runs) == 1 and tab.setup.scenario.settings.crowd_move == 2
+    assert len(tab.runs) == 1 and tab.description.at().scenario.settings.crowd_move == 2
 
 
 @pytest.mark.one_python
@@ -81,8 +81,8 @@ def test_a_fork_differs_only_from_its_turn_on(open_tab):
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_seated_person_is_sent_only_what_their_side_knows(open_tab, name, side):
     tab, asker = open_tab(name, 2)
-    side = tab.setup.scenario.rules.sides[side]
-    tab.start(tab.setup, side)
+    side = tab.description.scenario.rules.sides[side]
+    tab.start(tab.description, side)
     opening, game = asker.open("everyone"), tab.run.game
     assert (opening["viewer"], opening["runs"][0]["seed"]) == (side, None)
     for refused in (lambda: tab.download(".hue"), tab.save_scenario, lambda: tab.take_over(side)):
@@ -108,7 +108,7 @@ def test_hidden_moves_take_no_time_for_a_seated_person(open_tab):
     clocks = set()
     for policy in ("stealth", "rush"):
         tab, asker = open_tab("cattle-raid", 2, policies={"rustlers": policy})
-        tab.start(tab.setup, "herdsmen")
+        tab.start(tab.description, "herdsmen")
         asker.open()
         while question := (news := asker.news())["question"]:
             asker.about("answer", number=question["number"])
@@ -122,7 +122,7 @@ def test_hidden_moves_take_no_time_for_a_seated_person(open_tab):
 
 def test_a_person_answers_with_options_points_and_batches(open_tab):
     tab, asker = open_tab("mob-rules", settings=SHORT)
-    tab.start(tab.setup, "pursuer")
+    tab.start(tab.description, "pursuer")
     asker.open()
     game = tab.run.game
 
@@ -169,9 +169,10 @@ def test_own_code_forks_reloads_and_is_blamed_by_line(open_tab, own_policy):
 
     good = own_policy.read_text()
     own_policy.write_text(good.replace("view.options(decision)", "view.options(decision) / 0"))
-    tab.reload()
-    asker.open()
-    assert "mine.py, line 6, in decide: TypeError" in asker.news()["trouble"]
+    asker.about("keep", 1, at=0)
+    with tab.reporting():
+        tab.reload()
+    assert "mine.py, line 6, in decide: TypeError" in asker.told[-1]["text"]
     own_policy.write_text(good.replace("hc.Policy):", "hc.Policy)"))
     with tab.reporting():
         tab.reload()
@@ -212,6 +213,8 @@ def test_an_opened_recording_never_runs_the_code_that_it_names(open_tab, tmp_pat
     assert sentences(asker.news()) == [event.text for event in game.events]
     tab.what_if(2, {}, {}, None)
     tab.start_next()
+    tab.settle(True)
+    assert "The server was not started with code.py:P" in asker.open()["notice"]
     assert not ran.exists()
 
 
@@ -232,8 +235,9 @@ def test_what_is_saved_opens_as_the_same_game(open_tab):
 def test_a_bad_set_up_leaves_the_game_on_show(open_tab):
     tab, _ = open_tab("mob-rules", settings=SHORT)
     run = tab.run
-    with pytest.raises(hc.InputError, match="civilians"):
-        tab.restart({"civilians": 100_000}, {}, 0)
+    for settings in ({"civilians": 100_000}, {"civilians": 120, "pursuers": 200}):
+        with pytest.raises(hc.InputError, match=r"civilians|pursuers"):
+            tab.restart(settings, {}, 0)
     assert tab.run is run
 
 

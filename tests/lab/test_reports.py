@@ -6,14 +6,13 @@ import time
 from dataclasses import replace
 
 import pytest
-import solara
 
 import hueandcry as hc
 from hueandcry import lab, viz
+from hueandcry.scenarios import Description
+from hueandcry.viz.dashboard.experiments import Experiment
 from hueandcry.viz.reports.activity import Activity
 from hueandcry.viz.reports.comparisons import comparisons, summary
-from hueandcry.viz.reports.experiments import Experiment
-from hueandcry.viz.reports.tab import LabTab
 
 pytestmark = pytest.mark.usefixtures("no_processes")
 
@@ -104,40 +103,23 @@ def test_the_report_command_takes_an_unfinished_sweep_and_nothing_else(hueandcry
     assert "no finished game" in hueandcry("report s")[2]
 
 
-def test_the_tab_plays_a_sweep_and_hands_back_any_game():
-    shown = []
-    tab = LabTab(hc.load("tag"), lambda *game: shown.append(hc.Game(*game)))
-    widget, context = solara.render_fixed(tab, handle_error=False)
-    vary = [["turns", "2, 3"], ["policy.chaser", "random"]]
-    status = widget.reply({"do": "start", "kind": "sweep", "runs": 3, "vary": vary})
-    while status.get("running"):
-        time.sleep(0.01)
-        status = widget.reply({"do": "look"})
-    assert "Who wins" in status["report"]
-    widget.reply({"do": "replay", "cell": 1, "seed": "2"})
-    rows = widget.reply({"do": "download", "name": "runs.csv"})["text"].splitlines()
-    assert shown[0].run().digest in rows[-1]
-    for request in ({"do": "download", "name": "../sweep.json"}, {"do": "replay", "cell": 2}):
-        with pytest.raises(hc.InputError):
-            widget.reply(request)
-    context.close()
-
-
 def test_the_tab_measures_sensitivity_and_keeps_series():
     def played(**request):
-        experiment = Experiment(hc.load("tag"), request, {}, {})
+        experiment = Experiment(Description(hc.load("tag")), request)
         return experiment, finished(experiment)
 
     study, status = played(kind="sensitivity", vary=[["turns", "1:9"]], method="morris", samples=3)
     assert "What the outcome depends on" in status["report"]
     assert study.file("sensitivity.csv").startswith("key,mu,mu_star,sigma,mu_star_conf")
-    assert hc.Game(*study.game(2, "1")).run().digest in study.file("runs.csv").splitlines()[3]
+    assert study.game(2, "1").play().digest in study.file("runs.csv").splitlines()[3]
     sweep = played(kind="sweep", vary=[["turns", "1:2:1"]], runs=1, series=True)[1]
     assert sweep["files"] == ["runs.csv", "series.csv", "report.html"]
 
 
 def test_the_tab_can_be_stopped():
-    experiment = Experiment(hc.load("tag"), {"kind": "sweep", "runs": 5000, "vary": []}, {}, {})
+    experiment = Experiment(
+        Description(hc.load("tag")), {"kind": "sweep", "runs": 5000, "vary": []}
+    )
     experiment.stop()
     assert "This sweep is unfinished" in finished(experiment)["report"]
 
@@ -160,4 +142,4 @@ def test_the_tab_takes_no_file_and_no_endless_sweep(players, change):
     if isinstance(request["vary"], list):
         request["vary"] = [[k, text.replace("FILE", str(players))] for k, text in request["vary"]]
     with pytest.raises(hc.InputError):
-        Experiment(hc.load("tag"), request, {}, {})
+        Experiment(Description(hc.load("tag")), request)

@@ -53,6 +53,7 @@ def test_it_exports_its_known_values(name, tmp_path):
 
 def test_the_page_names_the_corrections_that_keep_one_from_being_forked():
     run = Run(FOLDER / "cattle-raid.hue")
+    run.describe(None)
     with pytest.raises(hc.InputError, match=r"Cattle Raid have been corrected.*CR-27.*played back"):
-        run.fork(2)
+        run.fork(3, run.description)
     run.close()

@@ -7,8 +7,9 @@ from typing import Any
 import reacton.ipyvuetify as v
 import solara
 
-from .forms import whole_number
-from .tab import DOWNLOADS, Tab
+from .forms import ABOUT, whole_number
+from .saving import DOWNLOADS
+from .tab import Tab
 
 Action = Callable[[], object]
 
@@ -54,7 +55,7 @@ def _Seed(seed: int | None, on_seed: Callable[[object], None]) -> Any:
 @solara.component  # type: ignore[untyped-decorator]
 def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
     """`shown` changes whenever the tab's runs do. `page` is Table, Lab or the name of a form."""
-    setup, seated = tab.setup, bool(tab.seated)
+    setup, seated = tab.description, bool(tab.seated)
     sides = setup.scenario.rules.sides if setup else ()
 
     def doing(action: Callable[..., object], *arguments: object) -> Action:
@@ -86,13 +87,15 @@ def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
         seats += [(f"Take over {s}", "from this turn", doing(tab.take_over, s)) for s in sides]
     saves = [(label, suffix, doing(tab.download, suffix)) for suffix, label in DOWNLOADS.items()]
     saves.insert(0, ("Scenario with these settings", ".toml", doing(tab.save_scenario)))
-    saves.insert(3, ("This picture", ".png", doing(tab.player.tell, "picture")))
+    saves.insert(3, ("This picture", ".png", doing(tab.tell, "picture")))
     barred = seated or not setup
+    about = {"attributes": {"aria-label": ABOUT, "title": ABOUT}, "classes": ["hue-about"]}
     controls = [
         v.Html(tag="img", attributes={"src": "/static/assets/favicon.svg", "alt": ""}),
         _text("h1", "Hue and Cry"),
         scenario.key(f"scenario {shown}"),
         _Seed(setup.seed if setup and not seated else None, reseed).key(f"seed {shown}"),
+        _button("", "information-outline", partial(on_page, ABOUT), disabled=barred, **about),
         _button("New game", "dice-5-outline", doing(tab.start_next), disabled=not setup),
         _button("Set up", "tune", partial(on_page, "Set up"), disabled=barred),
         _button("What if", "source-branch", partial(on_page, "What if"), disabled=barred),
@@ -101,7 +104,9 @@ def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
     ]
     if files := tab.own_files:
         tip = {"title": f"Read {', '.join(files)} afresh, and play this game again"}
-        again = _button("Reload", "reload", doing(tab.reload), attributes=tip)
+        again = _button(
+            "Reload", "reload", doing(tab.reload), attributes=tip, classes=["hue-reload"]
+        )
         controls.append(again.key("reload"))
     pages = [
         solara.Button(

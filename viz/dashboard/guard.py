@@ -9,7 +9,10 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _CDN = "/_solara/cdn/"
-_FOLDERS = ("/static/", "/jupyter/nbextensions/", "/jupyter/api/kernels/", "/_solara/api/close/")
+_FOLDERS = (
+    *("/static/", "/stop/", "/jupyter/nbextensions/", "/jupyter/api/kernels/"),
+    "/_solara/api/close/",
+)
 _CONTENT_POLICY = (
     "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'self'"
 )

@@ -13,9 +13,9 @@ def notebook_view(game: Game) -> Player:
     A game that is under way is shown paused at its present moment.
     """
     run = _from_the_start(game) or LiveRun(lambda record: record(game.fork()))
-    session, under_way = Session(embedded=True), game.running and bool(game.digest)
+    session, under_way = Session(), game.running and bool(game.digest)
     session.show(run, at=game.clock if under_way else 0, play=not under_way)
-    return session.player
+    return session.connect(embedded=True)
 
 
 def _from_the_start(game: Game) -> LiveRun | None:

@@ -1,45 +1,42 @@
 """The runs that a player shows: stored ones, and games recorded a little ahead of the playhead."""
 
-import logging
 import sqlite3
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hueandcry.model import Game, InputError, Recorder, Recording, blame
-from hueandcry.scenarios import replay
+from hueandcry.model import Game, InputError, Recorder, Recording, Watcher
+from hueandcry.scenarios import Description, Script, replay, scenario_of
 
 from ..player.clocks import OwnClock
 from ..player.reel import Reel
 from .seat import Seat
+from .trouble import explain, temporary_folder
+from .working import Stopped, progress
 
 _STINT = 0.08
 """The seconds of work after which the browser gets its answer, so that it is never kept long."""
 _FEW_FIGURES = 500
 _FAR_AHEAD = 1800.0
 """A game of few figures is played this many seconds ahead, so its timeline is whole at once."""
-
-
-def explain(error: Exception) -> str:
-    """What to tell the user of an error. One that is not theirs is also logged in full."""
-    if message := blame(error):
-        return message
-    if isinstance(error, InputError):
-        return str(error)
-    if isinstance(error, OSError | sqlite3.OperationalError):
-        return f"cannot write the page's temporary files: {getattr(error, 'strerror', error)}."
-    logging.getLogger(__name__).error("The dashboard met an error.", exc_info=error)
-    return f"{type(error).__name__}: {error}"
+_BYTES_A_RUN, _BYTES_A_FIGURE, _BYTES_AN_EVENT = 30 * 2**20, 5000, 2000
+"""Rounded up from the memory that the built-in scenarios take."""
 
 
 class Run:
-    """A finished recording on show. Closing the run removes `folder`, if there is one."""
+    """A finished recording on show. Closing the run removes `folder`, if there is one.
+
+    It is `saved` if the user has it as a file, and `set_up` if they have changed its settings.
+    """
 
     game: Game | None = None
     seat: Seat | None = None
     label = trouble = ""
+    saved, set_up = True, False
+    _description: Description | None = None
 
     def __init__(self, path: Path, folder: TemporaryDirectory[str] | None = None) -> None:
         self.path, self._folder = path, folder
@@ -54,9 +51,35 @@ class Run:
         return recording
 
     @property
+    def description(self) -> Description | None:
+        """What it is a game of. There is none for a rulebook that is not installed."""
+        return self._description
+
+    def describe(self, trusted: Description | None) -> None:
+        """Read the description from the recording, with no code but that of `trusted`."""
+        try:
+            scenario_of(self.recording)
+        except InputError:
+            return
+        self._description = Description.of(self.recording, trusted)
+
+    @property
     def going(self) -> bool:
         """Whether more frames may come."""
         return False
+
+    @property
+    def misfits(self) -> list[str]:
+        """Where a person's earlier answers could not be given again."""
+        return []
+
+    @property
+    def size(self) -> int:
+        """About how many bytes of memory and temporary files it holds."""
+        size = _BYTES_A_RUN + (self.path.stat().st_size if self._folder else 0)
+        if game := self.game:
+            size += _BYTES_A_FIGURE * len(game.figures) + _BYTES_AN_EVENT * len(game.events)
+        return size
 
     @property
     def last_turn(self) -> int:
@@ -75,15 +98,22 @@ class Run:
         """Work towards `until` seconds for a moment. Returns whether there is more to do."""
         return False
 
-    def fork(self, turns: int, **classes: Mapping[str, str]) -> "LiveRun":
-        """A new game that stands where this run stood after `turns` turns.
+    def fork(self, turn: int, description: Description) -> "LiveRun":
+        """A game that is this one up to the start of `turn`, and goes on as described."""
+        lineups = (description.policies, *(it.policies for it in description.changes))
+        own = {side: name for it in lineups for side, name in it.items() if ":" in name}
 
-        Only a game that the page itself began may load the code that its recording names. Any
-        other gets the `policies` and `agents` that are given.
-        """
-        own = self.game is not None
-        given = {} if own else classes
-        return LiveRun(lambda record: replay(self.recording, turns, record, own_code=own, **given))
+        def begin(record: Callable[[Game], None]) -> None:
+            def prepare(game: Game) -> None:
+                record(game)
+                game.watch(_Progress(game, turn))
+
+            game = replay(
+                self.recording, turn - 1, prepare, policies=own, agents=description.agents
+            )
+            game.watched.pop()
+
+        return LiveRun(begin, description)
 
     def copy_to(self, path: Path) -> None:
         """Write the recording as it stands to a file that the run will not touch again."""
@@ -100,28 +130,62 @@ class Run:
             self._folder.cleanup()
 
 
+class _Progress(Watcher):
+    def __init__(self, game: Game, turns: int) -> None:
+        self._game, self._turns = game, turns
+
+    def on_turn_end(self) -> None:
+        progress((self._game.turn + 1) / self._turns)
+
+
 class LiveRun(Run):
     """A game being recorded. `begin` makes the game and passes it to the function it is given."""
 
     game: Game
+    saved = False
 
-    def __init__(self, begin: Callable[[Callable[[Game], None]], object]) -> None:
-        self._begin = begin
-        folder = TemporaryDirectory(prefix="hueandcry-", ignore_cleanup_errors=True)
+    def __init__(
+        self,
+        begin: Callable[[Callable[[Game], None]], object],
+        description: Description | None = None,
+    ) -> None:
+        self._begin, self._description = begin, description
+        self._error: BaseException | None = None
+        folder = temporary_folder()
         super().__init__(Path(folder.name) / "live.hue", folder)
+
+    @property
+    def description(self) -> Description | None:
+        return self._description and replace(self._description, answers=self.script.answers)
 
     def _open(self) -> Recording:
         self._begin(self._record)
+        self._begin = lambda _: None  # or a fork would hold on to its parent
         return Recording(self._recorder.connection)
 
     def _record(self, game: Game) -> None:
         self.game, self._recorder = game, Recorder(game, self.path, midway=True)
+        told = self._description
+        self.script = Script(game, told.changes, told.answers) if told else Script(game, (), {})
         if game.digest or not game.between_turns:
             game.show(0.0)
 
     @property
     def going(self) -> bool:
         return self.game.running and not self.trouble
+
+    @property
+    def misfits(self) -> list[str]:
+        return [
+            f"From turn {turn} your earlier answers for {side} no longer fit, and are not given."
+            for side, turn in self.script.misfits.items()
+        ]
+
+    def lay_table(self) -> None:
+        """Play the set-up, as far as it needs no person, and raise whatever stops that."""
+        self._play_while(lambda: not self.game.digest)
+        if self._error:
+            raise self._error
 
     def advance(self, until: float) -> bool:
         def behind() -> bool:
@@ -138,19 +202,24 @@ class LiveRun(Run):
         super().copy_to(path)
 
     @property
+    def _waiting(self) -> Seat | None:
+        """The seat, if the game cannot go on without the person in it."""
+        seat = self.seat
+        return seat if seat and seat.waiting and not self.script.owes(seat.side) else None
+
+    @property
     def _can_play(self) -> bool:
-        return self.going and not (self.seat and self.seat.waiting)
+        return self.going and not self._waiting
 
     def _play_while(self, wanted: Callable[[], bool]) -> None:
         try:
             while self._can_play and wanted():
-                if self.game.between_turns:
-                    self.game.begin_turn()
-                else:
-                    self.game.submit(self.seat.standing_answer() if self.seat else None)
-            if self.going and self.seat and self.seat.waiting:
-                self.seat.lay_out()
-        except Exception as error:
+                seat = None if self.game.between_turns else self.seat
+                self.script.move_on(seat.standing_answer() if seat else None)
+            if self.going and self._waiting:
+                self._waiting.lay_out()
+        except (Exception, Stopped) as error:
+            self._error = error
             self.trouble = f"The game stopped in turn {self.game.turn}: {explain(error)}"
         if not self.going:
             self.seat = None

@@ -8,18 +8,19 @@ import warnings
 import webbrowser
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 
 import uvicorn
 
-from hueandcry.model import InputError, Scenario, match_name, printable
+from hueandcry.model import InputError, Scenario, printable
+from hueandcry.scenarios import Description
 
 from .guard import guarded, is_loopback
 from .runs import Run
-from .setup import Setup
-from .stopping import PatientServer
+from .stopping import PatientServer, with_stop_button
+from .tabs import Tabs
+from .working import keep_watch
 
 _PORT = 8765
 
@@ -31,7 +32,8 @@ _SOLARA = {
     "SOLARA_TELEMETRY_SERVER_USER_ID": "nobody",
     "SOLARA_ASSETS_PROXY": "true",
     "SOLARA_ASSETS_FONTAWESOME_ENABLED": "false",
-    "SOLARA_KERNEL_CULL_TIMEOUT": "15m",
+    "SOLARA_KERNEL_CULL_TIMEOUT": "2m",
+    "SOLARA_THEME_FORCE_REFRESH": "true",
     "SOLARA_THEME_LOADER": "plain",
     "SOLARA_THEME_SHOW_BANNER": "false",
     "SOLARA_THEME_TITLE": "Hue and Cry",
@@ -41,7 +43,7 @@ _SOLARA = {
 def serve(
     shown: Scenario | Path,
     *,
-    seed: int = 0,
+    seed: int | None = None,
     policies: Mapping[str, str] | None = None,
     agents: Mapping[str, str] | None = None,
     street_map: Path | None = None,
@@ -56,22 +58,15 @@ def serve(
     """
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         if isinstance(shown, Scenario):
-            setup = Setup(shown, seed, policies or {}, agents or {}, street_map)
-            _run(listener, _tried(setup), browser)
+            seed = shown.seed if seed is None else seed
+            launch = Description(shown, seed, policies or {}, agents or {}, street_map)
+            for note in launch.game().terrain.notes:
+                print(printable(note), file=sys.stderr)
+            _run(listener, launch.pruned(), browser)
         else:
             Run(Path(shown)).close()
             _run(listener, Path(shown), browser)
     print("The dashboard has stopped.", file=sys.stderr)
-
-
-def _tried(setup: Setup) -> Setup:
-    """`setup` with its names spelled properly, once a game has been made from it."""
-    game = setup.game()
-    for note in game.terrain.notes:
-        print(printable(note), file=sys.stderr)
-    given = {match_name(key, game.parameters, "parameter") for key in setup.scenario.parameters}
-    scenario = replace(setup.scenario, parameters={key: game.parameters[key] for key in given})
-    return replace(setup, scenario=scenario, policies=game.policy_names, agents=game.agent_names)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -87,17 +82,17 @@ def _listen(host: str, port: int | None) -> socket.socket:
         raise InputError(f"port {port} is busy; choose another with --port.") from None
 
 
-def _run(listener: socket.socket, launch: Setup | Path, browser: bool) -> None:
+def _run(listener: socket.socket, launch: Description | Path, browser: bool) -> None:
     os.environ.update(_SOLARA)
     # Solara's IPython would put the active environment's packages ahead of the installed ones.
     os.environ.pop("VIRTUAL_ENV", None)
     warnings.filterwarnings("ignore", "Cookies with samesite")
     from solara.server import settings, starlette
 
-    from .page import launches
+    from .page import served
 
     settings.assets.extra_locations = [str(Path(__file__).parent / "assets")]
-    launches.append(launch)
+    served.append(tabs := Tabs(launch))
     address, port = listener.getsockname()[:2]
     if not (local := is_loopback(address)):
         warning = f"anyone who can reach {address} can use this dashboard; it has no password."
@@ -105,7 +100,7 @@ def _run(listener: socket.socket, launch: Setup | Path, browser: bool) -> None:
     name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     url = f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
     config = uvicorn.Config(
-        guarded(starlette.app, settings.assets.proxy_cache_dir, local),
+        guarded(with_stop_button(starlette.app), settings.assets.proxy_cache_dir, local),
         log_level="warning",
         loop="asyncio",
         ws_per_message_deflate=False,
@@ -114,4 +109,5 @@ def _run(listener: socket.socket, launch: Setup | Path, browser: bool) -> None:
     print(f"Hue and Cry is at {url} (Ctrl-C stops it)", flush=True)
     if browser:
         Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    PatientServer(config).run([listener])
+    Thread(target=keep_watch, daemon=True).start()
+    PatientServer(config, tabs.close).run([listener])

@@ -1,159 +1,263 @@
 """One browser tab of the dashboard: what each of its controls does."""
 
-import json
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Thread
+from typing import NamedTuple
 
 from hueandcry.model import (
-    EVERYONE,
+    Change,
     InputError,
     Json,
-    Recording,
     Scenario,
-    SettingInfo,
+    is_parameter,
     match_name,
+    pin,
     policies_of,
 )
-from hueandcry.scenarios import load, load_text, scenario_of, scenario_text, scenario_titles
+from hueandcry.scenarios import Description, in_words, load, load_text, scenario_titles, short_name
 
-from ..exports import export
-from .runs import LiveRun, Run, explain
-from .session import Session
-from .setup import Setup
+from . import saving
+from .lab import Lab
+from .runs import LiveRun, Run
+from .seat import Seat
+from .session import Request, Session
+from .stakes import at_stake
+from .trouble import explain
+from .working import Stopped, progress
 
-DOWNLOADS = {
-    ".hue": "Recording",
-    ".html": "Replay for any browser",
-    ".gif": "Animation",
-    ".mp4": "Video",
-    ".csv": "Tracks",
-    ".parquet": "Tracks",
-    ".jsonl": "Events",
-    ".geojson": "Terrain",
-}
+
+class _Held(NamedTuple):
+    """Runs that wait for the user's say, and what puts them on show."""
+
+    question: str
+    runs: tuple[Run, ...]
+    go: Callable[[], None]
 
 
 class Tab(Session):
-    """A session that starts games.
+    """A session that starts games, each from a `Description`.
 
     `launch` is what the command line asked for, and the only source of paths and code: any name
-    from the browser is looked up among the built-in ones and those of the launch. `setup` is that
-    of the run on show, or None for a recording whose rulebook is not installed.
+    from the browser is looked up among the built-in ones and those of the launch. `page` is Table,
+    Lab or the name of a form, and `drafts` has what is typed in each form and not yet used.
     """
 
-    def __init__(self, launch: Setup | Path, on_change: Callable[[], None]) -> None:
+    def __init__(self, launch: Description | Path) -> None:
         super().__init__()
-        self.launch, self._on_change = launch, on_change
-        self.setup = launch if isinstance(launch, Setup) else None
-        self.next_game = self.start_next
-        self._setups: dict[Run, Setup | None] = {}
+        self.launch, self.next_game = launch, self.start_next
+        self._own = launch if isinstance(launch, Description) else None
+        self.page = "Table"
+        self.drafts: dict[tuple[str, str], dict[str, str]] = {}
+        self.lab = Lab(self._own, self.replay_from_lab)
+        self._held: _Held | None = None
+        self._downloads: dict[str, bytes] = {}
 
     def begin(self) -> None:
-        if isinstance(self.launch, Setup):
-            self.start(self.launch)
+        if isinstance(self.launch, Description):
+            self.start(self.launch.afresh())
         else:
             self._show_stored(Run(self.launch))
 
-    def changed(self) -> None:
-        self._setups = {run: self._setups[run] for run in self.runs.values()}
-        self.setup = self._setups[self.run]
-        self._on_change()
+    def close(self) -> None:
+        self.lab.close()
+        with self._lock:
+            self.settle(False)
+            super().close()
 
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Show any error on the player, and carry on."""
-        try:
-            yield
-        except Exception as error:
-            self.player.tell("trouble", text=explain(error))
+    # How things stand
 
     @property
-    def staged(self) -> Setup:
-        """The set-up on show, for the controls that need one."""
-        if self.setup is None:
+    def description(self) -> Description | None:
+        """That of the run on show. A recording has none if its rulebook is not installed."""
+        return self.run.description if self.runs else self._own
+
+    @property
+    def staged(self) -> Description:
+        """The description, for the controls that need one."""
+        if (description := self.description) is None:
             raise InputError("this recording's rulebook is not installed; it can only be watched.")
-        return self.setup
+        return description
 
     @property
     def own_files(self) -> list[str]:
         """The names of the user's files that the game on show runs."""
-        named = [*self.setup.policies.values(), *self.setup.agents.values()] if self.setup else []
-        return sorted({Path(name.rpartition(":")[0]).name for name in named if ":" in name})
+        code = self.description.code if self.description else ()
+        return sorted({short_name(name).rpartition(":")[0] for name in code})
+
+    @property
+    def made(self) -> str:
+        """In words, what would be lost with the tab."""
+        lost = at_stake([*self.runs.values()]) + ["your Lab results"] * bool(self.lab.experiments)
+        return " and ".join(lost)
+
+    @property
+    def size(self) -> int:
+        """About how many bytes of memory and temporary files it holds."""
+        runs = {*self.runs.values(), *(self._held.runs if self._held else ())}
+        return sum(run.size for run in runs) + self.lab.size
 
     def scenario_names(self) -> list[str]:
         """The scenarios to choose from."""
-        own = [each.scenario.name for each in (self.launch, self.setup) if isinstance(each, Setup)]
+        own = [each.scenario.name for each in (self._own, self.description) if each]
         return list(dict.fromkeys([*scenario_titles(), *own]))
 
-    def policy_names(self, side: str) -> list[str]:
-        """The policies that a side of the scenario on show may be given."""
-        scenario = self.staged.scenario
-        own = self._launched(scenario).policy(side)
-        return list(dict.fromkeys([*policies_of(scenario.rules, side), own]))
+    def policy_names(self, side: str) -> dict[str, str]:
+        """The policies that a side of the scenario on show may be given, by their short names."""
+        description = self.staged
+        own = self._launched(description.scenario).policies[side]
+        # Where the game has read the user's file already, it is that reading of it.
+        own = next((name for name in description.code if name == own), own)
+        return {short_name(it): it for it in (*policies_of(description.scenario.rules, side), own)}
 
-    def parameters(self) -> list[SettingInfo]:
-        """The parameters of the run on show."""
-        return self.run.game.describe_parameters() if self.run.game else self.staged.parameters()
+    # Asking first
 
-    def start(self, setup: Setup, seat: str | None = None) -> None:
-        """Begin a game. If it cannot be set up, the one on show stays."""
-        with self._saying("Setting the table…"):
-            game = setup.game()
-        run = LiveRun(lambda record: record(game))
-        self._setups[run] = setup
-        self.show(run, seat)
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Do something that the user has asked for. Any error is shown on the player."""
+        self.touched = True
+        try:
+            with self.busy():
+                yield
+        except (Exception, Stopped) as error:
+            self.tell("trouble", text=explain(error))
 
-    def start_next(self) -> None:
-        """Begin the game with the next seed."""
-        self.start(replace(self.staged, seed=(self.staged.seed + 1) % 2**63).pruned())
+    @property
+    def question(self) -> str | None:
+        """What the user must agree to before the game that they have asked for is shown."""
+        return self._held.question if self._held else None
 
-    def reload(self) -> None:
-        """Begin the same game again with the user's files as they now are."""
-        before, setup = self.staged, self.staged.pruned()
-        self.start(setup, self.seated)
-        if gone := sorted(before.scenario.parameters.keys() - setup.scenario.parameters.keys()):
-            self.player.tell("news", text=f"No longer declared, so left out: {', '.join(gone)}.")
+    def settle(self, agreed: bool) -> None:
+        """Take the user's answer to the `question`."""
+        held, self._held = self._held, None
+        if held and agreed:
+            held.go()
+        elif held:
+            for run in set(held.runs) - set(self.runs.values()):
+                run.close()
 
-    def choose(self, name: str) -> None:
-        """Begin another scenario, on the launch's map if it has the same rules."""
-        name, launch = match_name(name, self.scenario_names(), "scenario"), self.launch
-        if isinstance(launch, Setup) and name == launch.scenario.name:
-            setup = launch
-        elif name not in scenario_titles():
-            setup = self.staged
+    def _offer(self, *runs: Run, then: Callable[[], object] = lambda: None, **cue: Json) -> None:
+        """Show those runs, but ask first if that drops anything that the user has made."""
+        self.settle(False)
+
+        def go() -> None:
+            if len(runs) < len(self.runs):
+                self.drafts.pop(("What if", self.staged.scenario.name), None)
+            self.show(*runs, **cue)
+            self.lab.base = self.description
+            then()
+
+        if lost := at_stake([*self.runs.values()], runs):
+            self._held = _Held(f"Drop {' and '.join(lost)}?", runs, go)
         else:
-            setup = self._launched(load(name))
-            if isinstance(launch, Setup) and setup.scenario.rules is launch.scenario.rules:
-                scenario = load(name, map=launch.street_map)
-                setup = replace(setup, scenario=scenario, street_map=launch.street_map)
-        self.start(setup)
+            go()
+
+    # Starting games
+
+    def start(
+        self,
+        description: Description,
+        seat: str | None = None,
+        *,
+        set_up: bool | None = None,
+        notice: str = "",
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Begin a game. If it cannot be set up, the one on show stays.
+
+        `set_up` is whether it has settings of the user's, by default as the game on show.
+        """
+        progress(text="Setting the table…")
+        notice = " ".join([*description.caveats, notice]).strip()
+        game = description.game()
+        run = LiveRun(lambda record: record(game), replace(description, caveats=()))
+        run.set_up = bool(self.runs and self.run.set_up) if set_up is None else set_up
+        with _closed_on_error(run):
+            if seat:
+                run.seat = Seat(game, match_name(seat, game.sides, "side"))
+            run.lay_table()
+            progress()
+        self._offer(run, notice=notice, then=then)
 
     def restart(self, settings: Mapping[str, Json], policies: Mapping[str, str], seed: int) -> None:
         """Begin the scenario on show again, with some things changed."""
-        setup = self.staged.with_settings(settings)
-        seated = {**setup.policies, **self._vet(policies)}
-        self.start(replace(setup, seed=seed, policies=seated).pruned())
+        now = self.staged.at().with_settings(settings)
+        now = replace(now, seed=seed, policies={**now.policies, **self._vet(policies)})
+        draft = "Set up", now.scenario.name
+        self.start(
+            now.afresh().pruned(),
+            set_up=bool(settings or policies) or None,
+            then=lambda: (settings or policies) and self.drafts.pop(draft, None),
+        )
 
-    def replay_from_lab(self, scenario: Scenario, seed: int, policies: Mapping[str, str]) -> None:
-        """Show one game of a sweep."""
-        launched = self._launched(scenario)
-        self.start(replace(launched, seed=seed, policies={**launched.policies, **policies}))
+    def start_next(self) -> None:
+        """Begin the game with the next seed."""
+        self.restart({}, {}, (self.staged.seed + 1) % 2**63)
 
     def sit(self, side: str) -> None:
         """Seat the person in a new game, whose seed is a secret until they get up."""
-        self.start(replace(self.staged, seed=secrets.randbelow(2**31)), side)
+        now = replace(self.staged.at(), seed=secrets.randbelow(2**31))
+        self.start(now.afresh().pruned(), side)
+
+    def reload(self) -> None:
+        """Begin the same game again with the user's files as they now are."""
+        before, now = self.staged, self.staged.afresh().pruned()
+        gone = sorted(before.at().scenario.parameters.keys() - now.at().scenario.parameters.keys())
+        notice = f"No longer declared, so left out: {', '.join(gone)}." if gone else ""
+        self.start(now, self.seated, notice=notice)
+
+    def choose(self, name: str) -> None:
+        """Begin another scenario, on the launch's map if it has the same rules."""
+        name, own = match_name(name, self.scenario_names(), "scenario"), self._own
+        if own and name == own.scenario.name:
+            chosen = own
+        elif name not in scenario_titles():
+            chosen = self.staged.at()
+        else:
+            chosen = self._launched(load(name))
+            if own and chosen.scenario.rules is own.scenario.rules:
+                scenario = load(name, map=own.street_map)
+                chosen = replace(
+                    chosen, scenario=scenario, seed=own.seed, street_map=own.street_map
+                )
+        self.start(chosen.afresh(), set_up=False)
+
+    def replay_from_lab(self, description: Description) -> None:
+        """Show one game of a sweep. The Lab goes on from where it was, and not from that game."""
+        base, self.page = self.lab.base, "Table"
+        notice = " ".join(
+            f"{name} has been edited since. This game has it as it was swept."
+            for name in description.edited_files()
+        )
+        with self.reporting():
+            self.start(description, notice=notice, then=lambda: setattr(self.lab, "base", base))
+
+    def open_file(self, path: Path, folder: TemporaryDirectory[str]) -> None:
+        self.touched = True
+        if path.suffix.lower() == ".toml":
+            opened = self._launched(load_text(path.read_bytes(), path.name))
+            self.start(opened.afresh(), set_up=False)
+            return
+        progress(text=f"Checking {path.name}…")
+        with _closed_on_error(run := Run(path, folder)):
+            run.recording.verify(progress)
+            self._show_stored(run)
+
+    def _show_stored(self, run: Run) -> None:
+        run.describe(self._own)
+        self._offer(run, notice=" ".join(run.description.caveats if run.description else ()))
+
+    # Forking
 
     def take_over(self, side: str) -> None:
         """Seat the person from the start of the turn on show."""
-        side = match_name(side, self.staged.scenario.rules.sides, "side")
-        fork = self._fork(max(self.turn, 1))
-        self._setups[fork] = self.setup
-        self.show(fork, side, at=fork.game.clock)
+        side, turn = match_name(side, self.staged.policies, "side"), max(self.turn, 1)
+        fork = self._fork(turn, self.staged.without_answers(side, turn))
+        fork.seat = Seat(fork.game, side)
+        self._offer(fork, at=fork.game.clock, notice=" ".join(self.staged.caveats))
 
     def what_if(
         self,
@@ -162,128 +266,107 @@ class Tab(Session):
         policies: Mapping[str, str],
         dice_seed: int | None,
     ) -> None:
-        """Fork at the start of `turn`, make the changes, and show the fork beside the original."""
-        policies, setup = self._vet(policies), self.staged
-        seated, shown = {**setup.policies, **policies}, self.parameters()
-        scenario, fork = setup.scenario.changed(settings), self._fork(turn)
-        # The form shows the latest values, which an earlier fork may have set after that turn.
-        then = fork.game.parameters
-        since = {it.key: it.value for it in shown if then.get(it.key, it.value) != it.value}
-        dropped = tuple(f"policy.{side}." for side in policies)
-        settings = {k: v for k, v in {**since, **settings}.items() if not k.startswith(dropped)}
-        try:
-            fork.game.change(settings, policies, dice_seed)
-        except Exception:
-            fork.close()
-            raise
-        changes = [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
-        changes += [f"{side} plays {Path(name).name}" for side, name in policies.items()]
-        changes += [] if dice_seed is None else [f"dice seed {dice_seed}"]
-        fork.label = f"From turn {fork.game.turn + 1}: {', '.join(changes) or 'no change'}"
-        now = fork.game.parameters
-        scenario = replace(
-            scenario, parameters={k: now[k] for k in scenario.parameters if k in now}
-        )
-        self._setups[fork] = replace(setup, scenario=scenario, policies=seated)
-        self.compare(fork, fork.game.clock)
+        """Fork at the start of `turn`, make the changes, and show the fork beside the original.
+
+        A side that is given a policy no longer gets the answers that a person gave for it.
+        """
+        told, policies = self.staged, self._vet(policies)
+        for side in policies:
+            told = told.without_answers(side, turn)
+        parameters = {key: value for key, value in settings.items() if is_parameter(key)}
+        settings = {key: value for key, value in settings.items() if key not in parameters}
+        asked = Change(turn - 1, settings, policies, dice_seed, parameters)
+        then = told.at(turn)
+        then.scenario.changed(settings)  # refuses a wrong value before the long part
+        new = {side: name for side, name in policies.items() if name != then.policies[side]}
+        fork = self._fork(turn, told.with_change(asked._replace(policies=new)))
+        with _closed_on_error(fork):
+            _refuse_an_earlier_end(fork, settings)
+        words = in_words(asked)
+        if words and any(it.turn >= turn for it in told.answers):
+            words.append("your answers while they fit")
+        nothing = "with the code at hand" if told.caveats else "no change"
+        fork.label = f"From turn {turn}: {', '.join(words) or nothing}"
+        self._offer(self.run, fork, at=fork.game.clock, notice=" ".join(told.caveats))
+
+    def _on_keep(self, request: Request) -> None:
+        self._offer(self.runs[request["run"]], at=request["at"], play=False)
+
+    def _fork(self, turn: int, description: Description) -> LiveRun:
+        self._refuse_while_seated("be forked")
+        last = self.run.last_turn
+        if not 1 <= turn <= last:
+            raise InputError(f"this game has turns 1 to {last}, not {turn}.", key="turn")
+        progress(text=f"Playing the game again up to turn {turn}…")
+        with _closed_on_error(fork := self.run.fork(turn, description)):
+            fork.script.make_changes()
+        fork.set_up = self.run.set_up
+        return fork
+
+    # Saving
 
     def save_scenario(self) -> None:
-        """Download the settings and terrain on show as a scenario file."""
+        """Download the settings, policies, seed and terrain on show as a scenario file."""
         self._refuse_while_seated("be saved")
-        setup = self.staged
-        built_in = {side: name for side, name in setup.policies.items() if ":" not in name}
-        scenario = replace(setup.scenario, policies={**setup.scenario.policies, **built_in})
-        text = scenario_text(scenario, setup.policies, setup.agents)
-        self.player.tell("download", text.encode(), name=f"{scenario.name}.toml")
+        told = self.staged
+        name = f"{told.scenario.name}.toml"
+        self._send("download", told.at().scenario_text().encode(), name=name)
+        for run in self.runs.values():
+            run.set_up = False
+        if told.changes or told.answers:
+            why = "Only the recording keeps a fork's history or your answers"
+            self.tell("news", text=f"{name} plays the latest settings from the start. {why}.")
 
     def download(self, suffix: str) -> None:
-        """Download the run as far as it has been played, as the present viewer sees it.
-
-        A video takes a while, so a thread exports a copy and the game plays on meanwhile.
-        """
-        viewer, header = self.viewer, self.run.recording.header
-        whose = header["seed"] if viewer == EVERYONE or suffix == ".hue" else viewer
-        name = f"{header['scenario']['name']}-{whose}{suffix}"
-        colour_by = self.colour_by if suffix in (".gif", ".mp4", ".html") else None
+        """Download the run, or an export of it for the present viewer."""
         self._refuse_while_seated("be saved")
-        self.player.tell("news", text=f"Making {name}…")
-        folder = TemporaryDirectory(prefix="hueandcry-", ignore_cleanup_errors=True)
-        copy = Path(folder.name) / "run.hue"
-        self.run.copy_to(copy)
+        saving.download(self.run, suffix, self.viewer, self.colour_by, self._send)
 
-        def send() -> None:
-            with folder, self.reporting():
-                if (out := copy.with_suffix(suffix)) != copy:
-                    export(copy, out, viewer=viewer, colour_by=colour_by)
-                self.player.tell("download", out.read_bytes(), name=name)
-
-        Thread(target=send, daemon=True).start()
-
-    def open_file(self, path: Path, folder: TemporaryDirectory[str]) -> None:
-        if path.suffix.lower() == ".toml":
-            self.start(self._launched(load_text(path.read_bytes(), path.stem)))
+    def _send(self, what: str, body: bytes = b"", **more: Json) -> None:
+        """A file that is ready while the tab has no page waits for the next."""
+        if what == "download" and not (self.player and self._asked):
+            self._downloads[more["name"]] = body
         else:
-            self._show_stored(Run(path, folder))
+            self.tell(what, body, **more)
 
-    def _show_stored(self, run: Run) -> None:
-        setup = None
-        try:
-            scenario = scenario_of(run.recording)
-        except InputError:
-            pass
-        else:
-            setup = self._setup_of(run.recording, scenario)
-        self._setups[run] = setup
-        self.show(run)
-
-    def _setup_of(self, recording: Recording, scenario: Scenario) -> Setup:
-        """Of the classes that a recording names, only built-in ones and the launch's are used."""
-        header, launched = recording.header, self._launched(scenario)
-
-        def vouched(stored: Mapping[str, str], own: Mapping[str, str]) -> dict[str, str]:
-            return {k: v for k, v in own.items() if Path(v).name == Path(stored.get(k, "")).name}
-
-        policies = {
-            side: name
-            for side, name in header["policies"].items()
-            if name in policies_of(scenario.rules, side)
-        }
-        policies |= vouched(header["policies"], launched.policies)
-        for values in (header["parameters"], *(it.parameters for it in recording.changes())):
-            scenario = scenario.changed(values)
-        agents = vouched(header["agents"], launched.agents)
-        return Setup(scenario, header["seed"], policies, agents).pruned()
-
-    def _fork(self, turn: int) -> LiveRun:
-        self._refuse_while_seated("be forked")
-        if not 1 <= turn <= self.run.last_turn:
-            raise InputError(
-                f"this game has turns 1 to {self.run.last_turn}, not {turn}.", key="turn"
-            )
-        with self._saying("Playing the game again up to that turn…"):
-            return self.run.fork(turn - 1, policies=self.staged.policies, agents=self.staged.agents)
-
-    @contextmanager
-    def _saying(self, text: str) -> Iterator[None]:
-        self.player.tell("news", text=text)
-        try:
-            yield
-        finally:
-            self.player.tell("news")
+    def _on_place(self, request: Request) -> Json:
+        while self._downloads:
+            name, body = self._downloads.popitem()
+            self.tell("download", body, name=name)
+        return super()._on_place(request)
 
     def _refuse_while_seated(self, what: str) -> None:
         if self.seated:
             raise InputError(f"a game can {what} once it is over, or handed to the policy.")
 
-    def _launched(self, scenario: Scenario) -> Setup:
-        """A set-up for `scenario`, with the launch's players if they are for the same rules."""
-        if isinstance(self.launch, Setup) and scenario.rules is self.launch.scenario.rules:
-            policies = {**self.launch.policies, **scenario.policies}
-            return replace(self.launch, scenario=scenario, policies=policies, street_map=None)
-        return Setup(scenario)
+    def _launched(self, scenario: Scenario) -> Description:
+        """`scenario`, with the launch's players if they are for the same rules."""
+        if self._own and scenario.rules is self._own.scenario.rules:
+            policies = {**self._own.policies, **scenario.policies}
+            return Description(scenario, scenario.seed, policies, self._own.agents)
+        return Description(scenario, scenario.seed)
 
     def _vet(self, policies: Mapping[str, str]) -> dict[str, str]:
-        return {
-            side: match_name(name, self.policy_names(side), f"{side} policy")
-            for side, name in policies.items()
-        }
+        vetted = {}
+        for side, typed in policies.items():
+            names = self.policy_names(side)
+            name = names[match_name(typed, names, f"{side} policy")]
+            vetted[side] = pin(name) if ":" in name else name
+        return vetted
+
+
+@contextmanager
+def _closed_on_error(run: Run) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        run.close()
+        raise
+
+
+def _refuse_an_earlier_end(fork: LiveRun, settings: Mapping[str, Json]) -> None:
+    game = fork.game
+    for key, gone in (("turns", game.turn), ("seconds", game.clock)):
+        if key in settings and getattr(game.settings, key) <= gone:
+            why = f"must be more than the {gone:g} that have been played before the fork."
+            raise InputError(why, key=key)

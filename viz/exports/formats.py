@@ -1,10 +1,10 @@
 """Chooses an export by the suffix of its file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from hueandcry.model import EVERYONE, InputError, Recording, atomic_write, match_name
+from hueandcry.model import EVERYONE, Frame, InputError, Recording, atomic_write, match_name
 
 from ..viewer_filter import FilteredRecording
 from .playhead import Playhead
@@ -24,6 +24,16 @@ _TAKEN_BY = {
 }
 
 
+class _Watched(Recording):
+    def __init__(self, path: str | Path, progress: Callable[[float], object]) -> None:
+        super().__init__(path)
+        self._progress, self._frames = progress, len(self)
+
+    def frame(self, index: int) -> Frame:
+        self._progress(index / self._frames)
+        return super().frame(index)
+
+
 def export(
     recording_path: str | Path,
     out_path: str | Path,
@@ -38,6 +48,7 @@ def export(
     colour_by: str | None = None,
     hide: Sequence[str] = (),
     trails: bool = False,
+    progress: Callable[[float], object] = lambda share: None,
 ) -> None:
     """Write what `viewer`, a side or everyone, knows of a recording in the format of the suffix.
 
@@ -45,7 +56,8 @@ def export(
     of the terrain, and the start of a film. A film covers `seconds` of the run at `speed` times
     real time. `width` is in pixels. `colour_by` names the variable that colours the figures, and
     `hide` the layers to leave out. `trails` adds to a print the ways that figures took up to its
-    moment, from the start or in the last `seconds`.
+    moment, from the start or in the last `seconds`. `progress` is told how far through the run
+    each frame is that is read, and may raise to stop.
     """
     suffix = match_name(Path(out_path).suffix, SUFFIXES, "file type")
     given: dict[str, Any] = {
@@ -57,7 +69,7 @@ def export(
     }
     given |= {"colour-by": colour_by, "hide": hide or None, "trails": trails or None}
     _check_options({key: value for key, value in given.items() if value is not None}, suffix)
-    with Recording(recording_path) as recording, atomic_write(out_path, overwrite) as out:
+    with _Watched(recording_path, progress) as recording, atomic_write(out_path, overwrite) as out:
         if Path(out_path).exists() and Path(out_path).samefile(recording_path):
             raise InputError(f"{out_path} is the recording itself. Choose another name.")
         if not len(recording):

@@ -65,16 +65,17 @@ def write_report(folder: str | Path) -> Path:
 class Report:
     """`body` is a piece of HTML, which report.css styles and report.js brings to life.
 
-    `files` has the text of each of its charts' .svg and .csv, by name.
+    `files` has the text of each of its charts' .svg and .csv, by name. Results are unfinished if
+    they lack games, and also if they were `stopped` in the course of a search.
     """
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, stopped: bool = False) -> None:
         results.require_games()
         self.results = results
         self.files: dict[str, str] = {}
         parts = _study(results) if results.definition.study else _sweep(results)
         self.body = _TEMPLATES.get_template("report.html").render(
-            _facts(results) | parts | _activity(results), publish=self._publish
+            _facts(results) | parts | _activity(results), publish=self._publish, stopped=stopped
         )
 
     def page(self) -> str:
@@ -102,7 +103,7 @@ def _facts(results: Results) -> dict[str, Any]:
         for key, value in definition.choices(0, flag).items()
         if (flag, key) not in varied
     }
-    cells = definition.cells if definition.study else results.cells
+    cells = definition.cells if definition.study or definition.about.every_cell else results.cells
     return {
         "results": results,
         "definition": definition,

@@ -1,20 +1,7 @@
-// The Lab tab. It follows report.js in one module, and draws in a shadow root to keep its styles.
+// The Lab tab. It follows wire.js, asking.js and report.js in one module (see dashboard/lab_tab.py),
+// and draws in a shadow root to keep its styles.
 
 const POLL_MS = 300;
-
-/** A function that sends a request to tab.py and promises its answer. */
-function asker(model) {
-  const waiting = new Map();
-  model.on("msg:custom", (answer) => {
-    waiting.get(answer.ticket)?.(answer);
-    waiting.delete(answer.ticket);
-  });
-  return (request) => new Promise((resolve) => {
-    const ticket = String(Math.random());
-    waiting.set(ticket, resolve);
-    model.send({ ...request, ticket });
-  });
-}
 
 /** A row for choosing a key and typing its values. */
 function axisRow(name) {
@@ -30,6 +17,11 @@ function axisRow(name) {
     element: make("div", { className: "axis" },
       make("label", {}, name, key), make("label", {}, "Values", values), doc),
     chosen: () => (key.value ? [[key.value, values.value]] : []),
+    fill([name, typed] = ["", ""]) {
+      key.value = name;
+      key.onchange();
+      if (key.value) values.value = typed;
+    },
     offer(offered, preferred = "") {
       const names = (list) => list.map((each) => each.key).join();
       const same = names(keys) === names(offered);
@@ -46,10 +38,11 @@ function axisRow(name) {
 }
 
 function render({ model, el }) {
-  const ask = asker(model), axes = [axisRow("Vary"), axisRow("And")];
+  const closed = new AbortController();
+  const ask = asker(model, unpack, closed.signal), axes = [axisRow("Vary"), axisRow("And")];
   const rows = make("div", {}, ...axes.map((axis) => axis.element));
   const button = (text, onclick, more) => make("button", { onclick, ...more }, text);
-  const title = make("p", { className: "eyebrow" }), report = make("div");
+  const title = make("p", { className: "eyebrow" }), origin = make("p", { className: "note origin" }), report = make("div");
   const runs = make("input", { type: "number", value: 100, min: 1 });
   const series = make("input", { type: "checkbox" }), needs = make("small");
   const method = make("select", { onchange: chooseMethod },
@@ -58,7 +51,7 @@ function render({ model, el }) {
   const starters = [
     button("Play the sweep", () => start("sweep"), { className: "primary" }),
     button("Find an even game", () => start("balance"),
-      { title: "Search for the value of the first setting at which both sides win as often" }),
+      { title: "Search, from the lowest value to the highest, for the one at which both sides win as often" }),
     button("Rank the readings", () => start("readings"),
       { title: "Change each reading and stand-in alone, and rank them by their effect" }),
     button("Measure the sensitivity", () => start("sensitivity"),
@@ -66,20 +59,23 @@ function render({ model, el }) {
   ];
   const bar = make("progress"), count = make("small");
   const working = make("p", { className: "working", hidden: true },
-    bar, count, button("Stop", () => ask({ do: "stop" })));
+    bar, count, button("Stop", () => ask("stop")));
   const problem = make("p", { className: "warning", hidden: true, role: "alert" });
   const answer = make("p", { className: "lead", hidden: true });
   const files = make("p", { className: "actions", hidden: true });
-  let closed = false;
+  const earlier = make("select", { onchange: () => ask("show", { number: earlier.selectedIndex }).then(follow) });
+  const discard = () => confirm("Discard these results?") && ask("discard").then(follow);
 
   function say(element, text = "") {
     element.textContent = text;
     element.hidden = !text;
+    if (text && element === problem) element.scrollIntoView({ block: "nearest" });
   }
 
   function showForm() {
-    const { keys, sides, name } = model.get("form");
+    const { keys, sides, name, start } = model.get("form");
     title.textContent = `The rule lab · ${name}`;
+    origin.textContent = start;
     const first = keys.find((each) => /^\d/.test(each.values)) ?? keys[0];
     axes[0].offer(keys, first?.key);
     for (const axis of axes.slice(1)) axis.offer(keys);
@@ -107,8 +103,20 @@ function render({ model, el }) {
   async function start(kind) {
     const vary = axes.flatMap((axis) => axis.chosen());
     const study = { method: method.value, samples: Number(samples.value) };
-    await follow(await ask(
-      { do: "start", kind, vary, runs: Number(runs.value), series: series.checked, ...study }));
+    const status = await ask("start", { kind, vary, runs: Number(runs.value), series: series.checked, ...study });
+    if (status.titles) await follow(status);
+    else say(problem, status.error);
+  }
+
+  /** Puts the form back as it was when the results on show were asked for. */
+  function restore(status) {
+    const { vary, runs: games, series: kept } = status.asked ?? {};
+    if (!vary) return status;
+    while (axes.length < vary.length) addAxis();
+    axes.forEach((axis, index) => axis.fill(vary[index]));
+    [runs.value, series.checked] = [games, kept];
+    showNeeds();
+    return status;
   }
 
   function showWorking({ running = false, done, total }) {
@@ -120,7 +128,7 @@ function render({ model, el }) {
   }
 
   async function follow(status) {
-    for (; status.running && !closed; status = await ask({ do: "look" })) {
+    for (; status.running && !closed.signal.aborted; status = await ask("look")) {
       showWorking(status);
       files.hidden = problem.hidden = answer.hidden = true;
       report.replaceChildren();
@@ -129,19 +137,23 @@ function render({ model, el }) {
     showWorking({});
     say(problem, status.error);
     say(answer, status.answer);
-    if (!status.report) return;
-    files.hidden = false;
+    report.innerHTML = status.report ?? ""; // made and escaped by the server's template
+    files.hidden = !status.report && !(status.titles?.length > 1);
+    if (files.hidden) return;
+    earlier.replaceChildren(...status.titles.map((text, index) => new Option(`${index + 1}. ${text}`)));
+    earlier.selectedIndex = status.number;
     files.replaceChildren(
-      ...status.files.map((name) => button(`Save ${name}`, () => download(name))),
-      make("small", {}, "These results last only as long as this tab."));
-    report.innerHTML = status.report; // made and escaped by the server's template
+      make("label", { className: "results" }, "Results", earlier),
+      ...(status.files ?? []).map((name) => button(`Save ${name}`, () => download(name))),
+      button("Discard", discard), make("small", {}, "Results last until the server stops."));
+    if (!status.report) return;
     wireReport(report, async (cell, seed) => {
-      say(problem, (await ask({ do: "replay", cell, seed })).error);
+      say(problem, (await ask("replay", { cell, seed })).error);
     });
   }
 
   async function download(name) {
-    const { text, error } = await ask({ do: "download", name });
+    const { text, error } = await ask("download", { name });
     if (error) return say(problem, error);
     saveText(name, text);
   }
@@ -153,8 +165,8 @@ function render({ model, el }) {
       make("section", { className: "form", onchange: showNeeds, onkeyup: showNeeds },
         title, make("h2", {}, "Change a rule, and see what it does"),
         make("p", { className: "note" },
-          "Every combination is played with the same seeds, starting from the settings on the table. " +
-          "Type values as 1, 2, 5 or as LOW:HIGH:STEP."),
+          "Every combination is played with the same seeds. Type values as 1, 2, 5 or as LOW:HIGH:STEP."),
+        origin,
         rows, button("Another key", addAxis, { className: "quiet" }),
         make("p", { className: "actions" }, make("label", {}, "Games for each", runs),
           ...starters.slice(0, 3), make("label", { className: "tick" }, series, "Keep every turn")),
@@ -164,8 +176,8 @@ function render({ model, el }) {
       report));
   model.on("change:form", showForm);
   showForm();
-  ask({ do: "look" }).then(follow);
-  return () => { closed = true; };
+  ask("look").then(restore).then(follow);
+  return () => closed.abort();
 }
 
 export default { render };

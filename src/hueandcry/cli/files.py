@@ -45,7 +45,7 @@ def check(
     draw: Annotated[
         Path | None, typer.Option(metavar="OUT.png", help="Draw the table as it is set up.")
     ] = None,
-    seed: options.Seed = 0,
+    seed: options.Seed = None,
     policies: options.Policies = None,
     agents: options.Agents = None,
     force: options.Force = False,

@@ -11,7 +11,9 @@ from hueandcry.model import InputError
 ScenarioName = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="A built-in name (see `list`) or a TOML file.")
 ]
-Seed = Annotated[int, typer.Option(help="The same seed gives the same run.")]
+Seed = Annotated[
+    int | None, typer.Option(help="The same seed gives the same run. By default the file's, or 0.")
+]
 Sets = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a setting or parameter (see `rules`)."),

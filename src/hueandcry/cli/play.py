@@ -66,7 +66,7 @@ def rules(
 @app.command()
 def run(
     scenario: options.ScenarioName,
-    seed: options.Seed = 0,
+    seed: options.Seed = None,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE.hue", help="Save the run for playback and export.")
     ] = None,
@@ -79,6 +79,7 @@ def run(
 ) -> None:
     """Play one game to its end."""
     loaded = scenarios.load(scenario, options.settings(sets), map=street_map)
+    seed = loaded.seed if seed is None else seed
     game = model.Game(loaded, seed, *options.players(policies, agents))
     progress = Console(stderr=True)
     for note in game.terrain.notes:

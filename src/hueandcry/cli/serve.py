@@ -27,7 +27,7 @@ def serve(
     ] = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the URL.")] = False,
-    seed: options.Seed = 0,
+    seed: options.Seed = None,
     sets: options.Sets = None,
     policies: options.Policies = None,
     agents: options.Agents = None,

@@ -20,6 +20,7 @@ from .ranking import (
 )
 from .records import (
     BEYOND_KEYS as BEYOND_KEYS,
+    BUILT_IN_AGENT as BUILT_IN_AGENT,
     MOMENTS_KEY as MOMENTS_KEY,
     format_cell as format_cell,
     format_value as format_value,

@@ -62,6 +62,7 @@ def balance(
     if not between:
         values = [value for value in values if baseline.allows({axis.key: value}, seed)]
     plan = baseline.grid({axis.key: values or [info.value]}, runs, seed)
+    plan.definition.about.every_cell = False
     count = len(values) if info.choices else FIRST_LOOK
     cells = sorted({round(k) for k in np.linspace(0, len(plan.definition.cells) - 1, count)})
     with SweepSession(plan, out, workers, scheduler, progress, time_limit) as session:

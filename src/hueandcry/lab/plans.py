@@ -303,6 +303,7 @@ class SweepBaseline:
                 source=self._arguments(),
                 changes=self._full_keys(self._changes),
                 lacking=roster.lacking(),
+                every_cell=True,
             ),
             **games,
         )

@@ -69,7 +69,7 @@ class Roster:
 
     def meet(self, flag: str, key: str, named: object) -> _Met:
         """The policy of a side or the class of a kind, checked."""
-        named = named if isinstance(named, type) else str(named)
+        named = named if isinstance(named, type | str) else str(named)
         if (flag, key, named) not in self._met:
             base: type = Policy
             built_in: Mapping[str, type]

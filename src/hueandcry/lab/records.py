@@ -38,6 +38,7 @@ class About(BaseModel):
     `source` is the arguments that name the scenario and its map, and `changes` the settings that
     were changed for every cell. There is no source where no command can name what was played.
     `lacking` lists, for a parameter, the agents or policies in the sweep that do not have it.
+    Unless `every_cell` is to be played, it may be a search, which is finished without some.
     """
 
     scenario: str
@@ -47,6 +48,7 @@ class About(BaseModel):
     source: list[str] | None
     changes: dict[str, Json]
     lacking: dict[str, list[str]] = {}
+    every_cell: bool = False
 
 
 class Provenance(BaseModel):

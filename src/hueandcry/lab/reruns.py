@@ -1,10 +1,7 @@
 """How to play one game of a sweep again."""
 
-import json
-import re
-import shlex
-
 from hueandcry.model import Json, is_parameter
+from hueandcry.scenarios import run_command
 
 from .records import BUILT_IN_AGENT, Definition
 
@@ -17,12 +14,9 @@ def rerun_command(definition: Definition, cell: int, seed: int | str) -> str:
     if definition.about.source is None:
         players = f"{_python_players(policies)}, {_python_players(agents)}"
         return f"hc.Game(scenario.changed({settings!r}), {seed}, {players}).run()"
-    words = ["hueandcry", "run", *definition.about.source]
-    words += [word for k, v in settings.items() for word in ("--set", f"{k}={_argument(v)}")]
-    for flag, players_by_name in (("--policy", policies), ("--agent", agents)):
-        words += [word for key, it in players_by_name.items() for word in (flag, f"{key}={it}")]
+    command = run_command(definition.about.source, settings, policies, agents, seed)
     file = f"game-{cell}-{seed}.hue"
-    return f"{shlex.join(words)} --seed {seed} --record {file} && hueandcry serve {file}"
+    return f"{command} --record {file} && hueandcry serve {file}"
 
 
 def _settings(definition: Definition, cell: int) -> dict[str, Json]:
@@ -33,20 +27,6 @@ def _settings(definition: Definition, cell: int) -> dict[str, Json]:
         for key, value in definition.choices(cell, "set").items()
         if key in fixed or is_parameter(key) or value != definition.usual(key)
     }
-
-
-def _argument(value: Json) -> str:
-    is_word = isinstance(value, str) and re.fullmatch(r"(?!true|false|inf|nan)[a-z][\w-]*", value)
-    return value if is_word else _toml(value)
-
-
-def _toml(value: Json) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
-    if isinstance(value, dict):
-        items = (f"{json.dumps(k)} = {_toml(v)}" for k, v in value.items() if v is not None)
-        return f"{{{', '.join(items)}}}"
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _python_players(players: dict[str, str]) -> str:

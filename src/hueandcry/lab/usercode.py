@@ -9,7 +9,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields
-from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -24,6 +23,7 @@ from hueandcry.model import (
     UserFile,
     blame,
     is_users_file,
+    pin,
     run_file,
 )
 
@@ -37,7 +37,7 @@ class FileClass(NamedTuple):
     @classmethod
     def read(cls, named: str, found: type) -> "FileClass":
         """The class that `named` was `found` to mean."""
-        file = UserFile.read(Path(named.rpartition(":")[0]).expanduser())
+        file = pin(named).file
         names = vars(run_file(file))
         return cls(file, next(name for name in names if names[name] is found))
 

@@ -5,3 +5,6 @@
   const timeout = AbortSignal.timeout.bind(AbortSignal);
   AbortSignal.timeout = (milliseconds) => timeout(Math.max(milliseconds, 120000));
 }
+
+// A tab that is sent to the bare address comes back to its own game. See js/place.js.
+if (!location.search && sessionStorage.hueTab) history.replaceState(null, "", `?tab=${sessionStorage.hueTab}`);

@@ -105,7 +105,7 @@ export class Player {
     const afresh = { viewer: this.show?.seat ? "everyone" : this.viewer };
     const show = await this.ask("open", viewer ? { viewer, time: this.time } : afresh);
     if (opening !== this.#openings) return;
-    this.notice.tell(show.error);
+    this.notice.tell(show.error ?? show.notice, show.error ? "trouble" : "news");
     if (show.error) return void (this.#waiting.hidden = true);
     this.time = show.at;
     if (!viewer) {
@@ -113,7 +113,7 @@ export class Player {
       this.camera.nearer = 1;
       if (show.seat && show.runs[0].live) this.#chosenSpeed = null;
       this.speed = this.#chosenSpeed ?? (show.runs[0].motion === "measured" ? TABLETOP_SPEED : 1);
-      Object.assign(this, { touched: Boolean(show.seat) || show.runs.length > 1, selected: null });
+      Object.assign(this, { touched: this.touched || show.touched, selected: null });
     }
     if (show.viewer !== this.viewer) this.layers[show.viewer === "everyone" ? "delete" : "add"]("suspicion");
     const focus = viewer ? this.stages.indexOf(this.focus) : -1;

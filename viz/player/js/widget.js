@@ -1,20 +1,23 @@
 // The player as an anywidget; see widget.py.
 
+import { asker } from "./asking.js";
 import { download, h } from "./dom.js";
+import { Place } from "./place.js";
 import { Player } from "./player.js";
 import { unpack } from "./wire.js";
+import { Working } from "./working.js";
 
 const PIECE = 2 ** 21;
 
-const bytesOf = (view) => view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength);
-
 /** Sends a file piece by piece. */
 async function upload(player, file) {
-  player.notice.tell(`Opening ${file.name}…`, "news");
+  const opening = `Opening ${file.name}…`;
+  player.notice.tell(opening, "news");
   for (let at = 0; at === 0 || at < file.size; at += PIECE) {
     const piece = { name: file.name, first: at === 0, last: at + PIECE >= file.size };
     if (!(await player.send("upload", piece, await file.slice(at, at + PIECE).arrayBuffer()))) return;
   }
+  if (player.notice.element.textContent === opening) player.notice.tell(null);
 }
 
 /** Opens the files that are dropped on the player, or chosen after a click on a `.hue-open`. */
@@ -34,35 +37,28 @@ function acceptFiles(player, signal) {
 }
 
 export function render({ model, el }) {
-  // A notebook can show one widget twice, and then both views hear every reply.
-  let tickets = Math.floor(Math.random() * 2 ** 40);
-  const open = new Map();
-  const ask = (what, more, body) =>
-    new Promise((resolve) => {
-      open.set(++tickets, resolve);
-      model.send({ ...more, ask: what, ticket: tickets }, undefined, body ? [body] : []);
-    });
+  const closed = new AbortController();
+  const ask = asker(model, unpack, closed.signal);
   const told = {
-    reopen: () => player.open(),
+    reopen: ({ shown }) => place.reopen(shown),
     pause: () => Object.assign(player, { playing: false, touched: true }),
     picture: () => player.savePicture(),
     trouble: ({ text }) => player.notice.tell(text),
     news: ({ text }) => player.notice.tell(text, "news"),
-    download: ({ name }, body) => {
-      player.notice.tell(null);
-      download(new Blob(body ? [body] : []), name);
-    },
+    working: (work) => working.show(work),
+    download: ({ name }, body) => download(new Blob(body ? [body] : []), name),
   };
-  const hear = (message, [body] = []) => {
-    if (message.tell) told[message.tell](message, body);
-    else open.get(message.ticket)?.(unpack(bytesOf(body)));
-    open.delete(message.ticket);
-  };
+  const hear = (message, [body] = []) => told[message.tell]?.(message, body);
   model.on("msg:custom", hear);
   const embedded = model.get("embedded");
-  const [player, closed] = [new Player(ask, embedded), new AbortController()];
-  if (!embedded) acceptFiles(player, closed.signal);
+  const player = new Player(ask, embedded);
+  const [place, working] = [new Place(player), new Working(closed.signal)];
+  if (!embedded) {
+    acceptFiles(player, closed.signal);
+    place.keep(model.get("tab"), closed.signal);
+  }
   el.classList.add(embedded ? "hue-embedded" : "hue-whole");
+  player.element.append(working.element);
   el.append(player.element);
   return () => {
     model.off("msg:custom", hear);
