@@ -131,6 +131,7 @@ class Reel:
         return {
             "heat": heat,
             "phase": scene.phase,
+            "crowds": scene.crowds,
             "marks": [self._mark(mark) for mark in scene.marks],
             "panels": [[p.title, [line._asdict() for line in p.lines]] for p in scene.panels],
             "gauges": scene.gauges,
@@ -169,10 +170,12 @@ class Reel:
 
     def _event(self, event: Event) -> dict[str, Json]:
         told = ("turn", "rule", "text", "actor", "target", "dice", "moment")
+        inside = event.data.get("inside")
         return {key: getattr(event, key) for key in told} | {
             "time": self.clock.shown_time(event.time),
             "at": self.place(event.at),
             "secret": event.seen_by,
+            "inside": inside if isinstance(inside, list | tuple) else (),
             "marks": [self._mark(mark) for mark in event.marks],
         }
 

@@ -19,13 +19,23 @@ function involved(figures, near) {
   return figures.filter((each) => pair.some((one) => apart(each, one) < near));
 }
 
-/** The camera's place and scale, or null if no side's figure is to be seen. It stays on a `lead` figure. */
-export function actionOf({ pose, terrain, camera }, lead) {
+/** The sides' figures and those ringed in a side's colour. A side with no opponent has the rest too: its herd. */
+function castOf({ pose, legend }) {
   const figures = [];
   for (let row = 0; row < pose.count && figures.length < 200; row++) {
-    const side = pose.cast.side[row];
+    const side = legend.sides.length > 1 ? pose.cast.side[row] : 0;
     if (side >= 0 && pose.place(row)) figures.push({ side, at: pose.place(row) });
   }
+  for (const { meaning, tone, at } of pose.scene.marks) {
+    const side = meaning && pose.cast.side[at] < 0 && pose.place(at) ? legend.sides.indexOf(tone) : -1;
+    if (side >= 0) figures.push({ side, at: pose.place(at) });
+  }
+  return figures;
+}
+
+/** The camera's place and scale, or null if no side's figure is to be seen. It stays on a `lead` figure or point. */
+export function actionOf(view, lead) {
+  const [{ pose, terrain, camera }, figures] = [view, castOf(view)];
   const [metre, shorter] = [1 / terrain.metres, Math.min(camera.width, camera.height)];
   const [closest, widest] = [CLOSEST, WIDEST].map((metres) => shorter / (metres * metre));
   const own = pose.place(lead);

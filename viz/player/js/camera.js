@@ -78,12 +78,17 @@ export class Camera {
     if (this.#table) [this.#goal, this.#fitted] = [this.#whole(), true];
   }
 
+  /** Flies to a place at the scale that it has, or is on its way to. */
+  centre([x, y]) {
+    [this.#goal, this.#fitted] = [{ x, y, scale: this.#goal?.scale ?? this.scale }, false];
+  }
+
   /** Brings a place into view, close enough to tell figures apart. */
-  visit([x, y], centred = false) {
+  visit([x, y]) {
     const scale = Math.max(this.scale, 11 * this.#table.metres);
     const [left, bottom, right, top] = this.box(-20);
     const inView = x > left && x < right && y > bottom && y < top;
-    if (scale === this.scale && inView && !centred) return;
+    if (scale === this.scale && inView) return;
     [this.#goal, this.#fitted] = [{ x, y, scale }, false];
   }
 

@@ -28,10 +28,17 @@ function rangeOf(name, values, ranges) {
   return range;
 }
 
+/** A colour for each of the scene's crowds. */
+function byCrowd({ crowds }) {
+  const [colours, words] = [palette.variables.choice, [...new Set(crowds.map(([name]) => name))]];
+  const spans = crowds.map(([name, first, stop]) => ({ first, stop, code: words.indexOf(name) % colours.length }));
+  return { colours, words, codeOf: (row) => spans.find(({ first, stop }) => row >= first && row < stop)?.code ?? NaN };
+}
+
 /** The chosen variable with its `colours` and `codeOf(row)`, an index into them or NaN; or null. */
 export function colouringOf({ colourBy, ranges }, { legend }, { frame }) {
   const variable = legend.variables.find(({ name }) => name === colourBy);
-  if (!variable) return null;
+  if (!variable) return frame.scene.crowds.length ? byCrowd(frame.scene) : null;
   const values = frame.variables.columns[colourBy];
   if (variable.type !== "number") {
     const [colours, words] = [palette.variables[variable.type], frame.variables.choices[colourBy] ?? FLAG];
@@ -70,11 +77,12 @@ export class ColourBy {
     const { variables } = reel.legend;
     const option = ({ name, meaning }) => h("option", { value: name, title: meaning }, capital(name.replaceAll("_", " ")));
     if (this.#newRun(reel)) {
-      this.element.hidden = !variables.length;
+      this.#select.parentElement.hidden = !variables.length;
       put(this.#select, h("option", { value: "" }, "Kind and state"), variables.map(option));
     }
     if (!this.#newKey(reel, colouring?.name, colouring?.low, colouring?.high, colouring?.words?.length)) return;
+    this.element.hidden = !variables.length && !colouring;
     this.#select.value = colouring?.name ?? "";
-    put(this.#key, colouring && [h("p.quiet", {}, colouring.meaning), keyOf(colouring)]);
+    put(this.#key, colouring && [colouring.meaning && h("p.quiet", {}, colouring.meaning), keyOf(colouring)]);
   }
 }

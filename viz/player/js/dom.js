@@ -80,8 +80,10 @@ export function download(blob, name) {
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const clock = (seconds) =>
-  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+export function clock(time) {
+  const seconds = Math.floor(time + 1e-3);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
 
 export function number(value) {
   if (typeof value !== "number") return String(value ?? "–");

@@ -42,7 +42,8 @@ class Dots {
   #image = new ImageData(1, 1);
   #stamps = new Map();
 
-  draw(context, { pose, camera }, rows, colours, codeOf) {
+  /** Those for whom `stirred(row)` holds are larger, have a rim, and lie on top. */
+  draw(context, { pose, camera }, rows, colours, codeOf, stirred) {
     const ratio = camera.width * camera.height > 1.2e6 ? 1 : Math.min(devicePixelRatio, 2);
     const [width, height] = [camera.width, camera.height].map((side) => Math.ceil(side * ratio));
     if (width !== this.#image.width || height !== this.#image.height) {
@@ -51,24 +52,32 @@ class Dots {
       this.#stamps.clear();
     }
     const pixels = new Uint32Array(this.#image.data.buffer).fill(0);
-    const words = colours.map(rgb).map(([red, green, blue]) => red | (green << 8) | (blue << 16));
+    const words = [...colours, palette.figures.crowd].map(rgb).map(([red, green, blue]) => red | (green << 8) | (blue << 16));
     const scale = camera.scale * ratio;
     const [left, top] = camera.toScreen(0, 0).map((value) => value * ratio);
     const radius = Math.min(pixelsOf(pose, rows[0], camera), 12) * ratio;
-    const { reach, phases } = this.#stamp(Math.round(radius * 8) / 8, width);
     const { xy } = pose;
-    for (const row of rows) {
-      const x = left + xy[2 * row] * scale;
-      const y = top - xy[2 * row + 1] * scale;
-      if (x < reach || y < reach || x >= width - reach || y >= height - reach) continue;
-      const stamp = phases[((y * 4) & 3) * 4 + ((x * 4) & 3)];
-      const centre = (y | 0) * width + (x | 0);
-      const word = words[codeOf(row)];
-      for (let k = 0; k < stamp.length; k += 2) {
-        const at = centre + stamp[k];
-        pixels[at] = word | (Math.min((pixels[at] >>> 24) + stamp[k + 1], 255) << 24);
+    const spot = (some, size, code) => {
+      const { reach, phases } = this.#stamp(Math.round(size * 8) / 8, width);
+      for (const row of some) {
+        const x = left + xy[2 * row] * scale;
+        const y = top - xy[2 * row + 1] * scale;
+        if (x < reach || y < reach || x >= width - reach || y >= height - reach) continue;
+        const stamp = phases[((y * 4) & 3) * 4 + ((x * 4) & 3)];
+        const centre = (y | 0) * width + (x | 0);
+        const word = words[code(row)];
+        for (let k = 0; k < stamp.length; k += 2) {
+          const at = centre + stamp[k];
+          const under = pixels[at];
+          const colour = under && stamp[k + 1] < 128 ? under & 0xffffff : word;
+          pixels[at] = colour | (Math.min((under >>> 24) + stamp[k + 1], 255) << 24);
+        }
       }
-    }
+    };
+    const [[larger, rim], above] = [constants.stirred, rows.filter(stirred)];
+    spot(rows, radius, codeOf);
+    spot(above, larger * radius + rim * ratio, () => colours.length);
+    spot(above, larger * radius, codeOf);
     this.#canvas.getContext("2d").putImageData(this.#image, 0, 0);
     context.drawImage(this.#canvas, 0, 0, width / ratio, height / ratio);
   }
@@ -136,7 +145,8 @@ export function drawFigures(context, view) {
     const plain = view.darkness > 0.5 ? "#dfe4ec" : palette.figures.crowd;
     const colours = legend.states.map(({ tone }) => (tone ? toneColour(tone, legend.sides) : plain));
     const codeOf = (row) => (colouring?.codeOf(row) >= 0 ? colours.length + colouring.codeOf(row) : pose.state[row]);
-    dots.draw(context, view, crowd, [...colours, ...(colouring?.colours ?? [])], codeOf);
+    const toned = legend.states.map(({ tone }) => Boolean(tone));
+    dots.draw(context, view, crowd, [...colours, ...(colouring?.colours ?? [])], codeOf, (row) => toned[pose.state[row]]);
   } else rows = crowd.concat(rows);
   const solid = (row) => legend.states[pose.state[row]].solid;
   const height = (row) => (side[row] >= 0 ? 2 : 0) + solid(row);

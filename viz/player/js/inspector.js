@@ -2,18 +2,19 @@
 
 import { valueOf } from "./colouring.js";
 import { toneInk } from "./colours.js";
-import { button, capital, changes, clock, h, number, percent, put, say, tool, turnName } from "./dom.js";
+import { button, capital, changes, clock, h, number, percent, say, tool, turnName } from "./dom.js";
 import { lookOf } from "./figures.js";
 import { countWhile } from "./geometry.js";
 import { swatch } from "./glyphs.js";
-import { eventRow, ruleChip } from "./story.js";
+import { Keyed, patch } from "./keyed.js";
+import { arrowList } from "./lists.js";
+import { concerns, nameOf } from "./selection.js";
+import { eventDetail, eventRow, ruleChip } from "./story.js";
 
 const MOST_CAUSES = 8;
 const MOST_LISTED = 60;
 
-export function nameOf(pose, row, legend) {
-  return pose.scene.details[row]?.Name ?? `${legend.kinds[pose.cast.kind[row]]?.label ?? "Figure"} ${row}`;
-}
+export { nameOf };
 
 /** The latest `count` of the items up to `end` that pass `test`, the latest first. */
 function latest(items, end, count, test) {
@@ -46,60 +47,77 @@ function orderRow(answer, row, reel) {
 }
 
 export class Inspector {
-  element = h("div.scroll.inspector");
+  element = arrowList("inspector", { "aria-label": "Inspector" });
   #place = h("dd");
+  #keyed = new Keyed();
   #changed = changes();
+  #newFigure = changes();
 
   constructor(player) {
     this.player = player;
   }
 
   draw(stage) {
-    const { selected, following } = this.player;
+    const { selected, following, selection, ready } = this.player;
     const { pose, view, reel } = stage;
     const place = selected == null ? null : pose.place(selected);
-    say(this.#place, place ? `${place.map(number).join(", ")} ${view.terrain.unitName}` : "not in view");
-    const facts = selected == null ? [pose.cast.side.length] : [pose.frame.events, pose.state[selected], String(variablesOf(selected, stage))];
-    if (!this.#changed(reel, selected, following, pose.scene, ...facts)) return;
-    put(this.element, selected == null ? this.#roll(stage) : this.#figure(stage, selected));
+    const gone = reel.legend.states[pose.state[selected]]?.present === false;
+    say(this.#place, place ? `${place.map(number).join(", ")} ${view.terrain.unitName}` : gone ? "off the table" : "not in view");
+    const facts = selected == null ? [pose.frame] : [stage.told, pose.state[selected], String(variablesOf(selected, stage))];
+    if (!ready || !this.#changed(reel, selected, selection.event, following, pose.scene, ...facts)) return;
+    const focused = this.element.contains(document.activeElement);
+    if (this.#newFigure(reel, selected)) [this.#keyed, this.element.scrollTop] = [new Keyed(), 0];
+    this.#keyed.patch(this.element, selected == null ? this.#roll(stage) : this.#figure(stage, selected));
+    if (focused && !this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
   }
 
-  #roll({ pose, reel }) {
-    const rows = [];
-    for (let row = 0; row < pose.count && rows.length < MOST_LISTED; row++) {
-      if ((pose.cast.side[row] >= 0 || row in pose.scene.details) && pose.place(row)) rows.push(row);
+  #roll({ pose, reel: { legend }, view }) {
+    const [here, gone, keyed] = [[], [], this.#keyed];
+    for (let row = 0; row < pose.count; row++) {
+      if (pose.cast.side[row] < 0 && !(row in pose.scene.details) && !view.fallen.has(row)) continue;
+      if (pose.place(row)) here.push(row);
+      else if (pose.cast.side[row] >= 0) gone.push(row);
     }
     const entry = (row) => {
+      const [name, state] = [nameOf(pose, row, legend), !pose.place(row) && legend.states[pose.state[row]].name];
       const onclick = () => this.player.select(row, true);
-      return h("button.entry", { onclick }, swatch(lookOf(pose, row, reel.legend)), nameOf(pose, row, reel.legend));
+      const make = () => h("button.entry", { onclick, tabindex: -1 }, swatch(lookOf(pose, row, legend)), name, state && `, ${state}`);
+      return keyed.get(`${row} ${name} ${pose.state[row]}`, make);
     };
+    const sidedFirst = (a, b) => (pose.cast.side[b] >= 0) - (pose.cast.side[a] >= 0);
+    const list = (key, rows) => patch(keyed.get(key, () => h("div.roll")), rows.sort(sidedFirst).slice(0, MOST_LISTED).map(entry));
     return [
-      h("p.quiet", {}, "Click any figure to see its state, trail, route and sight, and why it did what it did."),
-      h("div.roll", {}, rows.map(entry)),
+      h("p.quiet", {}, "Pick any figure to see its state and trail, and why it did what it did."),
+      list("here", here),
+      gone.length > 0 && [h("h4", {}, "Off the table"), list("gone", gone)],
     ];
   }
 
   #figure(stage, row) {
-    const { player } = this;
+    const [{ player }, keyed] = [this, this.#keyed];
     const { pose, reel } = stage;
     const { legend } = reel;
     const [state, side] = [legend.states[pose.state[row]], legend.sides[pose.cast.side[row]]];
     const belief = pose.scene.beliefs?.[row];
+    const crowd = pose.scene.crowds.find(([, first, stop]) => row >= first && row < stop)?.[0];
     const facts = [
       ["Id", row],
       ["State", state?.name ?? "not known"],
       ...(side ? [["Side", side]] : []),
+      ...(crowd ? [["With", crowd]] : []),
       ...(belief && !side ? [["Suspicion", percent(belief)]] : []),
       ...Object.entries(pose.scene.details[row] ?? {}).filter(([label]) => label !== "Name"),
       ...variablesOf(row, stage),
     ];
-    const follow = () => (player.following = !player.following);
+    const follow = keyed.get("follow", () => button("Follow", () => player.toggleFollowing()));
+    say(follow, player.following ? "Following" : "Follow");
+    follow.classList.toggle("hue-main", Boolean(player.following));
     return [
-      h("div.heading", {}, [
+      patch(keyed.get("heading", () => h("div.heading")), [
         state && swatch(lookOf(pose, row, legend)),
         h("h3", {}, nameOf(pose, row, legend)),
-        button(player.following ? "Following" : "Follow", follow, player.following ? "main" : "plain"),
-        tool("close", "Let go", () => player.select(null), "Esc"),
+        follow,
+        keyed.get("close", () => tool("close", "Let go", () => player.select(null), "Esc")),
       ]),
       h("dl", {}, [
         facts.map(([label, text, title]) => [h("dt", { title }, capital(label)), h("dd", {}, String(text))]),
@@ -109,18 +127,25 @@ export class Inspector {
     ];
   }
 
+  /** The latest events and orders, and always the figure's last turning point with what led up to it. */
   #causes(stage, row) {
-    const { pose, reel } = stage;
-    const involves = (event) => event.actor === row || event.target === row;
-    const events = latest(reel.events, pose.frame.events, MOST_CAUSES, involves);
-    const causes = [...events, ...ordersFor(row, stage, reel.live ? 1 : MOST_CAUSES)].sort((a, b) => b.time - a.time);
+    const [{ reel, told }, { player }, keyed] = [stage, this, this.#keyed];
+    const all = latest(reel.events, told, Infinity, (event) => concerns(event, row));
+    const turning = all.findIndex((event) => event.moment);
+    const kept = (event, i) => i < MOST_CAUSES || (i >= turning && i <= turning + 2) || event === player.selection.event;
+    const [events, orders] = [all.filter(kept), ordersFor(row, stage, reel.live ? 1 : MOST_CAUSES / 2)];
+    const causes = [...events, ...orders].sort((a, b) => b.turn - a.turn || b.time - a.time);
     if (!causes.length) return [h("h4", {}, "Why"), h("p.quiet", {}, "No rule or side has singled it out yet.")];
-    const rule = reel.legend.rules.find(({ id }) => id === causes[0].rule);
+    const explained = player.selection.event ?? all[turning] ?? causes[0];
     const when = (cause) => cause && (reel.live ? clock(cause.time) : turnName(cause.turn));
-    return causes.slice(0, MOST_CAUSES).map((cause, i) => [
-      when(cause) !== when(causes[i - 1]) && h("h4", {}, `${i ? "" : "Why · "}${when(cause)}`),
-      "text" in cause ? eventRow(cause, reel, this.player) : orderRow(cause, row, reel),
-      !i && rule && h("p.statement", {}, rule.statement),
-    ]);
+    return causes.map((cause, i) => {
+      const element = keyed.get(cause, () => ("text" in cause ? eventRow(cause, reel, player) : orderRow(cause, row, reel)));
+      if ("text" in cause) player.selection.mark(element, [cause]);
+      return [
+        when(cause) !== when(causes[i - 1]) && h("h4", {}, `${i ? "" : "Why · "}${when(cause)}`),
+        element,
+        cause === explained && keyed.get(`why ${cause.rule} ${cause.actor} ${cause.target}`, () => eventDetail(cause, stage, player, row)),
+      ];
+    });
   }
 }

@@ -1,6 +1,6 @@
 // Keyboard shortcuts, as in a video player.
 
-import { h } from "./dom.js";
+import { h, tool } from "./dom.js";
 
 /** For each row of the help: its keys as shown, what they do, and the action of each key. */
 const SHORTCUTS = [
@@ -20,19 +20,22 @@ const SHORTCUTS = [
     "-": (p) => p.camera.zoom(1 / 1.4),
     z: (p) => p.showWholeTable(),
   }],
-  ["C", "Follow the action of a live game, or stop", { c: (p) => p.toggleAction() }],
+  ["C", "Follow the action, or stop", { c: (p) => p.toggleAction() }],
+  ["↑ ↓", "Move in the log, the panels or the inspector", {}],
   ["V", "The next viewer", { v: (p) => p.nextViewer() }],
   ["F", "Full screen", { f: (p) => (document.fullscreenElement ? document.exitFullscreen() : p.element.requestFullscreen()) }],
   ["P", "Let the computer play this move", { p: (p) => p.seat.leaveToPolicy() }],
-  ["Esc", "Let go of a figure", { escape: (p) => p.seat.cancel() || p.select(null) }],
+  ["Esc", "Close this, or let go of the selection", { escape: (p) => p.escape() }],
   ["?", "These keys", { "?": (p) => p.help.toggleAttribute("hidden") }],
 ];
 const ACTIONS = new Map(SHORTCUTS.flatMap(([, , actions]) => Object.entries(actions)));
-const TYPING = "input:not([type=range], [type=checkbox]), textarea, select, [role=menu], [role=listbox]";
+const TYPING = "input:not([type=range], [type=checkbox]), textarea, select, [role=menu], [role=listbox], dialog";
 
 export function keyHelp() {
   const row = ([keys, what]) => [h("dt", {}, keys.split(" ").map((key) => h("kbd", {}, key))), h("dd", {}, what)];
-  return h("dl.help", { hidden: true }, SHORTCUTS.map(row));
+  const list = h("div.scroll", { tabindex: 0, role: "group", "aria-label": "Keys" }, h("dl", {}, SHORTCUTS.map(row)));
+  const help = h("div.help", { hidden: true }, list, tool("close", "Close", () => (help.hidden = true), "Esc"));
+  return help;
 }
 
 export function onKey(player, event) {

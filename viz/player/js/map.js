@@ -77,7 +77,7 @@ function paintMarkings(brush, terrain, box) {
 function nameplate(piece, camera) {
   if (piece.kind !== "road") {
     const room = piece.size * camera.scale > 30 ? (piece.box[2] - piece.box[0]) * camera.scale : 0;
-    return { at: camera.toScreen(...piece.centre), angle: 0, room };
+    return { at: camera.toScreen(...piece.centre), angle: 0, room: room && piece.holds(...piece.centre) ? room : 0 };
   }
   const [[ring], box] = [piece.rings, camera.box()];
   let best = { room: 0 };
@@ -86,8 +86,8 @@ function nameplate(piece, camera) {
     const middle = [ring[i] + dx / 2, ring[i + 1] + dy / 2];
     if (length * camera.scale <= best.room || !overlap([...middle, ...middle], box)) continue;
     const inwards = piece.girth / length;
-    const at = camera.toScreen(middle[0] - dy * inwards, middle[1] + dx * inwards);
-    best = { at, angle: -Math.atan(dy / dx), room: length * camera.scale };
+    const place = [middle[0] - dy * inwards, middle[1] + dx * inwards];
+    if (piece.holds(...place)) best = { at: camera.toScreen(...place), angle: -Math.atan(dy / dx), room: length * camera.scale };
   }
   return best;
 }

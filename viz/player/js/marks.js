@@ -2,36 +2,9 @@
 
 import { mix, toneColour } from "./colours.js";
 import { pixelsOf } from "./figures.js";
-import { clamp } from "./geometry.js";
+import { FONT, drawLabel } from "./labels.js";
 import { paint, shapes } from "./painter.js";
 import { fanFrom } from "./rays.js";
-
-const FONT = "600 11px Inter, system-ui, sans-serif";
-
-/** Where a box of that size can go above (x, y) without covering an earlier one. */
-function roomFor(view, x, y, width, height) {
-  const left = clamp(x - width / 2, 2, view.camera.width - width - 2);
-  const covers = (top) => (box) =>
-    left < box[2] && box[0] < left + width && top < box[3] && box[1] < top + height;
-  const step = y < 3 * height ? height + 2 : -height - 2;
-  let top = Math.max(y - height, 2);
-  for (let tries = 0; tries < 4 && view.labels.some(covers(top)); tries++) top += step;
-  view.labels.push([left, top, left + width, top + height]);
-  return [left, top];
-}
-
-export function drawLabel(context, view, x, y, text, colour) {
-  if (x < 0 || y < -20 || x > view.camera.width || y > view.camera.height + 20) return;
-  Object.assign(context, { font: FONT, textAlign: "left", textBaseline: "middle" });
-  const width = context.measureText(text).width + 11;
-  const [left, top] = roomFor(view, x, y, width, 17);
-  context.beginPath();
-  context.roundRect(left, top, width, 17, 8.5);
-  context.fillStyle = mix(colour, "#10141c", 0.3);
-  context.fill();
-  context.fillStyle = "#fff";
-  context.fillText(text, left + 5.5, top + 9);
-}
 
 function stamp(context, [x, y], heading, parts, values) {
   context.save();
@@ -45,7 +18,7 @@ function dice(context, mark, view) {
   const faces = mark.text.split(" ").filter(Boolean).slice(0, 24);
   const across = Math.min(faces.length, 8);
   const size = [across * 18, Math.ceil(faces.length / 8) * 18];
-  const [left, top] = roomFor(view, mark.at[0], mark.at[1] - mark.base - 5, ...size);
+  const [left, top] = view.labels.place(view, [mark.at[0], mark.at[1] - mark.base - 5], size, 2 * mark.base + 10, mark);
   Object.assign(context, { font: FONT, textAlign: "center", textBaseline: "middle", fillStyle: "#1b212b" });
   faces.forEach((text, i) => {
     const [x, y] = [left + 9 + (i % 8) * 18, top + 9 + Math.floor(i / 8) * 18];
@@ -54,9 +27,6 @@ function dice(context, mark, view) {
     if (!face) context.fillText(text, x, y + 0.5, 14);
   });
 }
-
-/** A badge on a place would hide whoever stands there, so it becomes a sign that they walk over. */
-export const asSign = (mark) => (mark.shape === "badge" && Array.isArray(mark.at) ? { ...mark, level: "signs" } : mark);
 
 /** Where the rays of a cone end. It faces as its figure does, or from a point towards `to`. */
 export function raysOf({ at, to, radius, value }, { pose, terrain }) {
@@ -80,24 +50,25 @@ function onScreen(mark, drawing, view) {
   const [base, night, dx, dy] = [baseOf(mark.at), darkness > 0.4, at[0] - from[0], from[1] - at[1]];
   const [colour, radius] = [toneColour(mark.tone, legend.sides), Math.max((mark.radius ?? 0) * camera.scale, base + 4, 6)];
   return {
-    ...{ age: pose.time, ...mark, at, base, to_base: baseOf(mark.to), radius, tight: radius < base + 14 },
+    ...{ age: pose.time, ...mark, at, pinned: mark.at, base, to_base: baseOf(mark.to), radius, tight: radius < base + 14 },
     ...{ reach: Math.hypot(dx, dy), heading: Math.atan2(dy, dx), points: corners.map(([x, y]) => [x - at[0], at[1] - y]) },
     colour: night && !drawing.over ? mix(colour, "#ffffff", mark.tone === "neutral" ? 0.7 : 0.3) : colour,
     casing: night ? "#0b143650" : "#ffffff70",
   };
 }
 
-/** Draws the marks that lie on the `"ground"`, the `"signs"` above them, or those `"over"` the figures. */
+/** Draws the marks that lie on the `"ground"` or those `"over"` the figures. */
 export function drawMarks(context, view, marks, level) {
   for (const mark of marks) {
     const drawing = Object.hasOwn(shapes.marks, mark.shape) ? shapes.marks[mark.shape] : shapes.marks.badge;
-    const placed = level === (mark.level ?? (drawing.over ? "over" : "ground")) && onScreen(mark, drawing, view);
+    const placed = level === (drawing.over ? "over" : "ground") && onScreen(mark, drawing, view);
     if (!placed) continue;
     const { at: [x, y], text, colour } = placed;
     context.globalAlpha = mark.opacity ?? 1;
     if (mark.shape === "dice") dice(context, placed, view);
     else stamp(context, [x, y], placed.heading, drawing.parts, placed);
-    const label = () => drawLabel(context, view, x, y - drawing.label(placed), text, colour);
+    const rise = drawing.label?.(placed);
+    const label = () => drawLabel(context, view, x, y - rise, text, colour, 2 * Math.max(rise, 0), placed);
     if (text && drawing.label && drawing.over) label();
     else if (text && drawing.label) view.later.push(label);
   }

@@ -3,7 +3,7 @@
 import { toneColour } from "./colours.js";
 import { lookOf } from "./figures.js";
 import { drawGlyph } from "./glyphs.js";
-import { drawLabel } from "./marks.js";
+import { drawLabel } from "./labels.js";
 
 /** Pixels between a pointer and the edge, and the most pointers of each sort. */
 const [INSET, MOST] = [16, 12];
@@ -16,9 +16,9 @@ function atEdge(place, camera) {
   return [cx + (x - cx) * share, cy + (y - cy) * share];
 }
 
-export function drawOffscreen(context, view, marks) {
+export function drawOffscreen(context, view) {
   const { pose, camera, legend } = view;
-  for (const { at, text, tone } of marks.filter((it) => it.shape === "badge" && Array.isArray(it.at)).slice(0, MOST)) {
+  for (const { at, text, tone } of pose.scene.marks.filter((it) => it.shape === "badge" && Array.isArray(it.at)).slice(0, MOST)) {
     const edge = atEdge(at, camera);
     if (edge) drawLabel(context, view, edge[0], edge[1] + 8, `${text} ${arrowTo(edge, camera)}`, toneColour(tone, legend.sides));
   }

@@ -10,10 +10,12 @@ import { clamp } from "./geometry.js";
 import { Inspector, ordersFor } from "./inspector.js";
 import { keyHelp, onKey } from "./keys.js";
 import { TRAIL } from "./layers.js";
+import { Layout } from "./layout.js";
 import { Notice } from "./notices.js";
 import { Outcome } from "./outcome.js";
 import { Reel } from "./reel.js";
 import { Seat } from "./seat.js";
+import { Selection, nameOf, timeOf } from "./selection.js";
 import { Stage } from "./stage.js";
 import { Status } from "./status.js";
 import { Steering } from "./steering.js";
@@ -22,8 +24,6 @@ import { FASTEST, SLOWEST, Timeline } from "./timeline.js";
 import { Pages, Toolbar } from "./toolbar.js";
 
 const TINY = 1e-4;
-/** How long after an event the playhead is put, so that its marks are on the table. */
-const JUST_AFTER = 0.15;
 /** Figures that move one at a time are shown faster than life. */
 const TABLETOP_SPEED = 1.5;
 
@@ -34,14 +34,14 @@ export class Player {
   viewer = "everyone";
   reels = [];
   stages = [];
-  selected = null;
+  selection = new Selection();
   layers = new Set(["sideTrails"]);
   /** The layers of marks that are switched off. */
   hiddenMarks = new Set();
   /** The variable that colours the figures, and each number's range so far. */
   colourBy = "";
   ranges = new Map();
-  /** Whether the camera follows the action of a live game. */
+  /** Whether the camera follows the action, where that makes sense. */
   onAction = true;
   camera = new Camera();
   /** Counts the changes that call for the table to be drawn again. */
@@ -58,24 +58,18 @@ export class Player {
 
   /** An `embedded` player is one thing among others on its page, and takes keys only in focus. */
   constructor(ask, embedded) {
-    Object.assign(this, { ask, embedded, help: keyHelp(), notice: new Notice(), status: new Status() });
+    Object.assign(this, { ask, embedded, help: keyHelp(), notice: new Notice() });
     for (const [name, Part] of Object.entries({ seat: Seat, outcome: Outcome, timeline: Timeline, toolbar: Toolbar, colours: ColourBy })) {
       this[name] = new Part(this);
     }
     this.steering = new Steering(this, this.#stages, this.#stopped.signal);
     this.crosshair = new Crosshair(this, this.#stages, this.#stopped.signal);
-    this.status.element.lastChild.before(this.colours.element);
+    this.status = new Status(this);
     this.pages = new Pages({ Log: new Story(this), Inspector: new Inspector(this), Rules: new Rules() });
     const overlays = [this.seat.tray, this.#waiting, this.outcome.element, this.notice.element, this.help];
     this.seat.element.hidden = true;
-    this.element = h("div.player", { tabindex: -1, "data-lm-suppress-shortcuts": true }, [
-      h("div.grid", {}, [
-        this.status.element,
-        h("div.centre", {}, this.toolbar.element, h("div.screen", {}, this.#stages, overlays)),
-        h("div.side", {}, this.seat.element, this.steering.element, this.pages.element),
-        this.timeline.element,
-      ]),
-    ]);
+    this.layout = new Layout(this, h("div.screen", {}, this.#stages, overlays));
+    this.element = h("div.player", { tabindex: -1, "data-lm-suppress-shortcuts": true }, this.layout.element);
     this.element.player = this;
     this.#listen();
     this.#run();
@@ -90,13 +84,22 @@ export class Player {
     return this.reels.length > 1;
   }
 
+  get selected() {
+    return this.selection.row;
+  }
+
   get looksBack() {
     return this.selected != null || this.layers.has(this.reels[0]?.live ? "sideTrails" : "trails");
   }
 
+  /** Whether there is action to follow: a tabletop is small enough to be seen whole. */
+  get followable() {
+    return this.camera.inMetres && this.reels[0]?.sides.length > 0;
+  }
+
   /** Whether the camera is following the action now. */
   get directed() {
-    return Boolean(this.onAction && this.reels[0]?.live && !this.following);
+    return Boolean(this.onAction && this.followable && !this.following);
   }
 
   /** Shows what the other end has on show: from its start, or from here for another `viewer`. */
@@ -108,12 +111,15 @@ export class Player {
     this.notice.tell(show.error ?? show.notice, show.error ? "trouble" : "news");
     if (show.error) return void (this.#waiting.hidden = true);
     this.time = show.at;
+    this.selection.event = null;
     if (!viewer) {
-      Object.assign(this, { playing: show.play, visited: null, ranges: new Map() });
+      Object.assign(this, { playing: show.play, ranges: new Map() });
+      this.select(null);
       this.camera.nearer = 1;
+      if (show.seat || show.runs[0].name !== this.reels[0]?.name) this.onAction = !show.seat || show.runs[0].live;
       if (show.seat && show.runs[0].live) this.#chosenSpeed = null;
       this.speed = this.#chosenSpeed ?? (show.runs[0].motion === "measured" ? TABLETOP_SPEED : 1);
-      Object.assign(this, { touched: this.touched || show.touched, selected: null });
+      this.touched ||= show.touched;
     }
     if (show.viewer !== this.viewer) this.layers[show.viewer === "everyone" ? "delete" : "add"]("suspicion");
     const focus = viewer ? this.stages.indexOf(this.focus) : -1;
@@ -148,7 +154,8 @@ export class Player {
   }
 
   seek(time) {
-    Object.assign(this, { time: clamp(time, 0, this.end), visited: null, ready: false });
+    Object.assign(this, { time: clamp(time, 0, this.end), ready: false });
+    this.#letGoOfEvent();
   }
 
   /** Pauses a frame on or back. */
@@ -165,30 +172,42 @@ export class Player {
   /** Goes to the next or the previous turning point. */
   jump(way) {
     const reel = this.focus?.reel;
-    const moments = reel?.events.filter((event) => event.moment) ?? [];
-    const event = this.#nearest(moments, way, ({ time }) => Math.min(time + JUST_AFTER, reel.end));
+    const { event: chosen } = this.selection;
+    const moments = reel?.events.filter((event) => event.moment || event === chosen) ?? [];
+    const event = moments.includes(chosen) ? moments[moments.indexOf(chosen) + way] : this.#nearest(moments, way, (each) => timeOf(each, reel));
     if (event) this.visit(reel, event);
     else this.seek(way * Infinity);
   }
 
-  /** Pauses at an event's moment and place. */
+  /** Selects an event and its figure, and pauses at its moment and place. */
   visit(reel, event) {
-    this.seek(Math.min(event.time + JUST_AFTER, reel.end));
-    Object.assign(this, { playing: false, following: false, visited: event });
+    this.seek(timeOf(event, reel));
+    Object.assign(this, { playing: false, following: false });
+    this.selection.choose(event);
     this.#focusOn(this.stages[this.reels.indexOf(reel)]);
     if (event.at) this.camera.visit(event.at);
   }
 
   select(row, visit = false) {
-    Object.assign(this, { selected: row, following: this.following && row != null });
-    if (row != null) this.pages.turnTo("Inspector");
-    if (visit) this.camera.visit(this.focus.pose.place(row));
+    this.selection.pick(row);
+    this.following &&= row != null;
+    if (row != null && !this.layout.seatInTabs) this.pages.turnTo("Inspector");
+    const place = visit && (this.focus.pose.place(row) ?? this.focus.view.fallen.get(row));
+    if (place) this.camera.visit(place);
     this.version++;
+  }
+
+  /** Closes or lets go of the topmost thing that is open or held. */
+  escape() {
+    if (!this.help.hidden) this.help.hidden = true;
+    else if (!this.seat.cancel() && !this.outcome.close()) this.select(null);
   }
 
   click(stage, pointed) {
     this.#focusOn(stage);
-    if (!this.seat.click(pointed)) this.select(pointed.row);
+    if (this.seat.click(pointed)) return;
+    if (pointed.event) this.visit(stage.reel, pointed.event);
+    else this.select(pointed.row);
   }
 
   toggleLayer(name) {
@@ -206,6 +225,12 @@ export class Player {
     this.camera.nearer = 1;
   }
 
+  toggleFollowing() {
+    this.following = !this.following;
+    const place = this.following && this.focus.pose.place(this.selected);
+    if (place) this.camera.visit(place);
+  }
+
   showWholeTable() {
     Object.assign(this, { onAction: false, following: false });
     this.camera.fit();
@@ -218,20 +243,26 @@ export class Player {
 
   async savePicture() {
     const { reel, pose, view } = this.focus;
-    if (view) download(await this.focus.snapshot(), `${reel.name}-turn-${pose.frame.turn}.png`);
+    if (view) download(await this.focus.snapshot(), `${reel.name}-${this.viewer === "everyone" ? "" : `${this.viewer}-view-`}turn-${pose.frame.turn}.png`);
   }
 
   /** The marks that come from the user rather than from the run. */
   marksFor(stage) {
-    const marks = [...this.seat.marks(stage), ...this.steering.marks()];
-    if (this.visited && stage === this.focus && !this.playing) {
-      marks.push({ shape: "ring", at: this.visited.at, radius: 24 / this.camera.scale, tone: "warning" });
+    const { selected, camera, focus } = this;
+    const marks = [...this.seat.marks(stage), ...this.steering.marks(), ...(stage === focus ? this.selection.marks(camera) : [])];
+    if (selected != null && selected !== this.steering.row) {
+      marks.push({ shape: "badge", at: selected, text: nameOf(stage.pose, selected, stage.reel.legend), tone: "neutral" });
     }
     const [order] = this.selected == null ? [] : ordersFor(this.selected, stage, 1);
     if (order?.turn === stage.pose.frame.turn) {
       marks.push({ shape: "line", at: this.selected, to: order.goals[this.selected], tone: order.side, age: 0 });
     }
     return marks;
+  }
+
+  #letGoOfEvent() {
+    if (this.selection.event) this.version++;
+    this.selection.event = null;
   }
 
   #nearest(items, way, timeOf) {
@@ -261,6 +292,7 @@ export class Player {
     const tick = (now) => {
       if (this.#stopped.signal.aborted) return;
       requestAnimationFrame(tick);
+      if (this.element.clientWidth) this.layout.draw();
       if (this.focus && this.element.clientWidth) this.#tick(clamp((now - last) / 1000, 0, 0.25));
       last = now;
     };
@@ -272,8 +304,9 @@ export class Player {
     if (this.playing && !this.scrubbing) this.#playOn(seconds);
     for (const reel of reels) reel.pump(this.time, this.playing ? this.speed : 1, this.looksBack ? TRAIL : 0);
     const followed = this.following && focus.pose.place(this.selected);
-    if (followed) this.camera.visit(followed, true);
-    const action = this.directed && focus.view && actionOf(focus.view, this.steering.row ?? this.selected);
+    if (followed) this.camera.centre(followed);
+    const { event, picked, row } = this.selection;
+    const action = this.directed && focus.view && actionOf(focus.view, event?.at ?? this.steering.row ?? (picked ? row : null));
     if (action) this.camera.glide(action, seconds * (this.playing ? Math.max(this.speed, 1) : 3));
     this.camera.fly(seconds);
     this.ready = stages.map((stage) => stage.draw()).every(Boolean);
@@ -283,7 +316,7 @@ export class Player {
     const starved = this.playing && reels.some((reel) => reel.going && !reel.question && this.time >= reel.end);
     this.#waiting.hidden = !(starved || (!focus.view && !trouble));
     if (!focus.view) return;
-    for (const part of [this.toolbar, this.seat, this.steering, this.crosshair, this.status, this.colours, this.pages.page]) part.draw(focus, stages);
+    for (const part of [this.toolbar, this.seat, this.steering, this.crosshair, this.status, this.colours, this.pages.page]) part.draw?.(focus, stages);
     this.outcome.draw(seconds);
     const turn = stages[0].pose.frame?.turn ?? 0;
     const colourBy = focus.view.colouring?.name;
@@ -292,6 +325,7 @@ export class Player {
 
   /** Moves the playhead as far as frames have arrived, easing off behind a game that cannot keep up. */
   #playOn(seconds) {
+    this.#letGoOfEvent();
     const growing = this.reels.filter((reel) => reel.going);
     const limit = Math.min(this.end, ...growing.map((reel) => reel.end));
     const behind = growing.some((reel) => !reel.question && !reel.steering);

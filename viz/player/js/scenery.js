@@ -2,6 +2,8 @@
 
 import { areaOf, boxOf, lengthOf, overlap, trace } from "./geometry.js";
 
+const probe = new OffscreenCanvas(1, 1).getContext("2d");
+
 class Piece {
   constructor(id, rings, [kind, solid, opaque, name]) {
     Object.assign(this, { id, rings, kind, solid, opaque, name });
@@ -21,6 +23,10 @@ class Piece {
       }
     }
     return this.#path;
+  }
+
+  holds(x, y) {
+    return probe.isPointInPath(this.path, x, y);
   }
 
   /** Area over perimeter: half the width of a long strip, a quarter of a square's. */

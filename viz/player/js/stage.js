@@ -2,12 +2,14 @@
 
 import { colouringOf } from "./colouring.js";
 import { button, capital, changes, clock, h, number, put, say, turnName } from "./dom.js";
-import { MOST_GLYPHS, drawFigures, figureAt, onScreen, pixelsOf } from "./figures.js";
+import { drawFallen, fallenAt, fallenOf } from "./fallen.js";
+import { drawFigures, figureAt, onScreen, pixelsOf } from "./figures.js";
 import { circle, clamp } from "./geometry.js";
 import { heat } from "./heat.js";
+import { Labels } from "./labels.js";
 import { LAYERS, route, sight, trails } from "./layers.js";
 import { MapCanvas, fresh } from "./map.js";
-import { asSign, drawMarks } from "./marks.js";
+import { drawMarks } from "./marks.js";
 import { drawOffscreen } from "./offscreen.js";
 import palette from "./palette.js";
 import { Pose } from "./pose.js";
@@ -24,16 +26,19 @@ export class Stage {
   pose = new Pose();
   /** What was last drawn, as the layers and marks are given it. */
   view = null;
+  /** How many of the reel's events have happened by the playhead. */
+  told = 0;
   #map = new MapCanvas();
   #canvas = h("canvas.table", { role: "application", "aria-label": "The table", tabindex: 0 });
   #when = h("small");
-  #caption = h("div.caption");
+  #caption = h("button.caption", { onclick: () => this.player.visit(this.reel, this.#memory.moment), tabindex: -1 });
   #credit = h("div.credit");
   #ruler = h("div.ruler");
   #key = h("div.key");
   #memory = {};
   #changed = changes();
   #zoomed = changes();
+  #newFrame = changes();
 
   constructor(player, reel) {
     Object.assign(this, { player, reel });
@@ -57,6 +62,8 @@ export class Stage {
     const shot = reel.shot(time);
     if (shot && (shot.frame !== pose.frame || time !== pose.time)) pose.set(shot, time);
     if (!pose.frame) return false;
+    this.told = Math.min(pose.frame.events, reel.events.length);
+    while (this.told && reel.events[this.told - 1].time > pose.time + 1e-4) this.told--;
     const terrain = reel.terrains.get(pose.frame.terrain);
     const { clientWidth, clientHeight } = this.element;
     if (this === player.stages[0] && clientWidth) camera.frame(terrain, clientWidth, clientHeight);
@@ -66,6 +73,16 @@ export class Stage {
     const state = [pose.frame, pose.time, camera.version, player.version, this.#memory.darkness];
     if (this.#changed(...state, player.looksBack && reel.version)) this.#paint(terrain);
     return Boolean(shot);
+  }
+
+  /** What is at a pixel: the `point` of the table, a figure's `row`, and the `event` of a label. */
+  pointAt(x, y) {
+    const { view, pose, player: { camera } } = this;
+    const point = camera.toTable(x, y);
+    if (!view) return { row: null, point };
+    const { pinned, event } = view.labels.at(x, y) ?? {};
+    const labelled = Array.isArray(pinned) ? fallenAt(view, pinned) : pinned;
+    return { row: labelled ?? figureAt(pose, camera, x, y) ?? fallenAt(view, point), point, event };
   }
 
   /** The picture as it is on screen, with its credit. */
@@ -88,14 +105,15 @@ export class Stage {
     const { player, reel, pose } = this;
     const { camera, viewer, selected } = player;
     const { legend } = reel;
+    if (this.#newFrame(pose.frame, pose.time < pose.frame.time, this.told)) this.#memory.fallen = fallenOf(this);
     const view = (this.view = {
       ...{ pose, camera, terrain, reel, legend, viewer, ...onScreen(pose, camera, legend) },
-      ...{ darkness: this.#memory.darkness, memory: this.#memory, labels: [], later: [] },
+      ...{ darkness: this.#memory.darkness, memory: this.#memory, labels: new Labels(this.view?.labels), later: [] },
+      fallen: this.#memory.fallen,
       colouring: colouringOf(player, reel, pose),
     });
-    const recent = this.#recent(CAPTION);
-    const standing = reel.live || view.crowd.length > MOST_GLYPHS ? pose.scene.marks : pose.scene.marks.map(asSign);
-    const shown = [...standing, ...this.#flashes(recent)].filter(({ layer }) => !player.hiddenMarks.has(layer));
+    const [recent, chosen] = [this.#recent(CAPTION), this === player.focus && player.selection.event];
+    const shown = [...pose.scene.marks, ...this.#flashes(chosen ? [] : recent)].filter(({ layer }) => !player.hiddenMarks.has(layer));
     const marks = [...shown, ...player.marksFor(this)];
     this.#map.show(terrain, camera, view.darkness, player.directed);
     const context = fresh(this.#canvas, camera);
@@ -107,7 +125,7 @@ export class Stage {
     if (selected != null && pose.place(selected)) {
       if (!reel.live) sight(context, view, [selected]);
       trails(context, view, [selected], 3);
-      if (viewer === "everyone" || viewer === legend.sides[pose.cast.side[selected]]) route(context, view, selected);
+      if (viewer === "everyone") route(context, view, selected);
     }
     context.save();
     const [left, top] = camera.toScreen(terrain.box[0], terrain.box[3]);
@@ -117,28 +135,28 @@ export class Stage {
     context.clip();
     drawMarks(context, view, marks, "ground");
     context.restore();
-    drawMarks(context, view, marks, "signs");
+    drawFallen(context, view);
     drawFigures(context, view);
-    if (selected != null && pose.place(selected)) drawSelection(context, view, selected);
+    if (selected != null) drawSelection(context, view, selected);
     drawMarks(context, view, marks, "over");
     for (const label of view.later) label();
-    if (player.directed) drawOffscreen(context, view, marks);
-    this.#annotate(view, recent.findLast((event) => event.moment));
+    if (player.directed) drawOffscreen(context, view);
+    this.#annotate(view, chosen || recent.findLast((event) => event.moment));
   }
 
   #recent(seconds) {
     const { events } = this.reel;
-    const last = Math.min(this.pose.frame.events, events.length);
+    const last = this.told;
     let first = last;
     while (first > 0 && last - first < 300 && events[first - 1].time > this.pose.time - seconds) first--;
-    return events.slice(first, last).filter((event) => event.time <= this.pose.time);
+    return events.slice(first, last);
   }
 
   #flashes(events) {
     return events.flatMap((event) => {
-      const age = this.pose.time - event.time;
+      const age = Math.max(this.pose.time - event.time, 0);
       const opacity = clamp((3 * (FLASH - age)) / FLASH, 0, 1);
-      return opacity ? event.marks.map((mark) => ({ ...mark, age, opacity })) : [];
+      return opacity ? event.marks.map((mark) => ({ ...mark, age, opacity, event })) : [];
     });
   }
 
@@ -148,7 +166,7 @@ export class Stage {
     say(this.#key, key ?? "");
     if (moment !== this.#memory.moment) {
       this.#memory.moment = moment;
-      put(this.#caption, moment && [h("b", {}, capital(moment.moment)), moment.text]);
+      put(this.#caption, moment && [h("b", {}, capital(moment.moment || moment.rule)), moment.text]);
     }
     if (!this.#zoomed(camera.scale, terrain)) return;
     const power = 10 ** Math.floor(Math.log10(110 / camera.scale));
@@ -166,11 +184,7 @@ export class Stage {
       const [a, b] = fingers.values();
       return b ? Math.hypot(a[0] - b[0], a[1] - b[1]) : 1;
     };
-    const pointed = ({ offsetX, offsetY, shiftKey: shift }) => ({
-      shift,
-      row: this.view ? figureAt(this.pose, player.camera, offsetX, offsetY) : null,
-      point: player.camera.toTable(offsetX, offsetY),
-    });
+    const pointed = ({ offsetX, offsetY, shiftKey: shift }) => ({ ...this.pointAt(offsetX, offsetY), shift });
     canvas.addEventListener("pointerdown", (event) => {
       if (event.button) return;
       canvas.setPointerCapture(event.pointerId);
@@ -181,7 +195,7 @@ export class Stage {
       const was = fingers.get(event.pointerId);
       if (!was) {
         const under = pointed(event);
-        canvas.style.cursor = player.seat.hover(under) ?? (under.row == null ? "" : "pointer");
+        canvas.style.cursor = player.seat.hover(under) ?? (under.row == null && !under.event ? "" : "pointer");
         return;
       }
       const [dx, dy, before] = [event.offsetX - was[0], event.offsetY - was[1], spread()];
@@ -205,10 +219,12 @@ export class Stage {
   }
 }
 
-function drawSelection(context, { pose, camera }, row) {
+function drawSelection(context, { pose, camera, fallen }, row) {
+  const place = pose.place(row) ?? fallen.get(row);
+  if (!place) return;
   const radius = pixelsOf(pose, row, camera) * 1.3 + pose.cast.half[row] * camera.scale + 5;
   context.beginPath();
-  circle(context, ...camera.toScreen(...pose.place(row)), radius);
+  circle(context, ...camera.toScreen(...place), radius);
   for (const [strokeStyle, lineWidth] of [["#fff", 4.5], [palette.ink, 2]]) {
     Object.assign(context, { strokeStyle, lineWidth }).stroke();
   }

@@ -4,25 +4,11 @@ import { sideColour, toneColour, toneInk } from "./colours.js";
 import { capital, changes, clock, h, number, put, svg, turnName } from "./dom.js";
 import { lookOf } from "./figures.js";
 import { glyphOf, swatch } from "./glyphs.js";
+import { arrowList } from "./lists.js";
 import palette from "./palette.js";
+import { Panels } from "./panels.js";
 
-const MOST_PIPS = 24;
 const MOST_POINTS = 200;
-
-function panel([title, lines], { sides, live }) {
-  const line = ({ label, text, tone, pips }) => {
-    const tokens = Array.from({ length: Math.min(pips, MOST_PIPS) }, () => h("i"));
-    const long = live && /[.!?”]$/.test(text);
-    return h(long ? "div.line.long" : "div.line", {}, [
-      h("span", { style: (long || (!text && !pips)) && `color:${toneInk(tone, sides)}` }, label),
-      h("b", { style: `color:${toneInk(tone, sides)}` }, [
-        text,
-        pips > 0 && h("span.pips", { role: "img", "aria-label": pips }, tokens, pips > MOST_PIPS && "…"),
-      ]),
-    ]);
-  };
-  return h("section", {}, h("h4", {}, title), lines.map(line));
-}
 
 /** A gauge turn by turn up to the playhead, as [turn, value]. */
 function seriesOf(name, { reel, pose }) {
@@ -82,21 +68,26 @@ function legendOf({ reel, pose }) {
 }
 
 export class Status {
-  #when = h("header");
-  #panels = h("div.panels");
+  when = h("div.when");
   #charts = h("section.charts");
-  #legend = h("div.legend", { role: "group", "aria-label": "Legend" });
+  #legend = h("div.legend", { role: "group", "aria-label": "Legend", tabindex: 0 });
   #newScene = changes();
   #newGauges = changes();
-  element = h("div.status", {}, this.#when, h("div.scroll", {}, this.#panels, this.#charts), this.#legend);
+
+  constructor(player) {
+    Object.assign(this, { player, panels: new Panels(player) });
+    const list = put(arrowList("standing", { "aria-label": "Panels and charts" }), this.panels.element, this.#charts);
+    const key = h("div.keys", {}, player.colours.element, this.#legend);
+    this.element = h("div.status", {}, list, key);
+  }
 
   draw(focus, stages) {
     const { reel, pose } = focus;
     const { scene } = pose;
-    if (this.#newScene(scene, pose.frame.turn)) {
+    if (this.#newScene(scene, pose.frame.turn, this.player.selected)) {
       const [turn, phase] = [reel.live ? clock(pose.time) : turnName(pose.frame.turn), capital(scene.phase)];
-      put(this.#when, h("h2", {}, turn), h("span", { title: phase }, phase !== turn && phase));
-      put(this.#panels, scene.panels.map((each) => panel(each, reel)));
+      put(this.when, h("h2", {}, turn), h("span", { title: phase }, phase !== turn && phase));
+      this.panels.draw(focus);
       put(this.#legend, legendOf(focus));
     }
     if (this.#newGauges(scene, stages[0].pose.scene, stages[1]?.pose.scene, reel.turns.length)) {

@@ -2,6 +2,8 @@
 
 import { toneInk } from "./colours.js";
 import { capital, changes, clock, h, put, turnName } from "./dom.js";
+import { arrowList } from "./lists.js";
+import { nameOf } from "./selection.js";
 import { constants } from "./shapes.js";
 
 /** A long log shows only about this many events on either side of the playhead. */
@@ -16,13 +18,13 @@ export function ruleChip(id, legend) {
   return h("span.rule", { title: legend.rules.find((rule) => rule.id === id)?.statement }, id);
 }
 
-/** An event as a button that goes to its moment and place. */
+/** An event as a button that selects it. */
 export function eventRow(event, reel, player) {
   const style = event.moment && `--tone:${toneInk(event.marks[0]?.tone ?? "warning", reel.sides)}`;
   const spelt = event.dice.length > 2 && event.text.includes(event.dice.slice(0, 3).join(" "));
   const secret = event.secret && event.secret.length < reel.sides.length;
   const title = secret && `Known to: ${event.secret.join(", ") || "neither side"}`;
-  return h(event.moment ? "button.event.turning" : "button.event", { style, onclick: () => player.visit(reel, event) }, [
+  return h(event.moment ? "button.event.turning" : "button.event", { style: style || null, tabindex: -1, onclick: () => player.visit(reel, event) }, [
     ruleChip(event.rule, reel.legend),
     h("span.sentence", {}, [
       event.text,
@@ -32,12 +34,23 @@ export function eventRow(event, reel, player) {
   ]);
 }
 
+/** What goes under a chosen event: its rule, and a way to each of its figures but `shown`. */
+export function eventDetail(event, { reel, pose }, player, shown) {
+  const rows = [...new Set([event.actor, event.target])].filter((row) => row != null && row !== shown && pose.state[row] >= 0);
+  const entry = (row) => h("button.button", { tabindex: -1, title: "Inspect", onclick: () => player.select(row, true) }, nameOf(pose, row, reel.legend));
+  const statement = reel.legend.rules.find(({ id }) => id === event.rule)?.statement;
+  return h("div.statement", { hidden: !statement && !rows.length }, statement, rows.length > 0 && h("div.choices", {}, rows.map(entry)));
+}
+
 export class Story {
-  #list = h("div.scroll.events", { role: "log", "aria-live": "off" });
+  #list = arrowList("events", { role: "log", "aria-live": "off", "aria-label": "Log" }, () => this.#latest);
   #search = h("input.search", { type: "search", placeholder: "Find in the log", "aria-label": "Find in the log" });
   #turning = h("input", { type: "checkbox" });
+  #detail = null;
+  #latest = null;
   #restarted = changes();
   #moved = changes();
+  #chosen = changes();
 
   constructor(player) {
     this.player = player;
@@ -45,46 +58,65 @@ export class Story {
     this.element = h("div.page", {}, filters, this.#list);
   }
 
-  /** Lists the events up to the furthest that has been watched, dimming those past the playhead. */
-  draw({ reel, pose }) {
-    const now = Math.min(pose.frame.events, reel.events.length);
+  /** Lists the events up to the playhead. Everyone also has those watched beyond it, dimmed. */
+  draw(stage) {
+    const [{ reel, told: now }, { selection, viewer }] = [stage, this.player];
     const sought = this.#search.value.trim().toLowerCase();
     const filtered = sought || this.#turning.checked;
     const first = filtered ? 0 : Math.max(Math.floor(now / WINDOW) - 1, 0) * WINDOW;
     if (this.#restarted(reel, first, sought, this.#turning.checked)) {
       Object.assign(this, { rows: [], next: first, turn: null });
-      put(this.#list);
+      put(this.#list).dataset.empty = sought ? "Nothing so far matches that." : filtered ? "No turning points so far." : "No events so far.";
     }
-    reel.watched = Math.max(reel.watched ?? 0, now);
+    reel.watched = viewer === "everyone" ? Math.max(reel.watched ?? 0, now) : now;
     const last = filtered ? reel.watched : Math.min(reel.watched, now + WINDOW);
+    if (this.next > reel.watched) this.#forget(reel.watched);
     for (; this.next < last && this.rows.length < 10 * WINDOW; this.next++) {
       const event = reel.events[this.next];
       if (this.#turning.checked && !event.moment) continue;
       if (!`${event.rule} ${event.text}`.toLowerCase().includes(sought)) continue;
       const when = reel.live ? clock(event.time) : turnName(event.turn);
-      if (when !== this.turn) this.#list.append(h("h4", {}, (this.turn = when)));
-      this.rows.push([this.next, this.#list.appendChild(eventRow(event, reel, this.player))]);
+      const heading = when !== this.turn && this.#list.appendChild(h("h4", {}, (this.turn = when)));
+      this.rows.push({ number: this.next, event, when, heading, element: this.#list.appendChild(eventRow(event, reel, this.player)) });
     }
-    if (this.#moved(this.rows, now)) this.#follow(now);
+    if (this.player.ready && this.#moved(this.rows, this.rows.length, now, selection.row, selection.event)) this.#follow(stage);
   }
 
   shown() {
     this.#moved = changes();
   }
 
-  #follow(now) {
-    for (const [number, row] of this.rows) row.classList.toggle("hue-ahead", number >= now);
-    const list = this.#list;
-    const latest = this.rows.findLast(([number]) => number < now)?.[1];
-    const foot = latest ? latest.offsetTop + latest.offsetHeight + 12 : 0;
-    const hidden = foot > list.scrollTop + list.clientHeight || foot < list.scrollTop + 40;
-    const reading = this.player.playing && list.matches(":hover");
-    if (hidden && !reading) list.scrollTop = foot - list.clientHeight;
+  #forget(from) {
+    while (this.rows.at(-1)?.number >= from) {
+      const { element, heading } = this.rows.pop();
+      for (const each of [element, heading]) if (each) each.remove();
+    }
+    Object.assign(this, { next: from, turn: this.rows.at(-1)?.when });
+  }
+
+  /** Marks the selection, and keeps it in sight, or else the latest line. */
+  #follow(stage) {
+    const [list, { selection, playing }] = [this.#list, this.player];
+    for (const { number, event, element } of this.rows) {
+      element.classList.toggle("hue-ahead", number >= stage.told);
+      selection.mark(element, [event]);
+    }
+    const chosen = this.rows.find(({ event }) => event === selection.event)?.element;
+    if (this.#chosen(chosen)) {
+      this.#detail?.remove();
+      chosen?.after((this.#detail = eventDetail(selection.event, stage, this.player)));
+    }
+    this.#latest = this.rows.findLast(({ number }) => number < stage.told)?.element;
+    const [top, bottom] = chosen ? [chosen, this.#detail.hidden ? chosen : this.#detail] : [this.#latest, this.#latest];
+    const [head, foot] = top ? [top.offsetTop - 8, bottom.offsetTop + bottom.offsetHeight + 12] : [0, 0];
+    const hidden = foot > list.scrollTop + list.clientHeight || head < list.scrollTop;
+    const reading = playing && (list.matches(":hover") || list.querySelector(":focus-visible"));
+    if (hidden && !reading) list.scrollTop = Math.min(foot - list.clientHeight, head);
   }
 }
 
 export class Rules {
-  element = h("div.scroll.rules");
+  element = h("div.scroll.rules", { tabindex: 0, role: "group", "aria-label": "Rules" });
   #changed = changes();
 
   draw({ reel, view }) {

@@ -1,13 +1,12 @@
 // The transport buttons and the timeline, with a lane of turns and turning points for each run.
 
-import { toneInk } from "./colours.js";
-import { capital, changes, clock, h, icon, number, put, say, tool, turnName } from "./dom.js";
+import { Diamonds } from "./diamonds.js";
+import { changes, clock, h, icon, number, put, say, tool, turnName } from "./dom.js";
 import { clamp, countWhile } from "./geometry.js";
+import { Keyed, patch } from "./keyed.js";
 
 export const SLOWEST = 1 / 8;
 export const FASTEST = 64;
-/** Pixels. Turning points closer together than this share a marker. */
-const APART = 7;
 
 export class Timeline {
   #lanes = h("div.lanes");
@@ -15,19 +14,23 @@ export class Timeline {
   #tip = h("div.tip");
   #clock = h("span.clock");
   #rate = h("output");
+  #keyed = new Keyed();
+  #diamonds;
   #laidOut = changes();
   #toggled = changes();
   #moved = changes();
 
   constructor(player) {
     this.player = player;
+    this.#diamonds = new Diamonds(player, this.#keyed);
     this.play = tool("play", "Play", () => player.toggle(), "Space");
     this.play.classList.add("hue-play");
     const range = { type: "range", min: Math.log2(SLOWEST), max: Math.log2(FASTEST), step: 0.125 };
     const oninput = () => player.setSpeed(2 ** this.speed.value);
     this.speed = h("input", { ...range, "aria-label": "Speed", oninput });
     const slider = { role: "slider", tabindex: 0, "aria-label": "Timeline", "aria-valuemin": 0 };
-    this.track = h("div.track", slider, this.#played, this.#lanes, this.#tip);
+    this.slider = h("div.slider", { ...slider, "aria-valuenow": 0 });
+    this.track = h("div.track", {}, this.slider, this.#played, this.#lanes, this.#tip);
     this.element = h("div.transport", {}, [
       h("div.buttons", {}, [
         tool("previous", "Previous turning point", () => player.jump(-1), "["),
@@ -51,8 +54,8 @@ export class Timeline {
   }
 
   draw() {
-    const { time, end, playing, speed, reels } = this.player;
-    const { span, track } = this;
+    const { time, end, playing, speed, reels, stages, selection, viewer } = this.player;
+    const { span, track, slider } = this;
     const width = track.clientWidth;
     if (this.#toggled(playing, speed)) {
       const label = playing ? "Pause" : "Play";
@@ -62,38 +65,34 @@ export class Timeline {
       say(this.#rate, `${number(speed)}×`);
     }
     say(this.#clock, `${clock(time)} / ${clock(end)}`);
-    if (this.#laidOut(reels, span, width, reels[0]?.end, reels[1]?.end)) {
-      put(this.#lanes, reels.map((reel) => this.#lane(reel, span, width)));
+    const told = viewer !== "everyone" && stages.map((stage) => stage.told);
+    if (this.#laidOut(reels, span, width, reels[0]?.end, reels[1]?.end, selection.row, selection.event, String(told))) {
+      this.#keyed.patch(this.#lanes, stages.map((stage) => this.#lane(stage, span, width)));
     }
     // Touching the page costs a large crowd a third of its pictures, so it waits for a whole pixel.
     const played = Math.round((width * time) / span);
     if (!this.#moved(played, this.#lanes.firstChild)) return;
     this.#played.style.width = `${played}px`;
     for (const { firstChild: stored } of this.#lanes.children) stored.style.backgroundSize = `${played}px 100%`;
-    track.setAttribute("aria-valuenow", time.toFixed(2));
-    track.setAttribute("aria-valuemax", end.toFixed(2));
+    slider.setAttribute("aria-valuetext", clock(time));
+    slider.setAttribute("aria-valuenow", time.toFixed(2));
+    slider.setAttribute("aria-valuemax", end.toFixed(2));
   }
 
-  #lane(reel, span, width) {
+  #lane(stage, span, width) {
+    const { reel } = stage;
     const at = (time) => `${(100 * time) / span}%`;
     const apiece = (width * reel.end) / span / Math.max(reel.turns.length, 1);
     const every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 1e4].find((n) => n * apiece > 24) ?? 1e5;
-    const turns = reel.live ? this.#seconds(reel, span, width, at) : reel.turns.flatMap(({ time }, ended) => {
+    const turns = reel.live || !reel.sides.length ? this.#seconds(reel, span, width, at) : reel.turns.flatMap(({ time }, ended) => {
       if ((ended + 1) % every || time >= reel.end) return [];
       const [label, until] = [String(ended + 1), reel.turns[ended + every]?.time ?? reel.end];
       const fits = ((until - time) * width) / span > 10 + 7 * label.length;
       return h("span.turn", { style: `left:${at(time)}` }, fits && label);
     });
-    let last = -Infinity;
-    const moments = reel.events.flatMap((event) => {
-      if (!event.moment || ((event.time - last) * width) / span < APART) return [];
-      last = event.time;
-      const style = `left:${at(event.time)};color:${toneInk(event.marks[0]?.tone ?? "warning", reel.sides)}`;
-      const label = `${capital(event.moment)}: ${event.text}`;
-      const onclick = () => this.player.visit(reel, event);
-      return h("button.moment", { style, "aria-label": label, tabindex: -1, onclick });
-    });
-    return h("div.lane", {}, h("div.stored", { style: `width:${at(reel.end)}` }), turns, moments);
+    const lane = this.#keyed.get(reel, () => h("div.lane", {}, h("div.stored")));
+    lane.firstChild.style.width = at(reel.end);
+    return patch(lane, lane.firstChild, turns, this.#diamonds.of(stage, span, width));
   }
 
   /** A live game's turns are too short to count by, so its lane shows the time. */
@@ -119,8 +118,10 @@ export class Timeline {
       if (player.scrubbing) player.seek(time);
       const turns = player.focus?.reel.turns ?? [];
       const turn = countWhile(turns, (each) => each.time < time);
-      say(this.#tip, onMoment(event) ? event.target.ariaLabel : `${turnName(turn)} · ${clock(time)}`);
-      this.#tip.style.left = `${100 * shareAt(event)}%`;
+      say(this.#tip, onMoment(event) ? event.target.ariaLabel : player.reels[0]?.live ? clock(time) : `${turnName(turn)} · ${clock(time)}`);
+      const [half, { left }] = [this.#tip.offsetWidth / 2 + 4, track.getBoundingClientRect()];
+      const within = player.element.getBoundingClientRect();
+      this.#tip.style.left = `${clamp(event.clientX, within.left + half, within.right - half) - left}px`;
     });
   }
 }
