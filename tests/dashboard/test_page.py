@@ -63,7 +63,7 @@ def test_scrubbing_keys_layers_and_viewers(visitor):
     visitor.until("p.focus.pose.frame.turn === 1 && p.time === p.reels[0].turns[1].time")
     page.keyboard.press("Home")
     page.keyboard.press("]")
-    assert visitor.read("p.visited === p.reels[0].events.find((event) => event.moment)")
+    assert visitor.read("p.selection.event === p.reels[0].events.find((event) => event.moment)")
     page.keyboard.press(">")
     assert visitor.read("p.speed") == 2
 

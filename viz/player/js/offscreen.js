@@ -1,6 +1,7 @@
 // Where the camera is too close to show them, labelled places and the sides' figures keep to its edge.
 
 import { toneColour } from "./colours.js";
+import { fallenAt } from "./fallen.js";
 import { lookOf } from "./figures.js";
 import { drawGlyph } from "./glyphs.js";
 import { drawLabel } from "./labels.js";
@@ -18,7 +19,7 @@ function atEdge(place, camera) {
 
 export function drawOffscreen(context, view) {
   const { pose, camera, legend } = view;
-  for (const { at, text, tone } of pose.scene.marks.filter((it) => it.shape === "badge" && Array.isArray(it.at)).slice(0, MOST)) {
+  for (const { at, text, tone } of pose.scene.marks.filter((it) => it.shape === "badge" && Array.isArray(it.at) && fallenAt(view, it.at) == null).slice(0, MOST)) {
     const edge = atEdge(at, camera);
     if (edge) drawLabel(context, view, edge[0], edge[1] + 8, `${text} ${arrowTo(edge, camera)}`, toneColour(tone, legend.sides));
   }

@@ -4,7 +4,7 @@
 const [JUST_AFTER, HAIR] = [0.15, 1e-5];
 
 export function nameOf(pose, row, legend) {
-  return pose.scene.details[row]?.Name ?? `${legend.kinds[pose.cast.kind[row]]?.label ?? "Figure"} ${row}`;
+  return pose.scene.details[row]?.Name ?? `${legend.kinds[pose.cast.kind[row]]?.label.split(",")[0] ?? "Figure"} ${row}`;
 }
 
 export const concerns = (event, row) => row != null && (event.actor === row || event.target === row || event.inside.includes(row));

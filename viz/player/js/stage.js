@@ -123,7 +123,7 @@ export class Stage {
       if (player.layers.has(name) && (layer.applies?.(view) ?? true)) layer.draw(context, view);
     }
     if (selected != null && pose.place(selected)) {
-      if (!reel.live) sight(context, view, [selected]);
+      if (!reel.live && player.selection.picked) sight(context, view, [selected]);
       trails(context, view, [selected], 3);
       if (viewer === "everyone") route(context, view, selected);
     }
