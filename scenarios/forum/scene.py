@@ -56,8 +56,8 @@ def _with_cones(own: list[Any], side: str, viewer: str) -> list[Any]:
 
 
 def _name(person: Any) -> str:
-    what = "wounded" if getattr(person, "wounded", False) else person.kind
-    return f"{what.title()} {person.unique_id}"
+    hurt = ", wounded" if getattr(person, "wounded", False) else ""
+    return f"{person.kind.title()} {person.unique_id}{hurt}"
 
 
 def _score(forum: ForumState) -> Panel:

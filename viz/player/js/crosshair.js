@@ -2,7 +2,6 @@
 // at the edges, and clicks with Enter.
 
 import { h } from "./dom.js";
-import { figureAt } from "./figures.js";
 import { clamp } from "./geometry.js";
 
 const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -60,7 +59,7 @@ export class Crosshair {
     const { player } = this;
     const { camera } = player;
     const pixel = this.#inView(camera.toScreen(...this.point));
-    if (key === "Enter") return player.click(stage, { ...this.#pointed(stage, pixel), shift: shiftKey });
+    if (key === "Enter") return player.click(stage, { ...stage.pointAt(...pixel), shift: shiftKey });
     const step = (at, axis) => at + WAYS[key][axis] * (shiftKey ? LEAP : STEP);
     const wanted = Object.hasOwn(WAYS, key) ? pixel.map(step) : camera.toScreen(...this.#next(stage, shiftKey ? -1 : 1));
     const kept = this.#inView(wanted);
@@ -69,12 +68,7 @@ export class Crosshair {
       camera.pan(kept[0] - wanted[0], kept[1] - wanted[1]);
     }
     this.point = camera.toTable(...kept);
-    player.seat.hover(this.#pointed(stage, kept));
-  }
-
-  #pointed({ pose }, pixel) {
-    const { camera } = this.player;
-    return { row: figureAt(pose, camera, ...pixel), point: camera.toTable(...pixel) };
+    player.seat.hover(stage.pointAt(...kept));
   }
 
   /** The next thing that a seated person could pick, or else the next figure in the picture. */

@@ -14,8 +14,6 @@ import { eventDetail, eventRow, ruleChip } from "./story.js";
 const MOST_CAUSES = 8;
 const MOST_LISTED = 60;
 
-export { nameOf };
-
 /** The latest `count` of the items up to `end` that pass `test`, the latest first. */
 function latest(items, end, count, test) {
   const found = [];

@@ -39,7 +39,7 @@ export class Panels {
       const row = rows.get(each.label.split(",")[0].toLowerCase());
       if (row == null) return panelLine(each, reel);
       const element = keyed.get(`${key} ${row}`, () => h("button.line", { tabindex: -1, onclick: () => this.player.select(row, true) }));
-      element.classList.toggle("hue-about", row === this.player.selected);
+      element.classList.toggle("hue-related", row === this.player.selected);
       return panelLine(each, reel, element);
     };
     keyed.patch(this.element, pose.scene.panels.map(([title, lines], i) => {

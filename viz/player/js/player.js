@@ -99,7 +99,7 @@ export class Player {
 
   /** Whether the camera is following the action now. */
   get directed() {
-    return Boolean(this.onAction && this.followable && !this.following);
+    return Boolean(this.onAction && this.followable && !this.following && !this.seat.question);
   }
 
   /** Shows what the other end has on show: from its start, or from here for another `viewer`. */

@@ -2,7 +2,7 @@
 
 import { capital, number, percent } from "./dom.js";
 import { pixelsOf } from "./figures.js";
-import { nameOf } from "./inspector.js";
+import { nameOf } from "./selection.js";
 import { gap, isCard } from "./picking.js";
 
 /** The pixels by which a click may miss. */

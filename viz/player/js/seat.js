@@ -3,7 +3,7 @@
 import { toneInk } from "./colours.js";
 import { button, capital, changes, h, percent, put } from "./dom.js";
 import { MOST_GLYPHS } from "./figures.js";
-import { nameOf } from "./inspector.js";
+import { nameOf } from "./selection.js";
 import { Picking, gap, isCard } from "./picking.js";
 import { SLACK, howFar, nameOfThing, questionMarks, under, whereIs } from "./pointing.js";
 import { ruleChip } from "./story.js";

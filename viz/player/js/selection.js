@@ -38,7 +38,7 @@ export class Selection {
 
   /** Marks an element that stands for some `events` as chosen, or as being about the selected figure. */
   mark(element, events) {
-    element.classList.toggle("hue-about", events.some((event) => concerns(event, this.row)));
+    element.classList.toggle("hue-related", events.some((event) => concerns(event, this.row)));
     if (events.includes(this.event)) element.setAttribute("aria-current", "true");
     else element.removeAttribute("aria-current");
   }

@@ -114,7 +114,8 @@ export class Stage {
     });
     const [recent, chosen] = [this.#recent(CAPTION), this === player.focus && player.selection.event];
     const shown = [...pose.scene.marks, ...this.#flashes(chosen ? [] : recent)].filter(({ layer }) => !player.hiddenMarks.has(layer));
-    const marks = [...shown, ...player.marksFor(this)];
+    const own = player.marksFor(this);
+    const marks = [...shown, ...own];
     this.#map.show(terrain, camera, view.darkness, player.directed);
     const context = fresh(this.#canvas, camera);
     dimUnseen(context, view, marks);
@@ -138,7 +139,7 @@ export class Stage {
     drawFallen(context, view);
     drawFigures(context, view);
     if (selected != null) drawSelection(context, view, selected);
-    drawMarks(context, view, marks, "over");
+    drawMarks(context, view, [...own, ...shown], "over"); // the first labels get the best spots
     for (const label of view.later) label();
     if (player.directed) drawOffscreen(context, view);
     this.#annotate(view, chosen || recent.findLast((event) => event.moment));

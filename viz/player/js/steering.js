@@ -3,7 +3,7 @@
 import { toneInk } from "./colours.js";
 import { button, changes, h, put } from "./dom.js";
 import { figureAt } from "./figures.js";
-import { nameOf } from "./inspector.js";
+import { nameOf } from "./selection.js";
 import { fanFrom } from "./rays.js";
 
 const WAYS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, 1], arrowdown: [0, -1] };
