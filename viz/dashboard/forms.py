@@ -67,7 +67,7 @@ def _is_long(value: Json) -> bool:
     return isinstance(value[0], dict) or len(toml_value(value)) > _LINE
 
 
-def _spelt(value: Json) -> str:
+def spelt(value: Json) -> str:
     """A value as in a scenario file."""
     if _is_long(value):
         return "\n".join(toml_value(it).removeprefix("{").removesuffix("}") for it in value)
@@ -76,7 +76,7 @@ def _spelt(value: Json) -> str:
     return value if isinstance(value, str) else json.dumps(value)
 
 
-def _read(typed: str, info: SettingInfo) -> Json:
+def read(typed: str, info: SettingInfo) -> Json:
     """What was typed, as JSON or TOML where it is that. The settings themselves judge it."""
     if isinstance(info.value, str) and not info.choices:
         return typed
@@ -132,17 +132,15 @@ def _parameter_fields(infos: Sequence[SettingInfo]) -> Iterator[_Field]:
 
 
 def _control(info: SettingInfo, group: str, label: str) -> _Field:
-    doc, choices = info.doc, [_spelt(choice) for choice in info.choices]
+    doc, choices = info.doc, [spelt(choice) for choice in info.choices]
     if info.low is not None and info.high is not None:
         doc += f" ({info.low:g} to {info.high:,.10g})"
     if lines := _is_long(info.value):
         doc += " An entry a line."
-    return _Field(
-        f"setting {info.key}", group, label, _spelt(info.value), doc, choices, None, lines
-    )
+    return _Field(f"setting {info.key}", group, label, spelt(info.value), doc, choices, None, lines)
 
 
-def _about(told: Description) -> tuple[list[str], str]:
+def about(told: Description) -> tuple[list[str], str]:
     """The description in words, and the command that plays it if there is one."""
     notes = [told.start_in_words(), f"Seed {told.seed}", *told.course_in_words(), *told.caveats]
     notes += [f"{name} has been edited since it was read." for name in told.edited_files()]
@@ -208,7 +206,7 @@ def Form(tab: Tab, name: str, on_close: Callable[[], None]) -> Any:
             with tab.busy():
                 texts, policies = changes("setting "), changes("policy ")
                 edited = [info for info in (*infos, *parameters) if info.key in texts]
-                settings = {info.key: _read(texts[info.key], info) for info in edited}
+                settings = {info.key: read(texts[info.key], info) for info in edited}
                 if forking:
                     dice = whole_number(typed["dice"], "dice seed") if typed.get("dice") else None
                     tab.what_if(whole_number(typed["turn"], "turn"), settings, policies, dice)
@@ -226,7 +224,7 @@ def Form(tab: Tab, name: str, on_close: Callable[[], None]) -> Any:
 
     notes, command = told.course_in_words(), ""
     if name == ABOUT:
-        fields, (notes, command) = [], _about(told)
+        fields, (notes, command) = [], about(told)
     elif notes and not forking:
         notes = ["The new game starts with the latest settings, and without your answers."]
     again = "Replace the fork" if len(tab.runs) > 1 else "Fork"
