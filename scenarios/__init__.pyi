@@ -6,7 +6,8 @@ from .description import (
 )
 from .files.checking import check as check
 from .files.documents import read_text as read_text
-from .files.loading import load as load, load_text as load_text
+from .files.loading import load as load, load_for as load_for, load_text as load_text
+from .files.players import refuse_bare_parameters as refuse_bare_parameters
 from .files.writing import scenario_text as scenario_text
 from .registry import (
     register as register,

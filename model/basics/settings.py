@@ -10,6 +10,32 @@ from pydantic.fields import FieldInfo
 from .arrays import Json
 from .errors import InputError, Problem, match_name
 
+_PLAIN_WORDS = {
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "must be a whole number"),
+    **dict.fromkeys(("float_type", "float_parsing"), "must be a number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "must be true or false"),
+    **dict.fromkeys(("model_type", "dict_type"), "must be a table of name = value"),
+    "finite_number": "must be a finite number",
+    "string_type": "must be text in quotes",
+    "tuple_type": "must be a list in [brackets], as a place is [x, y]",
+    "list_type": "must be a list in [brackets]",
+    "literal_error": "must be {expected}",
+    "greater_than": "must be more than {gt}",
+    "greater_than_equal": "must be at least {ge}",
+    "less_than": "must be less than {lt}",
+    "less_than_equal": "must be at most {le}",
+    "too_short": "must have at least {min_length} in its list",
+    "too_long": "must have at most {max_length} in its list",
+    "string_too_short": "must have at least {min_length} letters",
+    "string_too_long": "must have at most {max_length} letters",
+    "missing": "missing; it must be given",
+}
+"""By the type of pydantic's error."""
+
+
+def _bounds_in_words(bounds: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: f"{it:.12g}" if isinstance(it, float) else it for key, it in bounds.items()}
+
 
 def setting(
     default: Any,
@@ -106,8 +132,8 @@ class Settings(BaseModel):
             if fault["type"] == "literal_error" and isinstance(where[-1], str):
                 field = cls._table_at(where[:-1]).model_fields[where[-1]]
                 match_name(fault["input"], map(str, _choices(field)), "value")
-            if fault["type"] == "tuple_type":
-                problems = [Problem("must be a list in [brackets], as a place is [x, y]")]
+            if words := _PLAIN_WORDS.get(fault["type"]):
+                problems = [Problem(words.format_map(_bounds_in_words(fault.get("ctx", {}))))]
             if fault["type"] not in ("missing", "value_error"):
                 problems = [Problem(f"{problems[0].why}, not {fault['input']!r:.60}")]
         except InputError as error:

@@ -51,7 +51,25 @@ def load(
 
     A `map` takes the place of the file's own terrain. The error lists every problem by key.
     """
-    return _whole(read_scenario(*find(scenario), settings, map))
+    return load_for(scenario, settings, map)
+
+
+def load_for(
+    scenario: str | Path,
+    settings: Mapping[str, Any] | None,
+    street_map: str | Path | None,
+    policies: Mapping[str, Any] | None = None,
+    agents: Mapping[str, Any] | None = None,
+) -> Scenario:
+    """`load` for the user's own players, so that an error can suggest one of their parameters."""
+    name, data, folder = find(scenario)
+    rules = _rulebook_of(split_keys(data, *_OWN_KEYS)[0])
+    players.refuse_bare_parameters(
+        settings or (),
+        rules.settings_type.model_fields,
+        lambda: players.keys(rules, policies, agents),
+    )
+    return _whole(read_scenario(name, data, folder, settings, street_map))
 
 
 def load_text(text: str | bytes, name: str) -> Scenario:
@@ -96,9 +114,13 @@ def read_scenario(
     policies, in_file = _take_players(given, rules, problems)
     overruled = set(map(fold_key, parameters))
     parameters = {k: it for k, it in in_file.items() if fold_key(k) not in overruled} | parameters
+    fields = rules.settings_type.model_fields
     for key in list(given):
         if meant := _own_key_meant(key, rules):
             problems.append(Problem.at(key, f"unknown key {key!r}. Did you mean {meant!r}?"))
+            del given[key]
+        elif why := players.as_parameter(key, fields, lambda: players.keys(rules)):
+            problems.append(Problem.at(key, why))
             del given[key]
     partial = PartialValidation(rules.settings_type, given, problems)
     settings = partial.settings()

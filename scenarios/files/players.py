@@ -1,9 +1,18 @@
 """A scenario file's `[policies]`, and its parameters under `agent` and `policy`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from hueandcry.model import InputError, Json, Problem, Rulebook, match_name, policies_of
+from hueandcry.model import (
+    InputError,
+    Json,
+    Problem,
+    Rulebook,
+    is_parameter,
+    match_name,
+    parameters_of,
+    policies_of,
+)
 
 from .documents import Problems, fold_key
 
@@ -45,6 +54,35 @@ def read_parameters(
                 raise InputError(f"must be a number, true, false or a word, not {value!r:.60}.")
             found[full] = value
     return found
+
+
+def keys(
+    rules: type[Rulebook[Any]],
+    policies: Mapping[str, Any] | None = None,
+    agents: Mapping[str, Any] | None = None,
+) -> list[str]:
+    """The full key of every parameter of those players, and of any built-in policy."""
+    others = ({side: name} for side in rules.sides for name in policies_of(rules, side))
+    found = (key for lineup in (policies, *others) for key in parameters_of(rules, lineup, agents))
+    return list(dict.fromkeys(found))
+
+
+def as_parameter(typed: str, known: Iterable[str], full_keys: Callable[[], Iterable[str]]) -> str:
+    """What to say of a key that is not `known`, if it is the end of some parameters' keys."""
+    folded = fold_key(str(typed))
+    if is_parameter(typed) or folded.partition(".")[0] in map(fold_key, known):
+        return ""
+    meant = [repr(key) for key in full_keys() if fold_key(key).endswith(f".{folded}")]
+    return f"a parameter needs its full key. Did you mean {' or '.join(meant)}?" if meant else ""
+
+
+def refuse_bare_parameters(
+    typed: Iterable[str], known: Iterable[str], full_keys: Callable[[], Iterable[str]]
+) -> None:
+    """Raise what `as_parameter` has to say of any of the `typed` keys."""
+    found = [Problem.at(key, why) for key in typed if (why := as_parameter(key, known, full_keys))]
+    if found:
+        raise InputError.listing(found)
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from support import ROOT
 
 import hueandcry as hc
 from hueandcry import lab
-from hueandcry.scenarios import load_text, scenario_text
-from hueandcry.viz.reports.experiments import offered
+from hueandcry.scenarios import Description, load_text, scenario_text
+from hueandcry.viz.dashboard.experiments import offered
 
 pytestmark = pytest.mark.usefixtures("no_processes")
 
@@ -102,7 +103,7 @@ def test_the_questions_the_tab_and_the_rules_know_them(hueandcry):
     assert lab.readings("tag", **how).table.setting.unique().tolist() == ["turns"]
     ranked = lab.readings("tag", "policy.chaser", parameters={"policy.chaser.pick": 2}, **how)
     assert sorted(ranked.table.tried) == ["1", "3"]
-    keys = {it["key"]: it["values"] for it in offered(hc.load("tag"), **CLASSES)}
+    keys = {it["key"]: it["values"] for it in offered(Description(hc.load("tag"), **CLASSES), None)}
     assert keys["agent.child.mood"] == "calm, wild" and keys["policy.chaser.pick"] == "3, 4"
     assert "agent.child.zest = 0.5 (0 to 1)  How eager." in hueandcry(f"rules tag {OWN}")[1]
 
@@ -163,3 +164,19 @@ def test_check_lists_every_fault_and_a_file_names_no_code(hueandcry):
         "'random'",
     )
     assert status == 2 and [cause for cause in causes if not re.search(cause, said)] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "meant"),
+    [
+        ("run chase --set tactic=pursue", "'agent.chaser.tactic'"),
+        ("sweep chase --runs 1 --out s --vary top-speed=5", "' or 'agent.chaser.top_speed'"),
+        (
+            f"run mob-rules --agent civilian={ROOT}/examples/witness.py:Witness --set Alertness=1",
+            "'agent.civilian.alertness'",
+        ),
+    ],
+)
+def test_a_bare_parameter_is_told_its_full_key(hueandcry, command, meant):
+    status, _, said = hueandcry(command)
+    assert status == 2 and meant in said

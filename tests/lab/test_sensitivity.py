@@ -106,11 +106,11 @@ def test_a_study_may_repeat_cells_and_pass_the_limit_without_setting_each_up(mon
     games, made = [], []
     monkeypatch.setattr(plans, "Game", lambda *given: games.append(1) or hc.Game(*given))
 
-    def session(plan, *more):
+    def session(self, plan, **how):
         made.append(plan.definition.cells)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(sweeping.SweepSession, "__init__", lambda self, *given: session(*given))
+    monkeypatch.setattr(sweeping.SweepSession, "__init__", session)
     with pytest.raises(KeyboardInterrupt):
         study({"turns": (1, 3), "loud": (False, True)}, method="sobol", samples=4096)
     counts = pd.DataFrame(made[0]).value_counts(normalize=True)
@@ -139,7 +139,11 @@ def test_a_bad_study_is_refused_before_anything_is_written(hueandcry, flags, cau
     assert status == 2 and re.search(cause, said) and not Path("s").exists()
 
 
-def test_a_wrong_measure_is_refused_after_the_first_sample(tmp_path):
+def test_a_wrong_measure_is_refused_at_once_unless_own_code_may_bring_it(tmp_path):
+    with pytest.raises(hc.InputError, match="Did you mean 'escaped'"):
+        lab.sensitivity("mob-rules", {"turns": (1, 3)}, "escapd", progress=pytest.fail)
+    with pytest.raises(hc.InputError, match="Did you mean 'escaped'"):
+        lab.readings("mob-rules", "turns", measure="escapd", progress=pytest.fail)
     with pytest.raises(hc.InputError, match="Did you mean 'count'"):
         study(measure="cuont", out=tmp_path)
     assert len(lab.Results(tmp_path).frame) == 6

@@ -120,7 +120,7 @@ def test_dice_are_fair_and_can_be_scripted():
         ({"civilans": 50}, "Did you mean 'civilians'"),
         ({"mission": "ambsh"}, "Did you mean 'ambush'"),
         ({"profiles.elit.melee": 1}, "Did you mean 'elite'"),
-        ({"civilians": -1}, "civilians: .* greater than or equal to 1"),
+        ({"civilians": -1}, "civilians: must be at least 1, not -1"),
         ({"cars": True}, "cars: "),
         ({"move": float("nan")}, "move: .* finite"),
     ],

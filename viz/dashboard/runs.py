@@ -22,8 +22,8 @@ _STINT = 0.08
 _FEW_FIGURES = 500
 _FAR_AHEAD = 1800.0
 """A game of few figures is played this many seconds ahead, so its timeline is whole at once."""
-_BYTES_A_RUN, _BYTES_A_FIGURE, _BYTES_AN_EVENT = 30 * 2**20, 5000, 2000
-"""Rounded up from the memory that the built-in scenarios take."""
+_BYTES_A_RUN, _BYTES_A_FIGURE, _BYTES_AN_EVENT = 8 * 2**20, 3000, 2000
+"""Rounded up from what the built-in scenarios add to the process's resident memory."""
 
 
 class Run:

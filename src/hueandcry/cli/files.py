@@ -27,8 +27,8 @@ def new(
 ) -> None:
     """Write an editable, commented copy of a scenario."""
     with model.atomic_write(file, force) as draft:
-        loaded = scenarios.load(scenario, options.settings(sets), map=street_map)
         own = options.players(policies, agents)
+        loaded = scenarios.load_for(scenario, options.settings(sets), street_map, *own)
         seated = {**loaded.policies, **own[0]}
         checked = model.parameters_of(loaded.rules, seated, own[1], loaded.parameters)
         keys = [model.match_name(key, checked, "parameter") for key in loaded.parameters]

@@ -78,9 +78,10 @@ def run(
     force: options.Force = False,
 ) -> None:
     """Play one game to its end."""
-    loaded = scenarios.load(scenario, options.settings(sets), map=street_map)
+    own = options.players(policies, agents)
+    loaded = scenarios.load_for(scenario, options.settings(sets), street_map, *own)
     seed = loaded.seed if seed is None else seed
-    game = model.Game(loaded, seed, *options.players(policies, agents))
+    game = model.Game(loaded, seed, *own)
     progress = Console(stderr=True)
     for note in game.terrain.notes:
         progress.print(model.printable(note), markup=False, highlight=False, soft_wrap=True)

@@ -42,11 +42,12 @@ def serve(
             )
         viz.serve(Path(shown), host=host, port=port, browser=not no_browser)
         return
+    own = options.players(policies, agents)
     viz.serve(
-        scenarios.load(shown, options.settings(sets), map=street_map),
+        scenarios.load_for(shown, options.settings(sets), street_map, *own),
         seed=seed,
-        policies=options.pairs(policies, "--policy"),
-        agents=options.pairs(agents, "--agent"),
+        policies=own[0],
+        agents=own[1],
         street_map=street_map,
         host=host,
         port=port,

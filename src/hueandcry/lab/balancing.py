@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from math import ceil, floor, log10
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from hueandcry.model import GAME_SECONDS, InputError, Json, Scenario, SettingInfo
+from hueandcry.model import InputError, Json, Scenario, SettingInfo
 
 from .intervals import Estimate, mean
-from .plans import SweepBaseline, check_size, is_number, within_bounds
-from .players import Players
+from .options import Options, split, takes_options
+from .plans import check_size, is_number, within_bounds
 from .records import format_value
 from .results import Finding, Results
-from .sweeping import Progress, SweepSession
+from .sweeping import SweepSession
 
 FIRST_LOOK = 7
 """How many values across the range `balance` plays before it closes in."""
@@ -24,30 +24,22 @@ FINEST = 64
 """The most steps that it divides the range into."""
 
 
+@takes_options
 def balance(
     scenario: str | Path | Scenario,
     key: str,
     between: tuple[float, float] | None = None,
     *,
     runs: int = 200,
-    out: str | Path | None = None,
     seed: int = 0,
-    settings: Mapping[str, Any] | None = None,
-    parameters: Mapping[str, Any] | None = None,
-    policies: Players | None = None,
-    agents: Players | None = None,
-    map: str | Path | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    time_limit: float = GAME_SECONDS,
-    progress: bool | Progress = True,
+    **options: Unpack[Options],
 ) -> Finding:
     """Find the value of a setting or parameter at which the two sides win equally often.
 
     A few values `between` the ends are played, and then the gap in which the lead changes is
     halved until it closes. The other arguments are those of `sweep`.
     """
-    baseline = SweepBaseline(scenario, settings, policies, agents, map, parameters)
+    baseline, how = split(scenario, options)
     if len(baseline.scenario.rules.sides) != 2:
         raise InputError(f"{baseline.scenario.name} does not have two sides to balance.")
     check_size(1, runs, seed)
@@ -65,7 +57,7 @@ def balance(
     plan.definition.about.every_cell = False
     count = len(values) if info.choices else FIRST_LOOK
     cells = sorted({round(k) for k in np.linspace(0, len(plan.definition.cells) - 1, count)})
-    with SweepSession(plan, out, workers, scheduler, progress, time_limit) as session:
+    with SweepSession(plan, **how) as session:
         tried: list[int] = []
         while cells:
             session.play(cells)

@@ -23,13 +23,24 @@ from hueandcry.model import (
     match_name,
     plain,
 )
-from hueandcry.scenarios import load
+from hueandcry.scenarios import load_for, refuse_bare_parameters
 
 from .designs import Design, read_design
 from .players import Players, Roster, as_mapping
 from .playing import Setup, Task
 from .provenance import default_settings, differences, versions
-from .records import About, Axis, Definition, Provenance, RuleNote, Study, format_cell, value_at
+from .records import (
+    About,
+    Axis,
+    Definition,
+    Outcome,
+    Provenance,
+    RuleNote,
+    Study,
+    format_cell,
+    match_measure,
+    value_at,
+)
 from .usercode import pack
 
 
@@ -70,6 +81,7 @@ class SweepBaseline:
         if map and isinstance(scenario, Scenario):
             raise InputError("give the map to `load`, or give the scenario by name.")
         self._source, self._map = scenario, map
+        self._players = as_mapping(policies, "policies"), as_mapping(agents, "agents")
         self._changes = _as_json(as_mapping(settings, "settings"))
         for key, value in _as_json(as_mapping(parameters, "parameters")).items():
             if not is_parameter(key):
@@ -79,10 +91,13 @@ class SweepBaseline:
         self._terrains: dict[str, Terrain] = {}
         self._scenarios: dict[str, Scenario] = {}
         self._playable: set[int] = set()
+        self._scores: set[str] = set()
+        self._metrics: set[str] = set()
         loaded, self._terrain_hash = self._load({})
         self._given = dict(loaded.parameters)
         self.scenario = self._scenarios["{}"] = replace(loaded, parameters={})
         self._roster = Roster(self.scenario, policies, agents)
+        self._built_in_rules = self.scenario.rules.__module__.startswith("hueandcry.")
 
     def describe(self) -> list[SettingInfo]:
         """Every setting and parameter, as it stands before anything is varied."""
@@ -103,6 +118,7 @@ class SweepBaseline:
         settings, sides = self.scenario.settings.model_dump(mode="json"), self.scenario.rules.sides
         first, *rest = str(key).split(".")
         known = [*settings, *sides, "policy", "agent"]
+        refuse_bare_parameters([key], known, lambda: self._roster.defaults)
         first = match_name(first, known, "setting or side to vary")
         names_side = first in sides and not rest and isinstance(settings.get(first, {}), dict)
         if first in settings and not names_side:
@@ -125,6 +141,21 @@ class SweepBaseline:
             self._try(self._cell([self.axis(key) for key in changes], [*changes.values()])[2], seed)
         except InputError:
             return False
+        return True
+
+    def check_measure(self, definition: Definition, typed: str) -> bool:
+        """Whether the games that have been set up for a plan have that measure.
+
+        If not it is refused, unless the user's own agents or rulebook may yet bring it.
+        """
+        found = {"scores": dict.fromkeys(self._scores), "metrics": dict.fromkeys(self._metrics)}
+        blank = Outcome.model_validate({"cell": 0, "seed": 0, **found})
+        try:
+            match_measure(typed, set(blank.measure_names(definition)))
+        except InputError:
+            if definition.agents or not self._built_in_rules or not self._playable:
+                return False
+            raise
         return True
 
     def grid(
@@ -263,11 +294,14 @@ class SweepBaseline:
         try:
             game = Game(scenario, seed)
             game.set_up()
+            result = game.result
         except InputError:
             raise
         except Exception:  # a fault in the rules, which the sweep will record with its seed
             return None
         self._playable.add(id(scenario))
+        self._scores.update(result.scores)
+        self._metrics.update(result.metrics)
         return replace(game.terrain, streets=None) if again else None
 
     def _plan(self, setups: Sequence[Setup], table: Terrain | None, **games: Any) -> Plan:
@@ -322,7 +356,7 @@ class SweepBaseline:
                 return self.scenario.changed(changes), self._terrain_hash
             scenario = self._source.changed(changes)
         else:
-            scenario = load(self._source, changes, map=self._map)
+            scenario = load_for(self._source, changes, self._map, *self._players)
         if (terrain := scenario.terrain) is None:
             return scenario, ""
         digest = hashlib.sha256(json.dumps(terrain.to_json(), default=plain).encode()).hexdigest()
@@ -332,7 +366,7 @@ class SweepBaseline:
         """How a command names this scenario, if a command can play this sweep's games."""
         if (
             isinstance(self._source, Scenario)
-            or not self.scenario.rules.__module__.startswith("hueandcry.")
+            or not self._built_in_rules
             or not self._roster.all_named
         ):
             return None

@@ -1,13 +1,12 @@
 """Which of the readings and stand-ins change the outcome."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import pandas as pd
 
 from hueandcry.model import (
-    GAME_SECONDS,
     InputError,
     Json,
     Scenario,
@@ -17,34 +16,26 @@ from hueandcry.model import (
 )
 
 from .intervals import judge_differences
+from .options import Options, split, takes_options
 from .plans import SweepBaseline, check_size, is_number, within_bounds
-from .players import Players
 from .records import format_value
 from .results import Finding, Measure, Results
-from .sweeping import Progress, SweepSession
+from .sweeping import SweepSession
 
 NO_GAME_CHANGED = "no game changed"
 NUDGE = 0.25
 """How far `readings` moves a number each way, as a share of it."""
 
 
+@takes_options
 def readings(
     scenario: str | Path | Scenario,
     only: Iterable[str] = (),
     *,
     measure: str | None = None,
     runs: int = 100,
-    out: str | Path | None = None,
     seed: int = 0,
-    settings: Mapping[str, Any] | None = None,
-    parameters: Mapping[str, Any] | None = None,
-    policies: Players | None = None,
-    agents: Players | None = None,
-    map: str | Path | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    time_limit: float = GAME_SECONDS,
-    progress: bool | Progress = True,
+    **options: Unpack[Options],
 ) -> Finding:
     """Change each reading and stand-in alone, and rank them by what that does to `measure`.
 
@@ -53,7 +44,7 @@ def readings(
     tried only if listed. `measure` defaults to the first side's wins. The other arguments are
     those of `sweep`.
     """
-    baseline = SweepBaseline(scenario, settings, policies, agents, map, parameters)
+    baseline, how = split(scenario, options)
     check_size(1, runs, seed)
     open_settings = _open_settings(baseline, [only] if isinstance(only, str) else only)
     trials = [
@@ -67,7 +58,9 @@ def readings(
     usual = {info.key: info.value for info, _, _ in trials}
     cells = [usual, *(usual | {info.key: value} for info, _, value in trials)]
     plan = baseline.plan(list(usual), [list(cell.values()) for cell in cells], runs, seed)
-    with SweepSession(plan, out, workers, scheduler, progress, time_limit) as session:
+    if measure:
+        baseline.check_measure(plan.definition, measure)
+    with SweepSession(plan, **how) as session:
         session.play([0])
         Results(session.folder).measure(measure)  # a wrong name is refused before the long part
         session.play()

@@ -1,13 +1,13 @@
 """What a sweep folder stores. docs/lab.md describes the format, which changes only with FORMAT."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from itertools import zip_longest
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from hueandcry.model import Json
+from hueandcry.model import Json, match_name
 
 FORMAT = 2
 """Format 1 is this one without the fields that have defaults."""
@@ -174,6 +174,11 @@ class Outcome(BaseModel):
             row[f"metric_{name}" if name in row or name == "error" else name] = value
         return row | {"error": self.error}
 
+    def measure_names(self, definition: Definition) -> list[str]:
+        """The outcomes of a game like this one, and the columns of its row that measure it."""
+        outcomes = [*(f"{side} wins" for side in definition.about.sides), "draws"]
+        return outcomes + list(self.row(definition))[len(definition.axes) + 3 : -1]
+
     def series_rows(self, definition: Definition) -> Iterator[dict[str, Json]]:
         """The game's rows of series.csv."""
         start = {"seed": self.seed, **definition.varied(self.cell)}
@@ -181,6 +186,12 @@ class Outcome(BaseModel):
         turns = range(0 if self.turns is None else self.turns + 1)
         for values in zip_longest(turns, *self.series.values()):
             yield start | dict(zip(("turn", *names), values, strict=True))
+
+
+def match_measure(typed: str, names: Set[str]) -> None:
+    """Refuse a measure that is none of `names`, nor one of them with a word after a colon."""
+    if typed not in names:
+        match_name(typed.partition(":")[0], sorted(names), "measure")
 
 
 def format_value(value: Json) -> str:

@@ -5,14 +5,13 @@ import warnings
 from collections.abc import Callable, Mapping
 from math import isfinite, sqrt
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, Unpack, cast, get_args
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtrit
 
 from hueandcry.model import (
-    GAME_SECONDS,
     MOST_SAMPLED_CELLS,
     Floats,
     InputError,
@@ -25,11 +24,12 @@ from hueandcry.model import (
 
 from .folders import INDICES, write_csv
 from .intervals import FEWEST_PAIRS, by_seed
+from .options import Options, split, takes_options
 from .plans import SweepBaseline, check_count, check_size, is_number
-from .players import Players, as_mapping
-from .records import Definition, Method, Outcome, Study
+from .players import as_mapping
+from .records import Definition, Method, Outcome, Study, match_measure
 from .results import Finding, Measure, Results, format_number
-from .sweeping import Progress, SweepSession
+from .sweeping import SweepSession
 
 USUAL_SAMPLES = {"morris": 20, "sobol": 1024}
 LEVELS = 4
@@ -41,6 +41,7 @@ _STEP = LEVELS / (2 * (LEVELS - 1))
 _Z = float(ndtri(0.975))
 
 
+@takes_options
 def sensitivity(
     scenario: str | Path | Scenario,
     ranges: Mapping[str, tuple[float, float]],
@@ -49,24 +50,15 @@ def sensitivity(
     method: str = "morris",
     samples: int | None = None,
     runs: int = 1,
-    out: str | Path | None = None,
     seed: int = 0,
-    settings: Mapping[str, Any] | None = None,
-    parameters: Mapping[str, Any] | None = None,
-    policies: Players | None = None,
-    agents: Players | None = None,
-    map: str | Path | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    time_limit: float = GAME_SECONDS,
-    progress: bool | Progress = True,
+    **options: Unpack[Options],
 ) -> Finding:
     """Vary settings and parameters together over `ranges`, and rank them by effect on `measure`.
 
     `samples` is the number of Morris's trajectories, or Sobol's N. With more `runs` than one, each
     point is the mean of that many games. The other arguments are those of `sweep`.
     """
-    baseline = SweepBaseline(scenario, settings, policies, agents, map, parameters)
+    baseline, how = split(scenario, options)
     study = Study(
         method=cast(Method, match_name(method, get_args(Method), "method")),
         ranges=_checked_ranges(baseline, as_mapping(ranges, "ranges")),
@@ -77,14 +69,15 @@ def sensitivity(
     check_size(samples * study.block, runs, seed, MOST_SAMPLED_CELLS)
     check_size(1, 2 * samples * runs, seed)
     plan = baseline.sample(study, _cells(study, samples, seed), runs, seed)
-    with SweepSession(plan, out, workers, scheduler, progress, time_limit) as session:
-        if progress is True:
+    known = baseline.check_measure(plan.definition, measure)
+    with SweepSession(plan, **how) as session:
+        if how["progress"] is True:
             each = f"{samples:,} samples of {study.block * runs:,}"
             games = samples * study.block * runs
             print(
                 f"{study.method.title()}'s method needs {games:,} games: {each}.", file=sys.stderr
             )
-        session.play(look=_measure_check(plan.definition, study))
+        session.play(look=None if known else _measure_check(plan.definition, study))
         results = Results(session.folder)
         found = indices(results, results.measure(measure))
         write_csv(session.folder / INDICES, [found.table.columns, *found.table.to_numpy(object)])
@@ -181,16 +174,15 @@ def _scaled(shares: Floats, low: Json, high: Json) -> list[Json]:
 
 
 def _measure_check(definition: Definition, study: Study) -> Callable[[Outcome], None]:
-    """Refuses, after the first few games, a measure that none of them has."""
-    names = {f"{side} wins" for side in definition.about.sides} | {"draws"}
-    seen = 0
+    """Refuses, after the first few games, a measure that the user's code gave none of them."""
+    names, seen = set[str](), 0
 
     def look(game: Outcome) -> None:
         nonlocal seen
         if game.error is None and (seen := seen + 1) <= study.block:
-            names.update(list(game.row(definition))[len(definition.axes) + 3 : -1])
-            if seen == study.block and study.measure not in names:
-                match_name(study.measure.partition(":")[0], sorted(names), "measure")
+            names.update(game.measure_names(definition))
+            if seen == study.block:
+                match_measure(study.measure, names)
 
     return look
 

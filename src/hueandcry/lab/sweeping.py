@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import pandas as pd
 from rich import progress as bars
@@ -18,17 +18,15 @@ from hueandcry.model import GAME_SECONDS, MOST_WORKERS, InputError, Scenario
 
 from .cluster import Cluster
 from .folders import Journal
-from .plans import Plan, SweepBaseline
-from .players import Players
+from .options import Options, Progress, split, takes_options
+from .plans import Plan
 from .playing import Task
 from .records import Outcome, format_cell
 from .results import Results
 from .workers import Crew, LocalCrew, OwnProcess
 
-Progress = Callable[[int, int], object]
-"""Is told the games done and the games in all, several times a second. Raise in it to stop."""
 
-
+@takes_options
 def sweep(
     scenario: str | Path | Scenario,
     runs: int,
@@ -36,17 +34,8 @@ def sweep(
     *,
     design: pd.DataFrame | str | Path | None = None,
     series: bool = False,
-    out: str | Path | None = None,
     seed: int = 0,
-    settings: Mapping[str, Any] | None = None,
-    parameters: Mapping[str, Any] | None = None,
-    policies: Players | None = None,
-    agents: Players | None = None,
-    map: str | Path | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    time_limit: float = GAME_SECONDS,
-    progress: bool | Progress = True,
+    **options: Unpack[Options],
 ) -> pd.DataFrame:
     """Play `runs` games for every combination of the values in `vary`; return a row a game.
 
@@ -57,11 +46,11 @@ def sweep(
     this process. A game that raises, or takes more than `time_limit` seconds, has its message in
     the column `error`, and a warning says so.
     """
-    if series and not out:
+    if series and not options.get("out"):
         raise InputError("series are written to a folder; give `out` as well.", key="series")
-    baseline = SweepBaseline(scenario, settings, policies, agents, map, parameters)
+    baseline, how = split(scenario, options)
     plan = baseline.grid(vary, runs, seed, design, bool(series))
-    with SweepSession(plan, out, workers, scheduler, progress, time_limit) as session:
+    with SweepSession(plan, **how) as session:
         session.play()
         results = Results(session.folder)
     if results.trouble:
