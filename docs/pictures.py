@@ -1,4 +1,4 @@
-"""Photographs the page for docs/images, with Chromium: `python -m docs.pictures [NAME...]`."""
+"""Photographs the page for docs/images and the gallery: `python -m docs.pictures [NAME...]`."""
 
 import subprocess
 import sys
@@ -13,6 +13,7 @@ from PIL import Image
 
 import hueandcry as hc
 from benchmarks.browser import PLAYER, dashboard
+from hueandcry.viz.dashboard.gallery import PICTURES
 from hueandcry.viz.drawing import PALETTE
 
 IMAGES = Path(__file__).parent / "images"
@@ -21,6 +22,35 @@ SECONDS, RATE, MOST_BYTES = 12, 8, 2_900_000
 """The film's length, its pictures a second, and its greatest size."""
 CLIP = {"x": 0, "y": 47, "width": 954, "height": 621}
 """The panels and the table, without the log."""
+CARDS = {
+    "chase": ("", 7, 1.5),
+    "drive": ("First in", -6, 1.4),
+    "night-raid": ("Alarm", 1, 1.25),
+    "forum": ("Captured", 1, 1.3),
+    "mob-rules": ("Unmasked", 0.6, 1),
+    "dead-drop": ("", 30, 1),
+    "ambush": ("Unmasked", 0.6, 1.2),
+    "city": ("False arrest", 3, 1),
+    "slave-mob": ("Hunt", 1, 1.1),
+    "slave-mob-no-market": ("Captured", 1, 1.4),
+    "cattle-raid": ("", 170, 1.6),
+    "bottleneck": ("", 12, 1.1),
+    "plaza": ("", 22, 1.2),
+}
+"""For each scenario: a turning point, the seconds after it or the start, and a zoom."""
+_CARD = {"x": 14, "y": 14, "width": 800, "height": 500}
+_FRAME = """([p, at, zoom]) => {
+  const [{ camera }, [left, bottom, right, top]] = [p, p.focus.view.terrain.box];
+  const filling = Math.max(camera.width / (right - left), camera.height / (top - bottom));
+  const [x, y] = p.directed ? [camera.x, camera.y] : (at ?? [(left + right) / 2, (bottom + top) / 2]);
+  const scale = zoom * Math.max(p.directed ? camera.scale : 0, filling);
+  p.onAction = false;
+  camera.glide({ x, y, scale }, 99);
+}"""
+_BARE = """
+.hue-stages { position: fixed !important; z-index: 9; width: 828px; height: 528px; }
+.hue-stage > :not(canvas), .hue-centre ~ *, .hue-bar { visibility: hidden; }
+"""
 
 
 def _do(page: Any, script: str) -> Any:
@@ -97,6 +127,30 @@ def still(page: Any, out: Path) -> None:
     page.screenshot(path=out)
 
 
+def cards(page: Any, names: list[str]) -> None:
+    """The table alone, at a turning point or else in mid-game, for the gallery and the README."""
+    page.wait_for_function(f"{PLAYER}?.ready")
+    page.add_style_tag(content=_BARE)
+    for name in names:
+        moment, later, zoom = CARDS[name]
+        page.locator(".hue-scenario").evaluate("(button) => button.click()")
+        page.locator(f'.hue-choice[data-name="{name}"]').click()
+        page.wait_for_function(f"{PLAYER}.reels[0].name === '{name}' && {PLAYER}.ready")
+        _do(page, "p.playing = true, p.setSpeed(16)")
+        event = f"p.reels[0].events.find((it) => it.moment === '{moment}')"
+        when = f"({event}?.time + {later})" if moment else later
+        page.wait_for_function(f"((p) => p.end > {when} || !p.reels[0].going)({PLAYER})")
+        _do(page, f"p.playing = false, p.seek({when} || p.end / 2)")
+        page.wait_for_timeout(3000 * _do(page, "p.directed"))
+        page.evaluate(_FRAME, [page.evaluate_handle(PLAYER), _do(page, f"{event}?.at"), zoom])
+        page.wait_for_timeout(500)
+        picture = Image.open(BytesIO(page.screenshot(clip=_CARD))).convert("RGB")
+        if name in ("drive", "night-raid", "forum"):
+            picture.quantize(255, Image.Quantize.FASTOCTREE).save(IMAGES / f"{name}.png")
+        small = picture if name == "chase" else picture.resize((480, 300), Image.Resampling.LANCZOS)
+        small.save(PICTURES / f"{name}.webp", quality=72, method=6)
+
+
 def witness(page: Any, out: Path) -> None:
     """The word spreading from street to street, beside the slider that sets how fast."""
     page.wait_for_function(f"{PLAYER}?.ready")
@@ -112,7 +166,7 @@ def witness(page: Any, out: Path) -> None:
 
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
-    wanted = sys.argv[1:] or ["chase", "dashboard", "witness"]
+    wanted = sys.argv[1:] or ["chase", "dashboard", "witness", "gallery"]
     if "chase" in wanted:
         seed, box = best_chase()
         with dashboard("chase", "--seed", str(seed)) as tab:
@@ -125,3 +179,6 @@ if __name__ == "__main__":
         agent = f"civilian={IMAGES.parents[1] / 'examples' / 'witness.py'}:Witness"
         with dashboard("city", "--agent", agent, "--set", "agent.civilian.alertness=0.05") as tab:
             witness(tab, IMAGES / "witness.png")
+    if chosen := [it for it in CARDS if "gallery" in wanted or f"gallery/{it}" in wanted]:
+        with dashboard("bottleneck") as tab:
+            cards(tab, chosen)

@@ -127,7 +127,7 @@ class Visitor:
     def pick(self, scenario):
         with self.another_run():
             self.page.locator(".hue-scenario").click()
-            self.page.get_by_role("option", name=scenario, exact=True).click()
+            self.page.locator(f'.hue-choice[data-name="{scenario}"]').click()
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()

@@ -66,22 +66,11 @@ def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
 
         return act
 
-    def choose(name: str) -> None:
-        if not setup or name != setup.scenario.name:
-            doing(tab.choose, name)()
-
     def reseed(typed: object) -> None:
         doing(lambda: tab.restart({}, {}, whole_number(typed, "seed")))()
 
-    scenario = v.Select(
-        items=tab.scenario_names(),
-        v_model=setup and setup.scenario.name,
-        on_v_model=choose,
-        class_="hue-scenario",
-        attributes={"aria-label": "Scenario"},
-        menu_props={"offsetY": True, "dark": True, "maxHeight": 560},
-        **_FIELD,
-    )
+    name, tip = setup.scenario.name if setup else "Scenarios", {"title": "Choose a scenario"}
+    scenario = _button(name, "view-grid-outline", attributes=tip, classes=["hue-scenario"])
     seats = [(f"Play {side}", "in a new game", doing(tab.sit, side)) for side in sides]
     if not seated:
         seats += [(f"Take over {s}", "from this turn", doing(tab.take_over, s)) for s in sides]
@@ -93,7 +82,7 @@ def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
     controls = [
         v.Html(tag="img", attributes={"src": "/static/assets/favicon.svg", "alt": ""}),
         _text("h1", "Hue and Cry"),
-        scenario.key(f"scenario {shown}"),
+        scenario,
         _Seed(setup.seed if setup and not seated else None, reseed).key(f"seed {shown}"),
         _button("", "information-outline", partial(on_page, ABOUT), disabled=barred, **about),
         _button("New game", "dice-5-outline", doing(tab.start_next), disabled=not setup),

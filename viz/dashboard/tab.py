@@ -21,6 +21,7 @@ from hueandcry.model import (
 from hueandcry.scenarios import Description, in_words, load, load_text, scenario_titles, short_name
 
 from . import saving
+from .gallery import gallery
 from .lab import Lab
 from .runs import LiveRun, Run
 from .seat import Seat
@@ -288,6 +289,15 @@ class Tab(Session):
         nothing = "with the code at hand" if told.caveats else "no change"
         fork.label = f"From turn {turn}: {', '.join(words) or nothing}"
         self._offer(self.run, fork, at=fork.game.clock, notice=" ".join(told.caveats))
+
+    def _on_gallery(self, request: Request) -> Json:
+        own = [each.scenario for each in (self._own, self.description) if each]
+        shown = self.description and self.description.scenario.name
+        return {"scenarios": gallery(own), "shown": shown}
+
+    def _on_choose(self, request: Request) -> None:
+        self.page, self.touched = "Table", True
+        self.choose(request["name"])
 
     def _on_keep(self, request: Request) -> None:
         self._offer(self.runs[request["run"]], at=request["at"], play=False)

@@ -119,7 +119,7 @@ function paintNight(brush, terrain, darkness) {
   const { context } = brush;
   const dawn = mix("#ffffff", palette.dawn, Math.min(3 * darkness, 1));
   context.globalCompositeOperation = "color";
-  brush.fill(terrain.outline, faded(palette.night, 0.62 * darkness));
+  brush.fill(terrain.outline, faded(palette.night, 0.66 * Math.sqrt(darkness)));
   context.globalCompositeOperation = "multiply";
   brush.fill(terrain.outline, mix(dawn, palette.moonlight, clamp(2.6 * darkness - 0.8, 0, 1)));
 }

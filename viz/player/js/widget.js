@@ -2,6 +2,7 @@
 
 import { asker } from "./asking.js";
 import { download, h } from "./dom.js";
+import { offerGallery } from "./gallery.js";
 import { Place } from "./place.js";
 import { Player } from "./player.js";
 import { unpack } from "./wire.js";
@@ -55,6 +56,7 @@ export function render({ model, el }) {
   const [place, working] = [new Place(player), new Working(closed.signal)];
   if (!embedded) {
     acceptFiles(player, closed.signal);
+    offerGallery(player, closed.signal);
     place.keep(model.get("tab"), closed.signal);
   }
   el.classList.add(embedded ? "hue-embedded" : "hue-whole");
