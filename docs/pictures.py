@@ -42,7 +42,8 @@ _CARD = {"x": 14, "y": 14, "width": 800, "height": 500}
 _FRAME = """([p, at, zoom]) => {
   const [{ camera }, [left, bottom, right, top]] = [p, p.focus.view.terrain.box];
   const filling = Math.max(camera.width / (right - left), camera.height / (top - bottom));
-  const [x, y] = p.directed ? [camera.x, camera.y] : (at ?? [(left + right) / 2, (bottom + top) / 2]);
+  const middle = [(left + right) / 2, (bottom + top) / 2];
+  const [x, y] = p.directed ? [camera.x, camera.y] : (at ?? middle);
   const scale = zoom * Math.max(p.directed ? camera.scale : 0, filling);
   p.onAction = false;
   camera.glide({ x, y, scale }, 99);

@@ -89,7 +89,7 @@ class Stage:
         return Outline(self._place(path.vertices), path.codes)
 
     def _light_and_names(self, terrain: Terrain, darkness: float) -> tuple[Sheet, Sheet]:
-        night, depth = Sheet(), min(max(2.6 * darkness - 0.8, 0), 1)
+        night, depth = Sheet(), min(max(4 * darkness - 1.3, 0), 1)
         sky = faded(mix(PALETTE["dawn"], PALETTE["night"], depth), min(1.1 * darkness, 0.75))
         night.add(self._placed(terrain.outline), sky)
         return night, self._names(terrain, "#dfe4ecb0" if darkness > 0.5 else "#3c362cc0")

@@ -121,7 +121,7 @@ function paintNight(brush, terrain, darkness) {
   context.globalCompositeOperation = "color";
   brush.fill(terrain.outline, faded(palette.night, 0.66 * Math.sqrt(darkness)));
   context.globalCompositeOperation = "multiply";
-  brush.fill(terrain.outline, mix(dawn, palette.moonlight, clamp(2.6 * darkness - 0.8, 0, 1)));
+  brush.fill(terrain.outline, mix(dawn, palette.moonlight, clamp(4 * darkness - 1.3, 0, 1)));
 }
 
 function paintMap(context, terrain, camera, darkness) {
