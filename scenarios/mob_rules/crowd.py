@@ -88,7 +88,8 @@ def hider_moves(hunt: Hunt) -> Play[Ints]:
     least = settings.least_moves - len(runs.rows) if settings.least_moves_compulsory else 0
     batch = _walks_and_drives(hunt, "move", movable, allowance)
     limits = {"least": max(min(least, allowance, len(movable)), 0)}
-    prompt = f"Move up to {allowance} civilians or cars."
+    at_least = f", and at least {limits['least']}" if limits["least"] else ""
+    prompt = f"Move up to {allowance} civilians or cars{at_least}."
     answer = yield Decision(HIDER, "move", "MR-6", prompt, limits=limits, batch=batch)
     if len(runs.rows):
         routes = hunt.ground.routes(figures.xy[runs.rows], runs.goals)

@@ -56,7 +56,8 @@ def _slavers_marks(mob: SlaveMob) -> Iterator[Mark]:
         way = shapely.shortest_line(mob.destination(), shapely.points(mob.xy))
         yield Mark("arrow", row, way.coords[0], tone="warning")
     else:
-        yield Mark("ring", row, radius=mob.radius + reach, tone="danger", text=f"{reach:g} G")
+        text = f"{reach:g} G ({reach:g} in)"
+        yield Mark("ring", row, radius=mob.radius + reach, tone="danger", text=text)
     if mob.quarry and mob.quarry.state == "free":
         yield Mark("arrow", row, mob.quarry.unique_id, tone="danger")
     yield Mark("disc", row, radius=1.3 * mob.radius, tone="danger")

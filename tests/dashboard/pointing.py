@@ -10,7 +10,11 @@ _QUESTION = """(({ number, kind, batch, options }, at) => ({
   options: options.map(({ label, picks, spot, point, moves }) => ({
     label, drawn: moves.length > 0, spot: spot && point,
     cards: picks.map((thing) => p.seat.picking.question.things.indexOf(thing)),
-    places: (spot ?? { picks }).picks.map((thing) => at(thing.rows.at(-1) ?? thing.point)),
+    places: (spot ?? { picks }).picks.map((thing) => {
+      const place = at(thing.rows.at(-1) ?? thing.point);
+      const label = place && p.focus.view.labels.at(...p.camera.toScreen(...place));
+      return thing.rows.length || (label?.thing ?? thing) === thing ? place : null;
+    }),
   })),
 }))(p.seat.picking.question, (where) => p.focus.pose.place(where))"""
 _PIXEL = """(point) => {
@@ -33,7 +37,7 @@ class Pointer:
         self.visitor.until(f"({OVER}) || ({ASKED} && p.seat.question.number > {self.number})")
         if not self.visitor.read(ASKED):
             return None
-        self.visitor.read("(p.camera.fly(99), p.camera.fly(0))")
+        self.visitor.read("(p.camera.fly(99), p.camera.fly(0), p.focus.draw())")
         question = self.visitor.read(_QUESTION)
         self.number = question["number"]
         return question
@@ -104,7 +108,9 @@ class Pointer:
             assert self.visitor.read("Boolean(p.seat.picking.main)"), option["label"]
             self.click(option["spot"])
             return "spot"
-        self.press(".hue-option", option["label"])
+        label = option["label"]
+        deed = label.partition(": ")[2] or label  # the group is named no more once it is picked
+        self.press(".hue-option", deed[0].upper() + deed[1:])
         return "table"
 
     def _in_the_list(self, options):

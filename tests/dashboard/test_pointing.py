@@ -91,6 +91,8 @@ def test_an_option_lights_what_it_names_and_drawn_moves_are_never_dropped(sit):
     decoy = next(row for row, at in enumerate(crowd) if row != hider and person.pixel(at))
     person.click(crowd[decoy])
     person.click((18, 18))
+    page.reload()
+    visitor.until("p.seat.picking")
     page.keyboard.press("p")
     visitor.shows(".hue-refusal", "You have drawn moves")
     offered = visitor.text(".hue-seat")
@@ -100,6 +102,21 @@ def test_an_option_lights_what_it_names_and_drawn_moves_are_never_dropped(sit):
     goals = visitor.read("p.reels[0].reasons.find((it) => it.rule === 'MR-6').goals")
     assert set(goals) == {str(hider), str(decoy)}
     assert goals[str(decoy)] == pytest.approx([18, 18], abs=0.1)
+
+
+def test_a_label_picks_its_figure_and_a_second_click_plays(sit):
+    person = sit(BRAWL, "red")
+    visitor, mouse = person.visitor, person.page.mouse
+    person.next_question()
+    mouse.move(0, 0)
+    label = "p.focus.view.labels.placed.find((it) => it.mark.text === 'Rufus')"
+    visitor.until(label)
+    left, top, right, bottom = visitor.read(f"{label}.box")
+    middle = visitor.read(f"p.camera.toTable({(left + right) / 2}, {(top + bottom) / 2})")
+    person.click(middle)
+    visitor.shows(".hue-main", "Activate Rufus")
+    person.click(middle)
+    visitor.shows(".hue-prompt", "Rufus: action 1")
 
 
 def test_a_seat_is_played_by_keyboard_alone(sit):

@@ -99,7 +99,7 @@ export class Camera {
     const room = Math.min((this.width - 120) / (right - left), (this.height - 120) / (top - bottom));
     const scale = Math.max(Math.min(room, Math.max(this.scale, near ? 11 * this.#table.metres : 0)), this.#whole().scale);
     if (left >= x0 && right <= x1 && bottom >= y0 && top <= y1 && !(near && scale > this.scale)) return;
-    [this.#goal, this.#fitted] = [{ x: (left + right) / 2, y: (bottom + top) / 2, scale }, false];
+    [this.#goal, this.#fitted] = [{ x: this.#onTable((left + right) / 2, 0, scale), y: this.#onTable((bottom + top) / 2, 1, scale), scale }, false];
   }
 
   /** Drifts for some seconds towards a place and scale, keeping to the table as far as it can. */
@@ -132,6 +132,13 @@ export class Camera {
     const eased = (from, to) => from + (to - from) * share;
     const scale = 1 / eased(1 / this.scale, 1 / goal.scale);
     this.#move({ x: eased(this.x, goal.x), y: eased(this.y, goal.y), scale });
+  }
+
+  /** The nearest middle of the picture, along an axis, that shows no more than it must beyond the table. */
+  #onTable(middle, axis, scale) {
+    const [low, high] = [this.#table.box[axis], this.#table.box[axis + 2]];
+    const half = Math.min(((axis ? this.height : this.width) / 2 - 3 * MARGIN) / scale, (high - low) / 2);
+    return clamp(middle, low + half, high - half);
   }
 
   #whole() {

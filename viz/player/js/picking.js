@@ -163,8 +163,8 @@ export class Picking {
     if (mover != null) return this.#ofOneMover(option) && option.picks[0].figure === mover;
     if (this.#ofOneMover(option) || (goals.size && !option.moves.length) || !within(picked, option.picks)) return false;
     if (armed || !option.spot) return !armed || option.spot === armed;
-    const examples = picked.length > 0 || option.picks.length > 0 || !option.spot.label;
-    return within(option.spot.picks, picked) && examples;
+    const named = option.picks.length > option.spot.picks.length;
+    return within(option.spot.picks, picked) && (named || !option.spot.label);
   }
 
   /** The aimed spots as choices: first those that get there, and failing that the farthest. */

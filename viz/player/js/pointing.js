@@ -2,8 +2,9 @@
 
 import { capital, number, percent } from "./dom.js";
 import { pixelsOf } from "./figures.js";
-import { nameOf } from "./selection.js";
+import { clamp } from "./geometry.js";
 import { gap, isCard } from "./picking.js";
+import { nameOf } from "./selection.js";
 
 /** The pixels by which a click may miss. */
 export const SLACK = 10;
@@ -14,12 +15,15 @@ const LIT = "warning";
 
 export const nameOfThing = (thing, { pose, reel }) => thing.name || nameOf(pose, thing.figure, reel.legend);
 
+/** A choice's words without the name of whoever acts: "Move east" of "Scouts: move east". */
+export const deedOf = ({ label, picks }) => capital(picks[0]?.name ? label.replace(`${picks[0].name}: `, "") : label);
+
 /** A thing's leading figure or its middle. */
 export const whereIs = (thing) => thing.rows[0] ?? thing.point;
 
 export const lengthIn = (length, terrain) => `${number(length)} ${terrain.unitName}`;
 
-const figure = (row) => ({ figure: row, rows: [row] });
+const asThing = (row) => ({ figure: row, rows: [row] });
 
 const reachOf = ({ rows, reaches }, row) => reaches[rows.indexOf(row)];
 
@@ -41,6 +45,7 @@ function endOf(choice) {
 /** How far a choice goes, in words: to a spot from the figure's middle, and to a thing from the nearest base. */
 export function howFar(choice, { pose, view: { terrain } }) {
   const { actor, picks, point, spot, reach = spot?.reach } = choice;
+  if (choice.open && choice.radius) return `${lengthIn(2 * choice.radius, terrain)} across`;
   if (choice.open) return reach == null ? "" : `up to ${lengthIn(reach, terrain)}`;
   const thing = objectOf(choice);
   if (!pose.place(actor)) return "";
@@ -66,8 +71,11 @@ function gapToOutline([x, y], { outline, area }) {
   return area && inside ? 0 : least;
 }
 
-/** What a click at `point` is on, for `Picking.after`. Figures come before places, and `struck` is hit squarely. */
-export function under(point, { question, mover }, { pose, view: { camera } }) {
+/**
+ * What a click at `point` is on, for `Picking.after`. Figures come before places, and `struck` is hit squarely.
+ * `labelled` is a thing whose label is there.
+ */
+export function under(point, labelled, { question, mover }, { pose, view: { camera } }) {
   const toFigure = (row) => {
     const place = pose.place(row);
     return place ? (gap(place, point) - pose.cast.half[row]) * camera.scale - pixelsOf(pose, row, camera) : Infinity;
@@ -80,11 +88,16 @@ export function under(point, { question, mover }, { pose, view: { camera } }) {
   };
   const things = question.things.filter((thing) => pixelsTo(thing) <= SLACK);
   things.sort((a, b) => !a.rows.length - !b.rows.length || pixelsTo(a) - pixelsTo(b));
+  const squarely = things.find((thing) => pixelsTo(thing) <= 0);
+  const struck = squarely?.rows.length ? squarely : (labelled ?? squarely);
+  // In a throng, a figure that an option names is likelier meant than the dot beside it.
+  const named = (row) => mover == null && things.some(({ figure }) => figure === row);
   let [row, least] = [null, mover == null ? SLACK : 0];
   for (const each of question.batch?.rows ?? []) {
-    if (toFigure(each) <= least) [row, least] = [each, toFigure(each)];
+    const pixels = toFigure(each) - (named(each) ? SLACK / 2 : 0);
+    if (pixels <= least) [row, least] = [each, pixels];
   }
-  return { things, struck: things.find((thing) => pixelsTo(thing) <= 0), row, point };
+  return { things: struck ? [...new Set([struck, ...things])] : things, struck, row, point };
 }
 
 /** A thing's outline, heavier if it is `lit`, and perhaps a label. */
@@ -93,10 +106,10 @@ function thingMarks(thing, tone, text, lit) {
   const shape = lit ? "disc" : "ring";
   const marks = rows.map((at) => ({ shape: "ring", at, tone }));
   if (rows.length && radius && lit) marks.push({ shape, at: rows[0], radius, tone });
-  if (thing.area) return [...marks, { shape: "zone", points: outline, text, tone }];
+  if (thing.area) return [...marks, { shape: "zone", points: outline, text, tone, thing }];
   if (outline) marks.push(...outline.slice(1).map((to, i) => ({ shape: "line", at: outline[i], to, tone, age: 0 })));
   else if (point) marks.push({ shape, at: point, radius, tone });
-  return text ? [...marks, { shape: "badge", at: whereIs(thing), text, tone }] : marks;
+  return text ? [...marks, { shape: "badge", at: whereIs(thing), text, tone, thing }] : marks;
 }
 
 /** A thing's name, unless the scene has already pinned it there. */
@@ -108,17 +121,17 @@ function labelOf(thing, stage) {
 
 const litMarks = (thing, stage) => thingMarks(thing, LIT, labelOf(thing, stage), true);
 
-/** Everything that can be picked now, in its own side's colour, with its name or the odds of picking it. */
-function openMarks(picking, lit, stage) {
+/** Everything that can be picked now, in its own side's colour, and unless `quiet` with its name and odds. */
+function openMarks(picking, lit, quiet, stage) {
   const things = picking.openThings.filter((thing) => !isCard(thing));
   const sideOf = ({ rows }) => stage.reel.sides[stage.pose.cast.side[rows[0]]];
   const crowd = things.filter((thing) => thing.rows.length && !sideOf(thing));
   return things.filter((thing) => !lit.includes(thing)).flatMap((thing) => {
     const name = labelOf(thing, stage);
-    const { label, odds } = picking.with({ picked: [...picking.picked, thing], aim: null }).main ?? {};
+    const { odds } = picking.with({ picked: [...picking.picked, thing], aim: null }).main ?? {};
     const short = crowd.length > MOST_NAMES && crowd.includes(thing) && name.match(/^\S+ (\d+)$/)?.[1];
-    const text = short || (odds == null ? name : `${capital(label.split(": ").at(-1))} · ${percent(odds)}`);
-    return thingMarks(thing, sideOf(thing) ?? "neutral", text, false);
+    const text = short || [name, odds != null && percent(odds)].filter(Boolean).join(" · ");
+    return thingMarks(thing, thing.rows.length ? (sideOf(thing) ?? "neutral") : picking.question.side, quiet ? "" : text, false);
   });
 }
 
@@ -128,13 +141,19 @@ function moveMarks(row, to, picking, { pose, view }, tone) {
   return [{ shape: "arrow", at: row, to, tone }, { shape: "badge", at: to, text, tone }];
 }
 
+/** A place, or the nearest to it that is in the picture. */
+function inPicture(where, { pose, view: { camera } }) {
+  const [[x, y], [left, bottom, right, top]] = [pose.place(where) ?? [], camera.box(-SLACK)];
+  return x < left || x > right || y < bottom || y > top ? [clamp(x, left, right), clamp(y, bottom, top)] : where;
+}
+
 /** What a choice would do. `hint` follows its words. */
 function choiceMarks(choice, hint, picking, stage) {
   const { actor, picks, moves = [] } = choice;
   const end = endOf(choice) ?? (picks.filter((thing) => !isCard(thing)).map(whereIs)[0]);
-  const words = [choice.label, howFar(choice, stage), choice.odds != null && percent(choice.odds), hint];
+  const words = [deedOf(choice), howFar(choice, stage), choice.odds != null && percent(choice.odds), hint];
   const marks = moves.map(([at, to]) => ({ shape: "arrow", at, to, tone: LIT }));
-  if (end != null) marks.push({ shape: "badge", at: end, text: words.filter(Boolean).join(" · "), tone: LIT });
+  if (end != null) marks.push({ shape: "badge", at: inPicture(end, stage), text: words.filter(Boolean).join(" · "), tone: LIT });
   if (end != null && actor != null && end !== actor) marks.push({ shape: "arrow", at: actor, to: end, tone: LIT });
   if (choice.point) marks.push({ shape: "disc", at: choice.point, radius: choice.radius, tone: LIT });
   const moved = (choice.aimed || choice.spot) && picks.find((thing) => thing.area && !thing.rows.length && actor == null);
@@ -156,7 +175,7 @@ function batchMarks(picking, pointer, stage) {
     return few ? [...marks, ...Array.from(batch.rows, (at) => ({ shape: "ring", at, tone }))] : marks;
   }
   const reach = reachOf(batch, mover);
-  marks.push(...litMarks(figure(mover), stage));
+  marks.push(...litMarks(asThing(mover), stage));
   if (reach < Infinity) marks.push({ shape: "disc", at: mover, radius: reach, tone });
   return pointer ? [...marks, ...moveMarks(mover, pointer, picking, stage, LIT)] : marks;
 }
@@ -173,11 +192,11 @@ export function questionMarks(picking, { listed, next, pointer }, stage) {
   const marks = choice ? choiceMarks(choice, !listed && !next?.main && "click again", picking, stage) : [];
   marks.push(...held.flatMap((thing) => litMarks(thing, stage)));
   if (batch) marks.push(...batchMarks(picking, pointer, stage));
-  if (picking.mover == null && next?.mover != null) marks.push(...litMarks(figure(next.mover), stage));
-  if (actor != null) marks.push(...litMarks(figure(actor), stage));
+  if (picking.mover == null && next?.mover != null) marks.push(...litMarks(asThing(next.mover), stage));
+  if (actor != null) marks.push(...litMarks(asThing(actor), stage));
   for (const spot of picking.aim?.spots ?? picking.openSpots) {
-    const text = `${capital(spot.label.split(": ").at(-1))} ${lengthIn(spot.reach, stage.view.terrain)}`;
+    const text = `${deedOf(spot)} ${lengthIn(spot.reach, stage.view.terrain)}`;
     if (spot.reach) marks.push({ shape: "ring", at: spot.actor, radius: spot.reach, tone, text });
   }
-  return [...marks, ...openMarks(picking, choice?.picks ?? held, stage)];
+  return [...marks, ...openMarks(picking, choice?.picks ?? held, Boolean(choice && objectOf(choice)), stage)];
 }

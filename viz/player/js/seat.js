@@ -2,10 +2,12 @@
 
 import { toneInk } from "./colours.js";
 import { button, capital, changes, h, percent, put } from "./dom.js";
+import { drawnBefore, keepDrawn } from "./drawn.js";
 import { MOST_GLYPHS } from "./figures.js";
-import { nameOf } from "./selection.js";
+import { overlap } from "./geometry.js";
 import { Picking, gap, isCard } from "./picking.js";
-import { SLACK, howFar, nameOfThing, questionMarks, under, whereIs } from "./pointing.js";
+import { SLACK, deedOf, howFar, nameOfThing, questionMarks, under, whereIs } from "./pointing.js";
+import { nameOf } from "./selection.js";
 import { ruleChip } from "./story.js";
 import { layCards } from "./tray.js";
 
@@ -13,13 +15,17 @@ const MOST_OPTIONS = 150;
 
 export class Seat {
   element = h("div.seat");
-  tray = h("div.tray", { role: "group", "aria-label": "Cards", hidden: true });
+  /** Lies on the table and holds the cards, unless the table is too small to spare the room. */
+  tray = h("div.tray");
+  #cards = h("div.cards", { role: "group", "aria-label": "Cards", hidden: true });
   picking = null;
   /** What the pointer is on: see `questionMarks`. */
   #hovered = {};
   #rows = new Map();
   /** The last click on the table, and the thing that it picked. */
   #clicked = null;
+  /** The label that the pointer is on. It counts until the pointer leaves it, though it is drawn anew. */
+  #label = null;
   #changed = changes();
   #started = changes();
 
@@ -42,6 +48,10 @@ export class Seat {
     return places.map((where) => this.player.focus.pose.place(where)).filter(Boolean);
   }
 
+  get #cramped() {
+    return this.player.layout.size === "phone";
+  }
+
   get #asking() {
     return Boolean(this.question && this.picking);
   }
@@ -52,19 +62,19 @@ export class Seat {
     if (this.#started(stage.reel, stage.reel.question?.number)) this.#set(null);
     const question = (this.picking || (this.player.ready && !stage.pose.frame.stale)) && this.question;
     if (question && !this.picking) {
-      this.#set(Picking.of(question, (where) => stage.pose.place(where)));
+      this.#set(Picking.of(question, (where) => stage.pose.place(where)).with({ goals: drawnBefore(stage.reel) }));
       this.#lookAt(stage);
     }
-    if (!this.#changed(seat, Boolean(question), stage.reel, this.picking)) return;
+    if (!this.#changed(seat, Boolean(question), stage.reel, this.picking, this.#cramped)) return;
     const focused = [this.element, this.tray].some((part) => part.contains(document.activeElement)) && document.activeElement;
     this.element.hidden = !seat;
-    layCards(this.tray, question ? this.picking : null, stage, (card) => this.#pickCard(card));
+    layCards(this.#cards, question ? this.picking : null, stage, (card) => this.#pickCard(card));
+    if (!this.#cramped) put(this.tray, this.#cards);
     if (!seat) return;
-    for (const part of [this.element, this.tray]) part.style.setProperty("--tone", toneInk(seat, stage.reel.sides));
+    this.element.style.setProperty("--tone", toneInk(seat, stage.reel.sides));
     put(this.element, [
       h("h4", {}, question ? `Your move · ${seat}` : `You are playing ${seat}`),
       question ? this.#ask(stage) : this.#wait(),
-      !(question && this.picking.goals.size) && this.#handOver(question),
     ]);
     if (focused && this.player.tabbing) this.#refocus(focused.textContent);
   }
@@ -77,7 +87,7 @@ export class Seat {
   /** Previews a click at the pointer, if it is on the table, and returns the cursor for that. */
   hover(pointed) {
     if (!this.#asking) return null;
-    const hit = pointed && under(pointed.point, this.picking, this.player.focus);
+    const hit = pointed && this.#under(pointed.point);
     const again = hit && this.#isAgain(hit);
     const next = hit && !again ? this.picking.after(hit) : null;
     this.#hovered = { next, pointer: pointed?.point };
@@ -91,7 +101,7 @@ export class Seat {
   click({ point, shift }) {
     if (!this.#asking || shift) return false;
     const { picking } = this;
-    const hit = under(point, picking, this.player.focus);
+    const hit = this.#under(point);
     if (this.#isAgain(hit)) {
       if (picking.main) this.#choose(picking.main);
       else this.#set(picking.letGo());
@@ -116,31 +126,40 @@ export class Seat {
     else this.#set(this.picking.with({ refusal: "You have drawn moves: make them, or take them back." }));
   }
 
+  #under(point) {
+    const { focus, camera } = this.player;
+    const [pixel, { things }] = [camera.toScreen(...point), this.picking.question];
+    const labels = [this.#label, ...focus.view.labels.placed].filter((label) => things.includes(label?.mark.thing));
+    this.#label = labels.find(({ box }) => overlap(box, [...pixel, ...pixel]));
+    return under(point, this.#label?.mark.thing, this.picking, focus);
+  }
+
   #isAgain({ point, things }) {
     const last = this.#clicked;
     if (last?.thing && things[0] === last.thing && !this.picking.openSpots.length) return true;
     return Boolean(last) && gap(last.point, point) * this.player.camera.scale <= SLACK / 2;
   }
 
-  /** In a large crowd, or when it is out of the picture, brings what is asked about into view. */
+  /** Brings what is asked about into view, and nearer in a large crowd or on a phone. */
   #lookAt({ pose }) {
     const { camera } = this.player;
     const { actor, things, batch } = this.picking.question;
     const movers = batch ? things.filter(({ figure }) => batch.rows.includes(figure)) : [];
     const about = pose.place(actor) ? [actor] : (movers.length ? movers : things).filter((thing) => !isCard(thing)).map(whereIs);
     const places = about.map((where) => pose.place(where)).filter(Boolean);
-    if (places.length) camera.takeIn(places, pose.count > MOST_GLYPHS);
+    if (places.length) camera.takeIn(places, pose.count > MOST_GLYPHS || this.#cramped);
+    else if (this.#cramped && pose.count <= MOST_GLYPHS) camera.fit();
   }
 
   #refocus(text) {
-    const controls = [...this.tray.children, ...this.element.querySelectorAll("button, summary")].filter((it) => !it.disabled);
+    const controls = [...this.#cards.children, ...this.element.querySelectorAll("button, summary")].filter((it) => !it.disabled);
     const kept = controls.find((it) => it.matches(".hue-card") && it.textContent.split("×")[0] === text.split("×")[0]);
     (kept ?? controls[0])?.focus();
   }
 
   #wait() {
     const skip = button("Skip to my move", () => this.player.seek(Infinity));
-    return [h("p.quiet", {}, "The game plays on to your next decision."), h("div.choices", {}, skip)];
+    return [h("p.quiet", {}, "The game plays on to your next decision."), h("div.choices.foot", {}, skip, this.#handOver(null))];
   }
 
   #handOver(question) {
@@ -164,13 +183,15 @@ export class Seat {
       ],
       picking.plain.map((option) => button(option.label, () => this.#choose(option), "plain.pass")),
       picking.holding && button("Back", () => this.cancel()),
+      !goals.size && this.#handOver(question),
     ];
     this.#rows = new Map(choices.slice(0, MOST_OPTIONS).map((it, k) => [this.#row(it, main && !k, stage), it]));
     return [
       h("p.prompt", { role: "status" }, ruleChip(question.rule, stage.reel.legend), question.prompt),
       refusal ? h("p.refusal", { role: "alert" }, capital(refusal)) : h("p.quiet.hint", {}, this.#hint(stage)),
+      this.#cramped && this.#cards,
       h("div.scroll.options", {}, [...this.#rows.keys()]),
-      h("div.choices", {}, foot),
+      h("div.choices.foot", {}, foot),
     ];
   }
 
@@ -178,7 +199,7 @@ export class Seat {
     const { question, picked, mover, goals, main, ofCards, openThings, openSpots } = this.picking;
     const { batch } = question;
     if (mover != null) return `Click where ${nameOf(stage.pose, mover, stage.reel.legend)} should go.`;
-    if (ofCards) return picked.length ? `Picked: ${picked.map((it) => nameOfThing(it, stage)).join(", ")}.` : "Pick from those laid on the table.";
+    if (ofCards) return picked.length ? `Picked: ${picked.map((it) => nameOfThing(it, stage)).join(", ")}.` : "Click a card to pick it.";
     if (main) return "Click it again to go ahead, or choose here.";
     if (batch) return `Click a figure, then where it should go${batch.most < batch.rows.length ? `: ${goals.size} of ${batch.most} so far` : ""}.`;
     const what = [openSpots.length > 0 && "a spot", openThings.some((it) => !isCard(it)) && "anything marked"].filter(Boolean);
@@ -192,8 +213,9 @@ export class Seat {
     };
     const previews = { onpointerenter: show(choice), onfocus: show(choice), onpointerleave: show(null), onblur: show(null) };
     const style = `--odds:${100 * (choice.odds ?? 0)}%`;
+    const words = this.picking.picked.includes(choice.picks[0]) ? deedOf(choice) : choice.label;
     return h(isMain ? "button.option.main" : "button.option", { onclick: () => this.#choose(choice), style, ...previews }, [
-      h("span", {}, choice.open ? `${choice.label || "A spot of your own"}…` : choice.label),
+      h("span", {}, choice.open ? `${words || "A spot of your own"}…` : words),
       h("small", {}, choice.usual ? "the usual" : howFar(choice, stage)),
       choice.odds != null && h("b", { title: "The chance of success" }, percent(choice.odds)),
     ]);
@@ -213,7 +235,8 @@ export class Seat {
   }
 
   #set(picking) {
-    [this.picking, this.#hovered, this.#clicked] = [picking, {}, null];
+    [this.picking, this.#hovered, this.#clicked, this.#label] = [picking, {}, null, null];
+    if (picking) keepDrawn(this.player.reels[0], picking.goals);
     this.player.version++;
   }
 

@@ -113,7 +113,7 @@ export class Stage {
       colouring: colouringOf(player, reel, pose),
     });
     const [recent, chosen] = [this.#recent(CAPTION), this === player.focus && player.selection.event];
-    const shown = [...pose.scene.marks, ...this.#flashes(chosen ? [] : recent)].filter(({ layer }) => !player.hiddenMarks.has(layer));
+    const shown = [...pose.scene.marks, ...this.#flashes(chosen || player.seat.picking?.holding ? [] : recent)].filter(({ layer }) => !player.hiddenMarks.has(layer));
     const own = player.marksFor(this);
     const marks = [...shown, ...own];
     this.#map.show(terrain, camera, view.darkness, player.directed);
