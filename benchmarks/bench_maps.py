@@ -10,7 +10,8 @@ from unittest.mock import patch
 
 import osmium
 
-from hueandcry.model.maps import cache, district, importing, read_map
+from hueandcry.model import district, read_map
+from hueandcry.model.maps import cache, importing
 
 from .growth import peak_megabytes
 from .suburb import write_suburb

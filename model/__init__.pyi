@@ -20,7 +20,7 @@ from .basics.errors import (
     printable as printable,
 )
 from .basics.interrupts import unsafe_to_raise as unsafe_to_raise
-from .basics.kernels import inner as inner, kernel as kernel
+from .basics.kernels import inner as inner, kernel as kernel, lean_kernel as lean_kernel
 from .basics.limits import (
     GAME_SECONDS as GAME_SECONDS,
     MOST_CELLS as MOST_CELLS,
@@ -39,6 +39,7 @@ from .basics.limits import (
 )
 from .basics.settings import SettingInfo as SettingInfo, Settings as Settings, setting as setting
 from .basics.user_files import PACKAGE_PREFIX as PACKAGE_PREFIX, UserFile as UserFile
+from .basics.waiting import before_compiling as before_compiling
 from .figures.columns import Figures as Figures
 from .figures.crowd import Crowd as Crowd
 from .figures.declarations import Declared as Declared, parameter as parameter, variable as variable
@@ -87,13 +88,10 @@ from .game.scenes import (
     side_of_kind as side_of_kind,
 )
 from .game.views import View as View
-from .maps import (
-    CentreLine as CentreLine,
-    district as district,
-    drawn_streets as drawn_streets,
-    read_map as read_map,
-    street_table as street_table,
-)
+from .maps.corner import street_table as street_table
+from .maps.districts import district as district
+from .maps.drawn import CentreLine as CentreLine, drawn_streets as drawn_streets
+from .maps.importing import read_map as read_map
 from .motion.flowing import Flowing as Flowing
 from .motion.measured import Measured as Measured
 from .motion.orders import Motion as Motion, Move as Move, Orders as Orders
@@ -102,9 +100,9 @@ from .motion.walking.gait import PERSON_RADIUS as PERSON_RADIUS, Gait as Gait
 from .motion.wayfinding.choice import RouteChoice as RouteChoice
 from .motion.wayfinding.queues import queues_of as queues_of
 from .motion.wayfinding.ways import Ways as Ways
-from .recording import Recorder as Recorder, Recording as Recording, legend_of as legend_of
-from .recording.codec import squeeze as squeeze, unsqueeze as unsqueeze
-from .recording.reader import Answered as Answered, TurnEnd as TurnEnd
+from .recording.codec import legend_of as legend_of, squeeze as squeeze, unsqueeze as unsqueeze
+from .recording.reader import Answered as Answered, Recording as Recording, TurnEnd as TurnEnd
+from .recording.writer import Recorder as Recorder
 from .space.bases import has_room as has_room, spine_gap as spine_gap
 from .space.grid import spaced as spaced
 from .space.ground import Ground as Ground

@@ -1,4 +1,5 @@
 from .commands import run_command as run_command, toml_value as toml_value
+from .compiling import compiling_ahead as compiling_ahead
 from .description import (
     Description as Description,
     in_words as in_words,

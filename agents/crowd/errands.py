@@ -17,6 +17,7 @@ from hueandcry.model import (
     Signposts,
     count_within,
     kernel,
+    lean_kernel,
 )
 
 from .company import Company
@@ -268,7 +269,7 @@ def _joined(
     return some or more
 
 
-@kernel
+@lean_kernel
 def _crowd_ahead(onward: NDArray[np.int32], node: int, crowd: Ints) -> int:
     """The most people round any of the next three nodes."""
     most = 0

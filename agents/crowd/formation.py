@@ -5,7 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hueandcry.model import Bools, Floats, Ints, Routes, Walls, along, hit, kernel, packed
+from hueandcry.model import (
+    Bools,
+    Floats,
+    Ints,
+    Routes,
+    Walls,
+    along,
+    hit,
+    kernel,
+    lean_kernel,
+    packed,
+)
 
 from .ways import can_walk
 
@@ -122,13 +133,13 @@ def in_formation(
     return rows[:count], speeds[:count], packed(stops, first[: count + 1]), np.array(behind)
 
 
-@kernel
+@lean_kernel
 def _unit(dx: float, dy: float) -> tuple[float, float]:
     length = sqrt(dx * dx + dy * dy) + 1e-12
     return dx / length, dy / length
 
 
-@kernel
+@lean_kernel
 def _rank(values: Floats, count: int, j: int) -> int:
     """How many of the first `count` values come before the j-th."""
     before = 0
@@ -137,7 +148,7 @@ def _rank(values: Floats, count: int, j: int) -> int:
     return before
 
 
-@kernel
+@lean_kernel
 def _lay_stations(
     routes: Routes,
     start: int,
@@ -172,7 +183,7 @@ def _lay_stations(
     return laid, True
 
 
-@kernel
+@lean_kernel
 def _fit(
     stations: Floats,
     nodes: Ints,
@@ -208,7 +219,7 @@ def _fit(
     return in_file
 
 
-@kernel
+@lean_kernel
 def _place(stations: Floats, k: int, offset: float) -> tuple[float, float]:
     left = stations[k, _SHIFT] + stations[k, _SCALE] * offset
     return (
@@ -217,13 +228,13 @@ def _place(stations: Floats, k: int, offset: float) -> tuple[float, float]:
     )
 
 
-@kernel
+@lean_kernel
 def _in_touch(walls: Walls, xy: Floats, one: int, other: int) -> bool:
     ax, ay, bx, by = xy[one, 0], xy[one, 1], xy[other, 0], xy[other, 1]
     return can_walk(walls, ax, ay, bx, by) or can_walk(walls, bx, by, ax, ay)
 
 
-@kernel
+@lean_kernel
 def _in_sight(walls: Walls, xy: Floats, row: int, stations: Floats, k: int, offset: float) -> bool:
     x, y = _place(stations, k, offset)
     return can_walk(walls, xy[row, 0], xy[row, 1], x, y)

@@ -13,6 +13,7 @@ from hueandcry.model import (
     Walls,
     clear,
     kernel,
+    lean_kernel,
 )
 
 from .open_ground import paths_over
@@ -96,7 +97,7 @@ def rejoining(game: Game, rows: Ints, nodes: Ints, routes: Routes) -> tuple[Ints
     return np.concatenate([rows[rest], rows[strays]]), routes.take(rest).then(detours)
 
 
-@kernel
+@lean_kernel
 def can_walk(walls: Walls, x: float, y: float, to_x: float, to_y: float) -> bool:
     """Whether no wall lies between a walker, who may be touching one, and a point of the ground."""
     return clear(walls, x + (to_x - x) * 1e-3, y + (to_y - y) * 1e-3, to_x, to_y)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints, Point, as_points
 from ..basics.errors import InputError
-from ..basics.kernels import inner, kernel
+from ..basics.kernels import inner, kernel, lean_kernel
 from ..space.bases import spine_gap
 from ..space.grid import Grid, cells_near, grid_of, run
 
@@ -171,7 +171,7 @@ def _sort(rows: Ints, far: Floats, start: int, stop: int) -> None:
         gap //= 3
 
 
-@kernel
+@lean_kernel
 def _between(
     grid: Grid,
     xy: Floats,

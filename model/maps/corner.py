@@ -8,12 +8,17 @@ from shapely import LineString, Point, Polygon, box
 
 from ..space.terrain import INCH, Feature, Terrain
 from .build import build
+from .cache import cached
 from .plan import TABLE, Path, Plan, Street, building, hall, tree
 
 
 @cache
 def street_table() -> Terrain:
     """The built-in table, 36 inches square."""
+    return cached("street table", _build_table)
+
+
+def _build_table() -> Terrain:
     junction = (25, 10.5)
     plan = Plan(
         _metres(box(0, 0, 36, 36)),

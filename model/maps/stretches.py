@@ -9,7 +9,6 @@ import networkx as nx
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
-from scipy.ndimage import gaussian_filter1d
 
 from ..basics.arrays import Floats, Point
 from .plan import Street
@@ -112,6 +111,8 @@ def _continues(graph: nx.Graph, node: Point) -> bool:
 
 def _smoothed(corners: Floats, rounding: float) -> Floats:
     """A point about every metre, with the bends rounded and the ends where they were."""
+    from scipy.ndimage import gaussian_filter1d  # slow to import, and a cached town does without
+
     along = distances(corners)
     xy = interpolated(np.linspace(0, along[-1], ceil(along[-1]) + 2), along, corners)
     pad = int(4 * rounding) + 1

@@ -3,7 +3,6 @@
 from math import ceil
 
 import numpy as np
-from scipy.interpolate import BSpline
 
 from ..basics.arrays import Floats
 from .stretches import distances, interpolated
@@ -43,6 +42,8 @@ def turn_round(start: Pose, end: Pose, step: float) -> Floats | None:
 
 
 def _spline(controls: list[Floats]) -> Floats:
+    from scipy.interpolate import BSpline  # slow to import, and a cached town does without
+
     spans = len(controls) - 3
     knots = np.concatenate([[0] * 3, np.arange(spans + 1), [spans] * 3]).astype(float)
     spline = BSpline.construct_fast(knots, np.array(controls), 3)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from math import ceil, lcm
 from typing import TYPE_CHECKING
 
-import numba
 import numpy as np
 
 from ..basics.arrays import Bools, Ints, as_rows, each
 from ..basics.errors import InputError
-from ..space.grid import grid_of
+from ..basics.kernels import INTERPRETED
+from ..space.grid import Grid, grid_of
 from ..space.terrain import Terrain
 from ..space.walls import Walls, walls_of
 from .orders import Motion, Orders
@@ -30,6 +30,7 @@ _TICKS_A_SECOND = 5  # how often cars move and the lost are shown the way
 _STALLED = 3.0  # seconds in which nobody under orders has got anywhere
 _CAR_MARGIN = 0.12  # metres; more than a car keeps from people, so one that edges on parts them
 _LONGEST = 600.0  # seconds
+_FEW_LOST = 20  # too few to be worth a thread of their own
 
 
 class Flowing(Motion):
@@ -43,7 +44,7 @@ class Flowing(Motion):
     """
 
     def __init__(self, game: "Game", steps_per_second: int = 5, frames_per_second: int = 5) -> None:
-        if numba.config.DISABLE_JIT:
+        if INTERPRETED:
             raise InputError("walking crowds run only as compiled code; unset NUMBA_DISABLE_JIT.")
         super().__init__(game)
         self.gait = Gait()
@@ -69,11 +70,11 @@ class Flowing(Motion):
         chase = np.full(len(rows), -1) if orders.chase is None else as_rows(orders.chase)
         first = routes.first + sum(map(len, self._nodes))
         allowance, metre = each(orders.allowance, len(rows)), 1 / self.game.terrain.metres
-        take_orders(self._walkers, self._columns(), rows, first, allowance, pace, chase, metre)
+        given = (rows, first, routes.lengths(), allowance, pace, chase)
+        needed = take_orders(self._walkers, self._columns(), *given, metre)
         self._points.append(routes.points)
         self._nodes.append(routes.nodes)
-        far = np.minimum(orders.allowance, np.where(chase < 0, routes.lengths(), np.inf))
-        self._needed = max(self._needed, (far[pace > 0] / pace[pace > 0]).max(initial=0.0))
+        self._needed = max(self._needed, needed)
 
     def settle(self, seconds: float | None = None) -> None:
         for _ in self.ticks(seconds):
@@ -111,7 +112,7 @@ class Flowing(Motion):
                 if self._steps % tick == 0 or done % frame == 0:
                     lost = self._report(threads, rows)
                     if self._steps % tick == 0 and len(lost):
-                        self._show_the_way(lost)
+                        threads.share(self._show_the_way, len(lost), lost, least=_FEW_LOST)
                 if done % frame:
                     continue
                 game.show(frame / rate, same_scenes=done > frame)
@@ -140,20 +141,14 @@ class Flowing(Motion):
             threads.share(muster, len(xy), walkers, columns, walls, metre, on_foot, running)
         )
         rows, runners = np.flatnonzero(on_foot), np.flatnonzero(running)
+        grids: list[Grid] = []
         threads.share(
             aim,
             len(rows),
-            rows,
-            walkers,
-            xy,
-            points,
-            self._nodes[0],
-            self._hold,
-            walls,
-            cars,
-            params,
+            *(rows, walkers, xy, points, self._nodes[0], self._hold, walls, cars, params),
+            meanwhile=lambda: grids.append(grid_of(xy, rows, usual_reach(widest, params))),
         )
-        bodies = room_for(grid_of(xy, rows, usual_reach(widest, params)), widest)
+        bodies = room_for(grids[0], widest)
         threads.share(line_up, len(rows), walkers, bodies)
         if len(runners):
             threads.share(plan, len(runners), runners, walkers, bodies, walls, cars, params)
@@ -206,9 +201,9 @@ class Flowing(Motion):
         grid = grid_of(xy, np.arange(len(rows)), 3 * extent)
         return Cars(np.column_stack([xy - along, xy + along, radius]), grid, extent)
 
-    def _show_the_way(self, lost: Ints) -> None:
+    def _show_the_way(self, start: int, stop: int, lost: Ints) -> None:
         """Point those whose aim is behind a wall along the shortest way round."""
-        walkers, figures = self._walkers, self.game.figures
+        walkers, figures, lost = self._walkers, self.game.figures, lost[start:stop]
         for radius in np.unique(figures.radius[lost]).tolist():
             rows = lost[figures.radius[lost] == radius]
             ground = self.game.terrain.ground(radius)

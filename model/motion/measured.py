@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..basics.arrays import Bools, Floats, Ints, as_rows
-from ..basics.kernels import inner, kernel
+from ..basics.kernels import inner, lean_kernel
 from ..space.bases import CLEARANCE, spine_gap
 from ..space.routes import Routes, along, leg
 from ..space.walls import Walls, clear, inside
@@ -31,9 +31,10 @@ class Measured(Motion):
             return
         rows, routes, allowance = orders[:3]
         bases = (figures.xy, figures.radius, figures.half_length, figures.heading, figures.solid)
-        gone, nearing, balked = _move(*bases, figures.node, rows, routes, allowance)
-        if len(balked):
-            self._step_round(orders, gone, nearing, balked)
+        gone, nearing = np.zeros(len(rows)), np.zeros(len(rows), np.int64)
+        balked, near = np.zeros(len(rows), np.bool_), np.empty(len(figures), np.int64)
+        if _move(*bases, figures.node, rows, routes, allowance, gone, nearing, balked, near):
+            self._step_round(orders, gone, nearing, np.flatnonzero(balked), near)
         self.gone = gone
         if game.watched:
             for i in np.flatnonzero(gone).tolist():
@@ -43,12 +44,14 @@ class Measured(Motion):
         if longest := max(gone.tolist()):
             game.show(min(max(longest * game.terrain.metres * _SECONDS_A_METRE, 0.5), 4.0))
 
-    def _step_round(self, orders: Orders, gone: Floats, nearing: Ints, balked: Ints) -> None:
+    def _step_round(
+        self, orders: Orders, gone: Floats, nearing: Ints, balked: Ints, near: Ints
+    ) -> None:
         figures, sized = self.game.figures, self.game.figures.radius[orders.rows[balked]]
         bases = (figures.xy, figures.radius, figures.half_length, figures.heading, figures.solid)
         for radius in sorted(set(sized.tolist())):
             walls, these = self.game.terrain.ground(radius).walls, balked[sized == radius]
-            _step_round(*bases, walls, *orders[:3], these, gone, nearing)
+            _step_round(*bases, walls, *orders[:3], these, gone, nearing, near)
 
     def settle(self, seconds: float | None = None) -> None:
         """Nothing is left to do: orders were carried out as they were given."""
@@ -66,7 +69,7 @@ class Measured(Motion):
                 self.game.note_move(Move(row, self.game.figures.xy[[row]], 0.0))
 
 
-@kernel
+@lean_kernel
 def _move(
     xy: Floats,
     radius: Floats,
@@ -77,13 +80,15 @@ def _move(
     rows: Ints,
     routes: Routes,
     allowance: Floats,
-) -> tuple[Floats, Ints, Ints]:
-    """Move the figures along their routes. Returns how far each went, the route point that it was
-    nearing, and which of the orders left someone on open ground short of a taken spot."""
-    balked = np.zeros(len(rows), np.bool_)
-    gone, nearing = np.zeros(len(rows)), np.zeros(len(rows), np.int64)
-    near = np.empty(len(xy), np.int64)
-    points = routes.points
+    gone: Floats,
+    nearing: Ints,
+    balked: Bools,
+    near: Ints,
+) -> bool:
+    """Move the figures along their routes. Notes how far each has `gone`, the route point that it
+    was `nearing`, and who was `balked`: left on open ground short of a taken spot. Returns whether
+    any was. `near` is room for a list of figures."""
+    points, any_balked = routes.points, False
     for i in range(len(rows)):
         row, start, stop = rows[i], routes.first[i], routes.first[i + 1]
         far = 0.0
@@ -115,15 +120,18 @@ def _move(
                 far = middle
             else:
                 taken = middle
-        balked[i] = taken >= 0.0 and half[row] == 0.0 and routes.nodes[start:stop].max() < 0
+        balked[i] = taken >= 0.0 and half[row] == 0.0
+        for k in range(start, stop):
+            balked[i] &= routes.nodes[k] < 0
+        any_balked |= balked[i]
         if far > 0.0:
             xy[row, 0], xy[row, 1], k = along(points, start, stop, far)
             heading[row], node[row] = _facing(points, k), routes.nodes[k]
             gone[i], nearing[i] = far, k
-    return gone, nearing, np.flatnonzero(balked)
+    return any_balked
 
 
-@kernel
+@lean_kernel
 def _step_round(
     xy: Floats,
     radius: Floats,
@@ -137,9 +145,10 @@ def _step_round(
     balked: Ints,
     gone: Floats,
     nearing: Ints,
+    near: Ints,
 ) -> None:
     """End each balked move beside whoever is in the way, if that is nearer where it was heading."""
-    points, near = routes.points, np.empty(len(xy), np.int64)
+    points = routes.points
     for i in balked:
         row, start, stop = rows[i], routes.first[i], routes.first[i + 1]
         aim_x, aim_y, _ = along(points, start, stop, allowance[i] + 4 * radius[row])

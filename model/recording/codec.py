@@ -6,15 +6,17 @@ import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..basics.arrays import Json, plain
 from ..game.events import Event
 from ..game.frames import Frame
-from ..game.rulebook import Rulebook
 from ..game.scenes import Line, Mark, Panel, Scene
+
+if TYPE_CHECKING:  # reading a recording needs no Mesa
+    from ..game.rulebook import Rulebook
 
 FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"HUE!")
@@ -88,7 +90,7 @@ def _inflate(body: bytes, most: int) -> bytes:
     return raw
 
 
-def legend_of(rules: type[Rulebook[Any]]) -> dict[str, Json]:
+def legend_of(rules: "type[Rulebook[Any]]") -> dict[str, Json]:
     """All that it takes to draw and explain a run without its rulebook."""
     return {
         "title": rules.title,

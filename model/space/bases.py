@@ -5,19 +5,19 @@ from math import cos, sin, sqrt
 import numpy as np
 
 from ..basics.arrays import Bools, Floats
-from ..basics.kernels import kernel
+from ..basics.kernels import kernel, lean_kernel
 
 CLEARANCE = 1e-4
 """The gap left between bases that touch, so that rounding never makes them overlap."""
 
 
-@kernel
+@lean_kernel
 def _to_spine(px: float, py: float, ux: float, uy: float, half: float) -> float:
     along = min(max(px * ux + py * uy, -half), half)
     return sqrt((px - along * ux) ** 2 + (py - along * uy) ** 2)
 
 
-@kernel
+@lean_kernel
 def spine_gap(
     dx: float, dy: float, heading: float, half: float, other_heading: float, other_half: float
 ) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..basics.arrays import Floats, Ints
-from ..basics.kernels import inner, kernel
+from ..basics.kernels import inner, kernel, lean_kernel
 
 _SLICES = 3  # columns are this much narrower than lines are tall: a run of them costs no more
 
@@ -77,14 +77,21 @@ def run(grid: Grid, line: int, left: int, right: int) -> tuple[int, int]:
     return grid.first[start + left], grid.first[start + right]
 
 
-@kernel
 def spaced(tries: Floats, taken: Floats, gaps: Floats, wanted: int) -> Ints:
     """The first `wanted` of `tries` that are a gap from those `taken` and from each other.
 
     The `gaps` shrink, and each is tried only if too few fit with the one before.
     """
     grid, nearest = grid_of(tries, np.arange(len(tries)), gaps[0]), np.full(len(tries), inf)
-    picked, count = np.empty(min(wanted, len(tries)), np.int64), 0
+    picked = np.empty(min(wanted, len(tries)), np.int64)
+    return picked[: _pick(grid, tries, taken, gaps, nearest, picked)]
+
+
+@lean_kernel
+def _pick(
+    grid: Grid, tries: Floats, taken: Floats, gaps: Floats, nearest: Floats, picked: Ints
+) -> int:
+    count = 0
     for k in range(len(taken)):
         _crowd_out(grid, tries, nearest, taken[k, 0], taken[k, 1], gaps[0])
     for gap in gaps:
@@ -92,7 +99,7 @@ def spaced(tries: Floats, taken: Floats, gaps: Floats, wanted: int) -> Ints:
             if count < len(picked) and nearest[k] >= gap * gap:
                 _crowd_out(grid, tries, nearest, tries[k, 0], tries[k, 1], gap)
                 picked[count], count = k, count + 1
-    return picked[:count]
+    return count
 
 
 @inner

@@ -2,40 +2,42 @@
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints
-from ..basics.kernels import kernel
-from .grid import cells_near, grid_of, run
+from ..basics.arrays import Floats, Ints, as_points
+from ..basics.kernels import lean_kernel
+from .grid import Grid, cells_near, grid_of, run
 
 
-@kernel
 def nearest_within(points: Floats, sources: Floats, reach: float) -> tuple[Ints, Ints]:
     """The points that are within `reach` of a source, and the nearest source to each."""
-    grid = grid_of(sources, np.arange(len(sources)), max(reach, 1e-6))
-    nearest = np.full(len(points), -1)
-    for i in range(len(points)):
-        x, y, best = points[i, 0], points[i, 1], reach * reach
-        left, right, low, high = cells_near(grid, x, y, reach)
-        for line in range(low, high):
-            start, stop = run(grid, line, left, right)
-            for source in grid.rows[start:stop]:
-                square = (sources[source, 0] - x) ** 2 + (sources[source, 1] - y) ** 2
-                if square <= best:
-                    best, nearest[i] = square, source
+    nearest, _ = _around(points, sources, reach)
     caught = np.flatnonzero(nearest >= 0)
     return caught, nearest[caught]
 
 
-@kernel
 def count_within(points: Floats, sources: Floats, reach: float) -> Ints:
     """How many sources are within `reach` of each point."""
-    grid = grid_of(sources, np.arange(len(sources)), max(reach, 1e-6))
-    counts = np.zeros(len(points), np.int64)
+    return _around(points, sources, reach)[1]
+
+
+def _around(points: Floats, sources: Floats, reach: float) -> tuple[Ints, Ints]:
+    grid = grid_of(sources := as_points(sources), np.arange(len(sources)), max(float(reach), 1e-6))
+    nearest, counts = np.empty((2, len(points)), np.int64)
+    _search(grid, as_points(points), sources, float(reach), nearest, counts)
+    return nearest, counts
+
+
+@lean_kernel
+def _search(
+    grid: Grid, points: Floats, sources: Floats, reach: float, nearest: Ints, counts: Ints
+) -> None:
     for i in range(len(points)):
-        x, y = points[i, 0], points[i, 1]
+        x, y, best, found, count = points[i, 0], points[i, 1], reach * reach, -1, 0
         left, right, low, high = cells_near(grid, x, y, reach)
         for line in range(low, high):
             start, stop = run(grid, line, left, right)
             for source in grid.rows[start:stop]:
                 square = (sources[source, 0] - x) ** 2 + (sources[source, 1] - y) ** 2
-                counts[i] += square <= reach * reach
-    return counts
+                count += square <= reach * reach
+                if square <= best:
+                    best, found = square, source
+        nearest[i], counts[i] = found, count

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..basics.arrays import Bools, Floats, Ints, as_points
-from ..basics.kernels import inner, kernel
+from ..basics.kernels import inner, kernel, lean_kernel
 from .walls import Walls, clear, walls_of
 
 
@@ -51,7 +51,7 @@ def _clear(walls: Walls, eyes: Floats, targets: Floats) -> Bools:
     return seen
 
 
-@kernel
+@lean_kernel
 def count_between(
     ax: float, ay: float, bx: float, by: float, crowd: Floats, radius: float, beyond: float
 ) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from ..basics.arrays import Floats, Ints
-from ..basics.kernels import inner, kernel
+from ..basics.kernels import inner, kernel, lean_kernel
 
 NUDGE = 1e-5
 """How far inside an area a point is put when it would lie on the boundary."""
@@ -95,7 +95,7 @@ def _fill(w: Walls) -> tuple[Ints, Ints]:
     return first, items
 
 
-@kernel
+@lean_kernel
 def hit(w: Walls, ax: float, ay: float, bx: float, by: float, enough: float) -> float:
     """How far along a→b (0 to 1) the first wall is, or infinity. Any hit under `enough` will do."""
     best, dx, dy = inf, bx - ax, by - ay
@@ -115,13 +115,13 @@ def hit(w: Walls, ax: float, ay: float, bx: float, by: float, enough: float) -> 
     return best
 
 
-@kernel
+@lean_kernel
 def clear(w: Walls, ax: float, ay: float, bx: float, by: float) -> bool:
     """Whether a→b meets no wall."""
     return hit(w, ax, ay, bx, by, inf) == inf
 
 
-@kernel
+@lean_kernel
 def inside(w: Walls, x: float, y: float) -> bool:
     """Whether a point is in the area, going by which way the next wall to its right faces."""
     nearest, rising = inf, False
@@ -141,7 +141,7 @@ def inside(w: Walls, x: float, y: float) -> bool:
     return rising
 
 
-@kernel
+@lean_kernel
 def nearest_inside(w: Walls, x: float, y: float) -> tuple[float, float]:
     """The point itself if it is well inside the area, otherwise the nearest point that is."""
     if inside(w, x, y) and clear(w, x - NUDGE / 4, y - NUDGE / 5, x + NUDGE / 4, y + NUDGE / 5):

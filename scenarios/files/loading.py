@@ -19,7 +19,6 @@ from hueandcry.model import (
 from ..registry import built_in_files, outside_rulebooks, rulebook
 from . import players
 from .documents import Problems, as_text, fold_key, named_file, parse_toml, read_text, split_keys
-from .own_terrain import read_terrain
 from .partial_validation import PartialValidation
 
 _OWN_KEYS = ("rules", "title", "terrain", "map")
@@ -139,6 +138,8 @@ def read_scenario(
         with problems.under("map"):
             terrain = rules.terrain_from_map(named_file(own["map"], folder), so_far)
     elif "terrain" in own:
+        from .own_terrain import read_terrain  # slow to import, and no built-in needs it
+
         with problems.under():
             terrain = read_terrain(own["terrain"], rules.landscape(so_far), folder)
     if settings is None or len(problems) > before:

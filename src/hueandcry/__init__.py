@@ -1,6 +1,6 @@
 """Hue and Cry: an agent-based simulator of pursuit in crowds."""
 
-from importlib import metadata
+from typing import Any
 
 import lazy_loader
 
@@ -8,9 +8,16 @@ from . import viz
 from .model.game import notebook
 
 # The public API is listed in __init__.pyi and imported on first use, which keeps start-up quick.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_public, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-__version__ = metadata.version("hueandcry")
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        from importlib import metadata
+
+        return metadata.version("hueandcry")
+    return _public(name)
+
 
 notebook.show = lambda game: viz.notebook_view(game)
-del lazy_loader, metadata, notebook
+del lazy_loader, notebook

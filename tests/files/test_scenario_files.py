@@ -10,7 +10,7 @@ from support import shared
 from typer.testing import CliRunner
 
 import hueandcry as hc
-from hueandcry.cli import app
+from hueandcry.cli.commands import app
 from hueandcry.model import Feature, Terrain
 from hueandcry.scenarios import check, load_text, scenario_text, scenario_titles
 

@@ -5,8 +5,7 @@ import pytest
 import shapely
 from maps.soundness import assert_same, check, check_round_trip, union
 
-from hueandcry.model import InputError
-from hueandcry.model.maps import district, street_table
+from hueandcry.model import InputError, district, street_table
 from hueandcry.model.maps.districts import _generate
 
 pytestmark = pytest.mark.one_python

@@ -7,8 +7,7 @@ import pytest
 from maps.soundness import check, union
 from shapely import LineString, Polygon, box
 
-from hueandcry.model import Feature, InputError, Terrain
-from hueandcry.model.maps import CentreLine, drawn_streets, street_table
+from hueandcry.model import CentreLine, Feature, InputError, Terrain, drawn_streets, street_table
 
 
 def house(*bounds):

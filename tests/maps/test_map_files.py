@@ -10,9 +10,9 @@ import pytest
 from maps.soundness import assert_same
 from maps.towns import Town, crossroads
 
-from hueandcry.model import InputError
+from hueandcry.model import InputError, read_map
 from hueandcry.model.basics.limits import MOST_MAP_BYTES
-from hueandcry.model.maps import framing, importing, osm, read_map
+from hueandcry.model.maps import framing, importing, osm
 
 XML = crossroads().xml()
 CENTRE = (48.0, 11.0)

@@ -9,8 +9,7 @@ from maps.towns import Town, crossroads, untidy
 from pyproj import Geod
 from support import shared
 
-from hueandcry.model import INCH
-from hueandcry.model.maps import read_map
+from hueandcry.model import INCH, read_map
 
 pytestmark = pytest.mark.one_python
 

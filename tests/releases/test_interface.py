@@ -9,7 +9,7 @@ import pytest
 import typer
 
 import hueandcry as hc
-from hueandcry.cli import app
+from hueandcry.cli.commands import app
 
 RELEASE = Path(__file__).parent / "0.1.0"
 NAMES, FLAGS, SETTINGS = (

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.kernels import kernel
+from ...basics.kernels import kernel, lean_kernel
 from ...space.routes import Routes
 from .lanes import Lanes
 
@@ -87,7 +87,7 @@ class Crossings(NamedTuple):
 class _Marks(NamedTuple):
     """For each piece: how many cars claim it, berth on it and berth just beyond it, whether
     a car whose turn it is has asked for it, and whether it is to be kept clear for a car that
-    wants to leave its bay. Also the crossings that are to be shut."""
+    wants to leave its bay. Also the crossings that are to be shut, and room for a search."""
 
     claims: NDArray[np.int16]
     berths: NDArray[np.int16]
@@ -95,6 +95,7 @@ class _Marks(NamedTuple):
     asked: Bools
     keep_clear: Bools
     shutting: Bools
+    found: Ints
 
 
 @kernel
@@ -141,6 +142,7 @@ def claim(lanes: Lanes, cars: Cars, crossings: Crossings, order: Ints, seconds: 
         np.zeros(count, np.bool_),
         np.zeros(count, np.bool_),
         np.zeros(len(crossings.shut), np.bool_),
+        np.empty((LONGEST_WAY, 3), np.int64),
     )
     for c in order:
         _mark(lanes, marks, cars.way[c], cars.at[c], cars.berth[c], 1)
@@ -155,7 +157,7 @@ def claim(lanes: Lanes, cars: Cars, crossings: Crossings, order: Ints, seconds: 
         crossings.shut[crossing] = marks.shutting[crossing]
 
 
-@kernel
+@lean_kernel
 def _mark(
     lanes: Lanes, marks: _Marks, way: NDArray[np.int32], at: int, berth: int, change: int
 ) -> None:
@@ -166,7 +168,7 @@ def _mark(
         marks.queues[lanes.behind.to[link]] += change
 
 
-@kernel
+@lean_kernel
 def _extend(
     lanes: Lanes, marks: _Marks, cars: Cars, crossings: Crossings, c: int, seconds: float
 ) -> None:
@@ -207,7 +209,7 @@ def _extend(
         cars.berth[c], cars.waited[c] = last, 0.0
 
 
-@kernel
+@lean_kernel
 def _occupied(lanes: Lanes, marks: _Marks, piece: int) -> bool:
     """Whether another car may come to stand where it would block `piece`."""
     for link in range(lanes.rivals.first[piece], lanes.rivals.first[piece + 1]):
@@ -216,7 +218,7 @@ def _occupied(lanes: Lanes, marks: _Marks, piece: int) -> bool:
     return bool(marks.berths[piece] or marks.queues[piece])
 
 
-@kernel
+@lean_kernel
 def _verdict(
     lanes: Lanes,
     marks: _Marks,
@@ -246,7 +248,7 @@ def _verdict(
     return verdict
 
 
-@kernel
+@lean_kernel
 def _keep_clear(lanes: Lanes, marks: _Marks, way: NDArray[np.int32], first: int, last: int) -> None:
     """Have a queue leave a gap beside the way out of a bay."""
     for k in range(first, last + 1):
@@ -259,7 +261,7 @@ def _keep_clear(lanes: Lanes, marks: _Marks, way: NDArray[np.int32], first: int,
         marks.keep_clear[rear] |= not lanes.pieces.parking[rear]
 
 
-@kernel
+@lean_kernel
 def _shut(
     lanes: Lanes,
     marks: _Marks,
@@ -277,13 +279,13 @@ def _shut(
             marks.shutting[crossing] |= clock >= 0 if claimed else 0 < clock < CARS_TURN
 
 
-@kernel
+@lean_kernel
 def _way_out(lanes: Lanes, marks: _Marks, cars: Cars, c: int, k: int, otherwise: int) -> int:
     """Lead the car's way on from index k to the nearest standing piece with room, not into a bay.
 
     Returns that piece's index; or `otherwise`, leaving the way as it was, if there is none.
     """
-    found = np.empty((LONGEST_WAY, 3), np.int64)
+    found = marks.found
     found[0, 0], found[0, 1], found[0, 2], size = cars.way[c, k], -1, k, 1
     for i in range(LONGEST_WAY):
         if i == size or found[i, 2] == LONGEST_WAY:

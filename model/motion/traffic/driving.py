@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.kernels import kernel
+from ...basics.kernels import kernel, lean_kernel
 from ...space.bases import spine_gap
 from .claims import BRAKING, Cars
 from .lanes import STANDSTILL_GAP, Lanes, pose
@@ -88,7 +88,7 @@ def drive(lanes: Lanes, cars: Cars, bodies: Bodies, order: Ints, seconds: float)
         bodies.xy[row, 0], bodies.xy[row, 1], bodies.heading[row] = x, y, heading
 
 
-@kernel
+@lean_kernel
 def _slowing(distance: float, final: float, seconds: float) -> float:
     """The speed to hold for `seconds` so as still to slow to `final` within `distance`."""
     lag = BRAKING * seconds / 2
@@ -109,7 +109,7 @@ def _leaders(lanes: Lanes, cars: Cars, order: Ints) -> tuple[Floats, Floats]:
     return lead, lead_speed
 
 
-@kernel
+@lean_kernel
 def _following(
     lanes: Lanes, cars: Cars, c: int, lead: Floats, lead_speed: Floats, seconds: float
 ) -> tuple[float, float, float]:
@@ -133,7 +133,7 @@ def _following(
     return min(wanted, bends), claimed, gap
 
 
-@kernel
+@lean_kernel
 def _cell(column: int, row: int) -> int:
     return (column & (_CELLS - 1)) * _CELLS + (row & (_CELLS - 1))
 
@@ -150,7 +150,7 @@ def _grid(bodies: Bodies) -> _Grid:
     return _Grid(last, earlier, np.empty(len(earlier), np.int64), widest)
 
 
-@kernel
+@lean_kernel
 def _gather(bodies: Bodies, grid: _Grid, x: float, y: float, reach: float) -> int:
     """List in `grid.found` the bodies whose centres are within `reach`, and return how many."""
     xy, last, earlier, found, count = bodies.xy, grid.last, grid.earlier, grid.found, 0
@@ -164,7 +164,7 @@ def _gather(bodies: Bodies, grid: _Grid, x: float, y: float, reach: float) -> in
     return count
 
 
-@kernel
+@lean_kernel
 def _clear_run(lanes: Lanes, cars: Cars, c: int, bodies: Bodies, grid: _Grid) -> float:
     """How far the car can go before it comes too near people."""
     me, ahead, blocked = cars.row[c], -cars.offset[c], False
@@ -190,7 +190,7 @@ def _clear_run(lanes: Lanes, cars: Cars, c: int, bodies: Bodies, grid: _Grid) ->
     return inf
 
 
-@kernel
+@lean_kernel
 def _gap(bodies: Bodies, me: int, x: float, y: float, heading: float, j: int) -> float:
     """The clearance between body j and the car, were it put there."""
     dx, dy, halves = bodies.xy[j, 0] - x, bodies.xy[j, 1] - y, bodies.half_length
@@ -198,12 +198,12 @@ def _gap(bodies: Bodies, me: int, x: float, y: float, heading: float, j: int) ->
     return float(spines - bodies.radius[me] - bodies.radius[j])
 
 
-@kernel
+@lean_kernel
 def _gap_now(bodies: Bodies, me: int, j: int) -> float:
     return _gap(bodies, me, bodies.xy[me, 0], bodies.xy[me, 1], bodies.heading[me], j)
 
 
-@kernel
+@lean_kernel
 def _strikes(bodies: Bodies, grid: _Grid, me: int, x: float, y: float, heading: float) -> bool:
     """Whether the car, put there, would touch another body that it is not drawing away from."""
     size = bodies.radius[me] + bodies.half_length[me] + _NEAREST

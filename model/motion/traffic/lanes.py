@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.kernels import kernel
+from ...basics.kernels import kernel, lean_kernel
 from ...space.bases import spine_gap
 from ...space.network import Network
 from ...space.streets import Streets
@@ -288,7 +288,7 @@ def _among(p: Ints, q: Ints, pairs: csr_array) -> Bools:
     return np.asarray(pairs[p, q]) if len(p) else np.zeros(0, bool)
 
 
-@kernel
+@lean_kernel
 def pose(pieces: Pieces, piece: int, offset: float) -> tuple[float, float, float]:
     """The x, y and heading of a car `offset` along a piece."""
     return (

@@ -3,7 +3,7 @@
 from math import copysign, inf, sqrt
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.kernels import inner, kernel
+from ...basics.kernels import inner, lean_kernel
 from ...space.grid import cells_near, run
 from ...space.walls import Walls, clear
 from .barriers import Cars, towards
@@ -18,7 +18,7 @@ _CAR_NOTICED = 2.0  # metres ahead
 _CAR_BERTH = 0.1  # metres
 
 
-@kernel
+@lean_kernel
 def aim(
     start: int,
     stop: int,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...basics.arrays import Floats
-from ...basics.kernels import inner, kernel
+from ...basics.kernels import inner, lean_kernel
 from ...space.grid import Grid, cells_near, run
 from .gait import RUNNING, Record, Records, StepParameters
 from .simd import LANES, Lanes, bits, list_bits, offsets, prefetch, where
@@ -48,7 +48,7 @@ def room_for(grid: Grid, widest: float) -> Bodies:
     return Bodies(xy, np.empty((count, LANES), np.float32), grid, widest)
 
 
-@kernel
+@lean_kernel
 def line_up(start: int, stop: int, walkers: Records, bodies: Bodies) -> None:
     """Copy the walkers `bodies.grid.rows[start:stop]`."""
     xy, traits, rows = bodies.xy, bodies.traits, bodies.grid.rows

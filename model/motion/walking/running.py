@@ -10,7 +10,7 @@ from math import inf, sqrt
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.kernels import inner, kernel
+from ...basics.kernels import inner, kernel, lean_kernel
 from ...space.grid import cells_near, run, span
 from ...space.walls import Walls
 from .barriers import Cars
@@ -32,7 +32,7 @@ _CUTS = 8  # a stride is shortened by eighths
 _ROUNDS = 3  # one who was cut short tries again, since the runner in front has now moved
 
 
-@kernel
+@lean_kernel
 def plan(
     start: int,
     stop: int,

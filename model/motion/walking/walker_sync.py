@@ -4,7 +4,7 @@ from math import copysign, cos, inf, pi, sin
 from typing import NamedTuple
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.kernels import inner, kernel
+from ...basics.kernels import inner, lean_kernel
 from ...space.walls import Walls, nearest_inside
 from .gait import RUNNING, TINY, Records
 from .inertia import has_inertia, speed_of
@@ -29,18 +29,20 @@ class Columns(NamedTuple):
     turn_rate: Floats
 
 
-@kernel
+@lean_kernel
 def take_orders(
     walkers: Records,
     f: Columns,
     rows: Ints,
     first: Ints,
+    lengths: Floats,
     allowance: Floats,
     pace: Floats,
     chase: Ints,
     metre: float,
-) -> None:
-    """Set `rows` on the routes that begin at `first`."""
+) -> float:
+    """Set `rows` on the routes that begin at `first`. Returns the most seconds that one needs."""
+    needed = 0.0
     for k, row in enumerate(rows):
         me = walkers[row]
         me.last = first[k + 1] - 1
@@ -50,9 +52,12 @@ def take_orders(
         me.acceleration, me.turn_rate = f.acceleration[row] * metre, f.turn_rate[row]
         if not (me.vx or me.vy) or me.x != f.xy[row, 0] or me.y != f.xy[row, 1]:
             me.ex, me.ey = cos(f.heading[row]), sin(f.heading[row])
+        if pace[k] > 0.0:
+            needed = max(needed, min(allowance[k], lengths[k] if chase[k] < 0 else inf) / pace[k])
+    return needed
 
 
-@kernel
+@lean_kernel
 def muster(
     start: int,
     stop: int,
@@ -82,7 +87,7 @@ def muster(
     return widest
 
 
-@kernel
+@lean_kernel
 def report(
     start: int,
     stop: int,
@@ -113,7 +118,7 @@ def _angle(x: float, y: float) -> float:
     return copysign(pi - angle if x < 0.0 else angle, y)
 
 
-@kernel
+@lean_kernel
 def lapse(walkers: Records) -> None:
     """Drop what is left of every order."""
     for me in walkers:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.arrays import Floats, Ints, as_rows
-from ...basics.kernels import inner, kernel
+from ...basics.kernels import inner, kernel, lean_kernel
 from ...space.grid import cells_near, run
 from ...space.routes import Routes
 from ...space.walls import clear, nearest_inside
@@ -123,7 +123,7 @@ def _think(
         minds.bend[row], sizes[k + 1] = bend, _trace_one(layout, g, bend, x, y, reach, nowhere)
 
 
-@kernel
+@lean_kernel
 def _trace(
     start: int,
     stop: int,

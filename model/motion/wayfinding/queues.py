@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...basics.arrays import Floats
-from ...basics.kernels import inner, kernel
+from ...basics.kernels import inner, lean_kernel
 from ...space.terrain import Terrain
 
 Queues = NDArray[np.float32]
@@ -23,7 +23,7 @@ def queues_of(terrain: Terrain, xy: Floats, held_up: Floats) -> Queues:
     return queues
 
 
-@kernel
+@lean_kernel
 def _add(queues: Queues, xy: Floats, held_up: Floats) -> None:
     """Share each person among the four nearest cells."""
     wrap = len(queues) - 1

@@ -1,55 +1,22 @@
-"""The `hueandcry` command. Commands import what they need when they run, so help is instant."""
+"""The `hueandcry` command."""
 
 import sys
-import warnings
-from importlib import metadata
-from io import TextIOWrapper
-from typing import Annotated
-
-import typer
-
-from hueandcry import model
-from hueandcry.model import InputError
-
-from . import files, lab, play, serve
-
-app = typer.Typer(
-    add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, name="hueandcry"
-)
-for commands in (serve, play, files, lab):
-    app.add_typer(commands.app)
-
-
-@app.callback(invoke_without_command=True)
-def _default(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
-    """Pursuit in crowds. With no command, opens the dashboard with mob-rules playing."""
-    if version:
-        print(f"hueandcry {metadata.version('hueandcry')}")
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        app(["serve"])
 
 
 def main() -> None:
-    """Run the command line. Bad input ends with a short message and exit status 2."""
-    warnings.formatwarning = lambda message, *where, **line: f"hueandcry: warning: {message}\n"
-    if isinstance(sys.stdout, TextIOWrapper):  # its encoding may lack a letter of the answer
-        sys.stdout.reconfigure(errors="replace")
+    """Run the command line. Bad input ends it with status 2, and Ctrl-C with 130."""
     try:
-        app()
-    except InputError as error:
-        _fail(model.blame(error) or str(error))
-    except (Exception, SystemExit) as error:
-        if message := model.blame(error):
-            _fail(message)
-        if isinstance(error, OSError):
-            _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
-        raise
+        from .commands import run
+
+        run()
+    except BaseException as error:
+        if not _interrupted(error):
+            raise
+        sys.exit(130)
 
 
-def _fail(message: str) -> None:
-    print("hueandcry:", "\n".join(map(model.printable, message.split("\n"))), file=sys.stderr)
-    sys.exit(2)
+def _interrupted(error: BaseException | None) -> bool:
+    """An import that is interrupted may raise some other error in its place."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error is not None

@@ -81,15 +81,15 @@ def run(
     own = options.players(policies, agents)
     loaded = scenarios.load_for(scenario, options.settings(sets), street_map, *own)
     seed = loaded.seed if seed is None else seed
-    game = model.Game(loaded, seed, *own)
     progress = Console(stderr=True)
-    for note in game.terrain.notes:
-        progress.print(model.printable(note), markup=False, highlight=False, soft_wrap=True)
-    recorder = model.Recorder(game, record, force) if record else nullcontext()
-    with _placing_ctrl_c(), recorder, progress.status("Setting up") as status:
-        while game.running:
-            game.step()
-            status.update(f"Turn {game.turn}")
+    with scenarios.compiling_ahead(loaded), progress.status("Setting up") as status:
+        game = model.Game(loaded, seed, *own)
+        for note in game.terrain.notes:
+            progress.print(model.printable(note), markup=False, highlight=False, soft_wrap=True)
+        with _placing_ctrl_c(), model.Recorder(game, record, force) if record else nullcontext():
+            while game.running:
+                game.step()
+                status.update(f"Turn {game.turn}")
     result = game.result
     if as_json:
         print(json.dumps(asdict(result), default=model.plain))

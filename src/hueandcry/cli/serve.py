@@ -43,13 +43,15 @@ def serve(
         viz.serve(Path(shown), host=host, port=port, browser=not no_browser)
         return
     own = options.players(policies, agents)
-    viz.serve(
-        scenarios.load_for(shown, options.settings(sets), street_map, *own),
-        seed=seed,
-        policies=own[0],
-        agents=own[1],
-        street_map=street_map,
-        host=host,
-        port=port,
-        browser=not no_browser,
-    )
+    loaded = scenarios.load_for(shown, options.settings(sets), street_map, *own)
+    with scenarios.compiling_ahead(loaded, the_rest=True):
+        viz.serve(
+            loaded,
+            seed=seed,
+            policies=own[0],
+            agents=own[1],
+            street_map=street_map,
+            host=host,
+            port=port,
+            browser=not no_browser,
+        )
