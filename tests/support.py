@@ -1,5 +1,6 @@
 """Helpers that tests in several folders share."""
 
+import gc
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
@@ -37,6 +38,8 @@ def hueandcry(*arguments):
             main()
         except SystemExit as stop:
             status = stop.code or 0
+        finally:
+            gc.unfreeze()
     return subprocess.CompletedProcess(words, status, out.getvalue(), err.getvalue())
 
 

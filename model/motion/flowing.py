@@ -17,9 +17,6 @@ from .traffic.traffic import Traffic
 from .walking.aiming import aim
 from .walking.barriers import Cars
 from .walking.gait import CONTACT, WALKER, Gait, StepParameters, step_parameters
-from .walking.neighbours import line_up, room_for, usual_reach
-from .walking.running import dash, plan
-from .walking.stepping import step
 from .walking.threads import Threads
 from .walking.walker_sync import NOWHERE, Columns, lapse, muster, report, take_orders
 
@@ -131,6 +128,11 @@ class Flowing(Motion):
 
     def _step(self, threads: Threads, cars: Cars, params: StepParameters) -> Ints:
         """Move everyone on foot by one step, and return their rows."""
+        # These bring in numba, which takes a while, and a game that is only described needs none.
+        from .walking.neighbours import line_up, room_for, usual_reach
+        from .walking.running import dash, plan
+        from .walking.stepping import step
+
         f, walkers, walls = self.game.figures, self._walkers, self._walls()
         if len(self._points) > 1:
             self._points, self._nodes = [np.vstack(self._points)], [np.hstack(self._nodes)]

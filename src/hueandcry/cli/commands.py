@@ -1,10 +1,7 @@
 """The commands, put together. They import what they need when they run, so help is instant."""
 
-import gc
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from io import TextIOWrapper
 from typing import Annotated
 
@@ -14,6 +11,17 @@ from hueandcry import model
 from hueandcry.model import InputError
 
 from . import files, lab, play, serve
+from .starting import explaining, seldom_collecting
+
+_DOING = {
+    "run": "Setting up and playing",
+    "rules": "Loading the rulebook",
+    "new": "Loading the scenario",
+    "check": "Setting the scenario up",
+    "export": "Exporting",
+    "report": "Working out the intervals and charts",
+    **dict.fromkeys(("sweep", "balance", "readings", "sensitivity"), "Playing the games"),
+}
 
 app = typer.Typer(
     add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, name="hueandcry"
@@ -36,18 +44,9 @@ def _default(
     if context.invoked_subcommand is None:
         app(["serve"])
     if context.invoked_subcommand in ("run", "rules", "new", "check", "export"):
-        context.with_resource(_seldom_collecting())
-
-
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """A short command mostly imports, and the garbage collector would go over that many times."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
+        context.with_resource(seldom_collecting())
+    if doing := _DOING.get(context.invoked_subcommand or ""):
+        context.with_resource(explaining(doing))
 
 
 def run() -> None:

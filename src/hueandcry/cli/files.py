@@ -11,6 +11,7 @@ from rich.console import Console
 from hueandcry import model, scenarios, viz
 
 from . import options
+from .starting import load_for_good
 
 app = typer.Typer()
 
@@ -27,6 +28,7 @@ def new(
 ) -> None:
     """Write an editable, commented copy of a scenario."""
     with model.atomic_write(file, force) as draft:
+        load_for_good("mesa")
         own = options.players(policies, agents)
         loaded = scenarios.load_for(scenario, options.settings(sets), street_map, *own)
         seated = {**loaded.policies, **own[0]}
@@ -53,6 +55,7 @@ def check(
     """List every problem of a scenario file, and draw its table."""
     if draw:
         model.match_name(draw.suffix, [".png"], "type of picture")
+    load_for_good("mesa", "numba")
     problems, terrain, game = scenarios.check(file, seed, *options.players(policies, agents))
     for note in terrain.notes if terrain else ():
         print(model.printable(note), file=sys.stderr)
@@ -120,4 +123,5 @@ def export(
             hide=hide or (),
             trails=trails,
         )
+    load_for_good()
     print(f"Wrote {out}.", file=sys.stderr)

@@ -16,6 +16,7 @@ from rich.text import Text
 from hueandcry import model, scenarios
 
 from . import options
+from .starting import load_for_good
 
 app = typer.Typer()
 
@@ -32,6 +33,7 @@ def rules(
     scenario: options.ScenarioName, policies: options.Policies = None, agents: options.Agents = None
 ) -> None:
     """Show each rule's id, origin, statement and settings, and every parameter."""
+    load_for_good("mesa")
     loaded, console = scenarios.load(scenario), Console()
     seats, classes = options.players(policies, agents)
     seats = {**loaded.policies, **seats}
@@ -79,6 +81,7 @@ def run(
 ) -> None:
     """Play one game to its end."""
     own = options.players(policies, agents)
+    load_for_good("mesa", "numba")
     loaded = scenarios.load_for(scenario, options.settings(sets), street_map, *own)
     seed = loaded.seed if seed is None else seed
     progress = Console(stderr=True)

@@ -1,5 +1,6 @@
 """The command `serve`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -34,6 +35,7 @@ def serve(
     street_map: options.Map = None,
 ) -> None:
     """Open the dashboard on a live game or a recording."""
+    print("Starting the dashboard...", file=sys.stderr)
     if Path(shown).suffix.lower() == ".hue":
         if seed or sets or policies or agents or street_map:
             raise InputError(
