@@ -6,6 +6,7 @@ C, and then does the first two again inside each caller.
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numba
@@ -23,7 +24,8 @@ _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True, 
 
 def dispatcher_of(function: Callable[..., Any], allocates: bool) -> Any:
     """`function` as Python calls it."""
-    dispatcher = numba.jit(_nrt=allocates, nogil=True, **_OPTIONS)(function)
+    options = {"_nrt": allocates, "nogil": True, "pipeline_class": _Pipeline, **_OPTIONS}
+    dispatcher = numba.jit(**options)(function)
     with suppress(RuntimeError):  # there is no folder that may be written to
         dispatcher._cache = KernelCache(function)
     return dispatcher
@@ -58,6 +60,36 @@ def part_type(function: Callable[..., Any], allocates: bool, inline: bool) -> An
     return types.Function(Part)
 
 
+class _Pipeline(compiler.Compiler):
+    """While it runs, numba's own `min`, `np.zeros`, `heappop` and so on are compiled as parts.
+
+    It runs under numba's lock, so no other thread's compiling is affected.
+    """
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        if not self.state.flags.nrt:
+            self.state.library = _Lean(self.state.targetctx.codegen(), function.__name__)
+            self.state.library.enable_object_caching()
+        usual = compiler.compile_extra
+        compiler.compile_extra = partial(_as_part, usual)
+        try:
+            return super().compile_extra(function)
+        finally:
+            compiler.compile_extra = usual
+
+
+def _as_part(usual: Any, typing: Any, target: Any, function: Any, *given: Any, **named: Any) -> Any:
+    flags = named.get("flags")
+    if not (flags and flags.no_cpython_wrapper and function.__module__.startswith("numba.")):
+        return usual(typing, target, function, *given, **named)
+    flags.no_compile = flags.no_cfunc_wrapper = True
+    library = _LeanPart(target.codegen(), function.__name__)
+    part = usual(typing, target, function, library=library, **named)
+    handle = [None].append  # never called: numba files code under a built-in, by its identity
+    target.insert_user_function(handle, part.fndesc, [library])
+    return part._replace(entry_point=handle)
+
+
 class _Part(JITCodeLibrary):
     """Code that is only ever linked into other code."""
 
@@ -68,10 +100,14 @@ class _Part(JITCodeLibrary):
         self._finalized = True
 
 
-class _LeanPart(_Part):
+class _Lean(JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         """This first round serves to prune the counting of references, and there is none."""
         module.data_layout = self._codegen._data_layout
+
+
+class _LeanPart(_Lean, _Part):
+    pass
 
 
 guard_ctrl_c()

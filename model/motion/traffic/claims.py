@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.kernels import kernel, lean_kernel
+from ...basics.kernels import lean_kernel
 from ...space.routes import Routes
 from .lanes import Lanes
 
@@ -98,13 +98,26 @@ class _Marks(NamedTuple):
     found: Ints
 
 
-@kernel
 def take_routes(lanes: Lanes, cars: Cars, routes: Routes, which: Ints, whose: Ints) -> Bools:
     """Make route `which[i]` the way of car `whose[i]`, and return which cars took theirs.
 
     A car that has claimed another way is committed to it, and keeps the route that it had.
     """
     taken, way = np.zeros(len(which), np.bool_), np.empty(LONGEST_WAY, np.int32)
+    _take_routes(lanes, cars, routes, which, whose, way, taken)
+    return taken
+
+
+@lean_kernel
+def _take_routes(
+    lanes: Lanes,
+    cars: Cars,
+    routes: Routes,
+    which: Ints,
+    whose: Ints,
+    way: NDArray[np.int32],
+    taken: Bools,
+) -> None:
     for i in range(len(which)):
         c, first, last = whose[i], routes.first[which[i]], routes.first[which[i] + 1]
         way[0], size = cars.way[c, cars.at[c]], 1
@@ -128,10 +141,8 @@ def take_routes(lanes: Lanes, cars: Cars, routes: Routes, which: Ints, whose: In
         for k in range(max(kept, size)):
             cars.way[c, k] = cars.way[c, cars.at[c] + k] if k < kept else way[k]
         cars.at[c], cars.berth[c], cars.end[c] = 0, claimed - 1, max(kept, size)
-    return taken
 
 
-@kernel
 def claim(lanes: Lanes, cars: Cars, crossings: Crossings, order: Ints, seconds: float) -> None:
     """Let the cars on the road, in that `order`, claim as far ahead as they need and may."""
     count = len(lanes.standing)
@@ -144,6 +155,14 @@ def claim(lanes: Lanes, cars: Cars, crossings: Crossings, order: Ints, seconds: 
         np.zeros(len(crossings.shut), np.bool_),
         np.empty((LONGEST_WAY, 3), np.int64),
     )
+    _claim(lanes, marks, cars, crossings, order, seconds)
+    crossings.shut[:] = marks.shutting
+
+
+@lean_kernel
+def _claim(
+    lanes: Lanes, marks: _Marks, cars: Cars, crossings: Crossings, order: Ints, seconds: float
+) -> None:
     for c in order:
         _mark(lanes, marks, cars.way[c], cars.at[c], cars.berth[c], 1)
     for c in order:
@@ -153,8 +172,6 @@ def claim(lanes: Lanes, cars: Cars, crossings: Crossings, order: Ints, seconds: 
             _mark(lanes, marks, cars.way[c], cars.at[c], cars.berth[c], 1)
         if cars.speed[c] > 0 or (cars.to_go[c] > 0 and cars.berth[c] > cars.at[c]):
             _shut(lanes, marks, crossings, cars.way[c], cars.at[c], cars.berth[c], True)
-    for crossing in range(len(crossings.shut)):
-        crossings.shut[crossing] = marks.shutting[crossing]
 
 
 @lean_kernel

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...basics.arrays import Bools, Floats, Ints
-from ...basics.kernels import kernel, lean_kernel
+from ...basics.kernels import lean_kernel
 from ...space.bases import spine_gap
 from .claims import BRAKING, Cars
 from .lanes import STANDSTILL_GAP, Lanes, pose
@@ -53,10 +53,26 @@ class _Grid(NamedTuple):
     widest: float
 
 
-@kernel
 def drive(lanes: Lanes, cars: Cars, bodies: Bodies, order: Ints, seconds: float) -> None:
     """Move the cars in `order`, and their bodies. No move takes a car on to another body."""
-    grid, (lead, lead_speed) = _grid(bodies), _leaders(lanes, cars, order)
+    lead, lead_speed = np.full(len(lanes.limit), inf), np.empty(len(lanes.limit))
+    last, (earlier, found) = np.full(_CELLS**2, -1), np.empty((2, len(bodies.xy)), np.int64)
+    grid = _Grid(last, earlier, found, _file_bodies(bodies, last, earlier))
+    _drive(lanes, cars, bodies, grid, order, lead, lead_speed, seconds)
+
+
+@lean_kernel
+def _drive(
+    lanes: Lanes,
+    cars: Cars,
+    bodies: Bodies,
+    grid: _Grid,
+    order: Ints,
+    lead: Floats,
+    lead_speed: Floats,
+    seconds: float,
+) -> None:
+    _find_leaders(lanes, cars, order, lead, lead_speed)
     for c in order:
         speed, row, way = cars.speed[c], cars.row[c], cars.way[c]
         if speed == 0 and cars.to_go[c] <= 0:
@@ -95,10 +111,9 @@ def _slowing(distance: float, final: float, seconds: float) -> float:
     return max(sqrt(lag**2 + final**2 + 2 * BRAKING * max(distance, 0.0)) - lag, final)
 
 
-@kernel
-def _leaders(lanes: Lanes, cars: Cars, order: Ints) -> tuple[Floats, Floats]:
+@lean_kernel
+def _find_leaders(lanes: Lanes, cars: Cars, order: Ints, lead: Floats, lead_speed: Floats) -> None:
     """For each piece close behind a car: how far that car is from its end, and its speed."""
-    lead, lead_speed = np.full(len(lanes.limit), inf), np.empty(len(lanes.limit))
     for c in order:
         piece = cars.way[c, cars.at[c]]
         for link in range(lanes.behind.first[piece], lanes.behind.first[piece + 1]):
@@ -106,7 +121,6 @@ def _leaders(lanes: Lanes, cars: Cars, order: Ints) -> tuple[Floats, Floats]:
             distance = lanes.behind_by[link] - lanes.pieces.length[piece] + cars.offset[c]
             if distance < lead[rear]:
                 lead[rear], lead_speed[rear] = distance, cars.speed[c]
-    return lead, lead_speed
 
 
 @lean_kernel
@@ -138,16 +152,17 @@ def _cell(column: int, row: int) -> int:
     return (column & (_CELLS - 1)) * _CELLS + (row & (_CELLS - 1))
 
 
-@kernel
-def _grid(bodies: Bodies) -> _Grid:
-    last, earlier, widest = np.full(_CELLS**2, -1), np.empty(len(bodies.xy), np.int64), 0.0
+@lean_kernel
+def _file_bodies(bodies: Bodies, last: Ints, earlier: Ints) -> float:
+    """Chain the solid bodies of each cell, and return the widest radius of any on foot."""
+    widest = 0.0
     for row in range(len(bodies.xy)):
         if bodies.solid[row]:
             cell = _cell(floor(bodies.xy[row, 0] / _CELL), floor(bodies.xy[row, 1] / _CELL))
             earlier[row], last[cell] = last[cell], row
             if bodies.half_length[row] == 0:
                 widest = max(widest, bodies.radius[row])
-    return _Grid(last, earlier, np.empty(len(earlier), np.int64), widest)
+    return widest
 
 
 @lean_kernel

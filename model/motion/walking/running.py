@@ -10,7 +10,7 @@ from math import inf, sqrt
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
-from ...basics.kernels import inner, kernel, lean_kernel
+from ...basics.kernels import inner, lean_kernel
 from ...space.grid import cells_near, run, span
 from ...space.walls import Walls
 from .barriers import Cars
@@ -184,14 +184,20 @@ def _to_capsule(me: Record, lines: Floats, k: int, radius: float, ex: Lanes, ey:
     )
 
 
-@kernel
 def dash(rows: Ints, walkers: Records, bodies: Bodies, xy: Floats, params: StepParameters) -> None:
     """Move those of `rows` who have a `stride`, after the walkers.
 
     All begin at a stand, which is safe, and each takes as much of his stride as is safe given what
     the others have taken so far.
     """
-    taken, longest = np.zeros(len(rows), np.int64), RUNNING * params.metre * params.dt
+    _dash(rows, walkers, bodies, xy, params, np.zeros(len(rows), np.int64))
+
+
+@lean_kernel
+def _dash(
+    rows: Ints, walkers: Records, bodies: Bodies, xy: Floats, params: StepParameters, taken: Ints
+) -> None:
+    longest = RUNNING * params.metre * params.dt
     for row in rows:
         if walkers[row].stride:
             walkers[row].vx = walkers[row].vy = 0.0
