@@ -61,9 +61,9 @@ def serving(*arguments, temporary):
 
 
 def ending(server):
-    """A stopped server's exit code and what it said, leaving out the notice of a first compile."""
-    lines = server.errors.splitlines()
-    return server.returncode, [line for line in lines if not line.startswith("Compiling ")]
+    """A stopped server's exit code and what it said, leaving out the notices of its start."""
+    lines, notices = server.errors.splitlines(), ("Starting ", "Compiling ")
+    return server.returncode, [line for line in lines if not line.startswith(notices)]
 
 
 def eventually(test):
