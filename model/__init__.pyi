@@ -19,7 +19,7 @@ from .basics.errors import (
     match_name as match_name,
     printable as printable,
 )
-from .basics.interrupts import unsafe_to_raise as unsafe_to_raise
+from .basics.interrupts import guard_ctrl_c as guard_ctrl_c, unsafe_to_raise as unsafe_to_raise
 from .basics.kernels import inner as inner, kernel as kernel, lean_kernel as lean_kernel
 from .basics.limits import (
     GAME_SECONDS as GAME_SECONDS,

@@ -43,3 +43,24 @@ def test_ctrl_c_at_any_moment(tmp_path, name):
     done = subprocess.run(words, capture_output=True, text=True, cwd=tmp_path, timeout=300)
     assert done.returncode == 0, done.stderr
     assert "Traceback" not in done.stderr
+
+
+SWALLOWING = """
+import signal, time
+try:
+    signal.raise_signal(signal.SIGINT)
+    time.sleep(0.05)
+except BaseException:
+    pass
+"""
+
+
+@pytest.mark.parametrize("library", [SWALLOWING, f"{SWALLOWING}\nwhile True: pass"])
+def test_ctrl_c_outlives_an_import_that_would_swallow_it(tmp_path, library):
+    (tmp_path / "library.py").write_text(library)
+    script = (
+        "from hueandcry.model import guard_ctrl_c; guard_ctrl_c()\nimport library\nwhile True: 0"
+    )
+    words = [sys.executable, "-c", script]
+    done = subprocess.run(words, capture_output=True, text=True, cwd=tmp_path, timeout=60)
+    assert done.stderr.strip().endswith("KeyboardInterrupt")

@@ -1,11 +1,13 @@
-"""Keeps Ctrl-C from landing where compiled code would crash on it, or lose it."""
+"""Keeps Ctrl-C from landing where compiled code would crash on it, or an import lose it."""
 
 import _thread
 import signal
 import threading
+import time
 from types import FrameType
 
 _RETRY_SECONDS = 0.002
+_IMPORT_SECONDS = 3.0  # for which an import is let go on; the user's own might never end
 _UNINTERRUPTIBLE = {
     # Numba finds the types of a kernel's arguments and builds its results through these, and does
     # not check whether they failed.
@@ -29,12 +31,27 @@ def guard_ctrl_c() -> None:
     """Stand in for Python's own handler, if that is in place. Notebooks reset it for each cell."""
     in_main_thread = threading.current_thread() is threading.main_thread()
     if in_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, _interrupt)
+        signal.signal(signal.SIGINT, _Handler())
 
 
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    if not unsafe_to_raise(frame):
-        raise KeyboardInterrupt
-    retry = threading.Timer(_RETRY_SECONDS, _thread.interrupt_main)
-    retry.daemon = True
-    retry.start()
+class _Handler:
+    """Raises KeyboardInterrupt, or asks to be called again in a moment."""
+
+    _pressed_at: float | None = None
+
+    def __call__(self, number: int, frame: FrameType | None) -> None:
+        self._pressed_at = self._pressed_at or time.monotonic()
+        patient = time.monotonic() < self._pressed_at + _IMPORT_SECONDS
+        if not (unsafe_to_raise(frame) or (patient and _importing(frame))):
+            self._pressed_at = None
+            raise KeyboardInterrupt
+        retry = threading.Timer(_RETRY_SECONDS, _thread.interrupt_main)
+        retry.daemon = True
+        retry.start()
+
+
+def _importing(frame: FrameType | None) -> bool:
+    """Some libraries swallow any exception while they load, and others are left half made."""
+    while frame and frame.f_code.co_filename != "<frozen importlib._bootstrap>":
+        frame = frame.f_back
+    return frame is not None

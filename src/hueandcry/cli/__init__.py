@@ -6,6 +6,9 @@ import sys
 def main() -> None:
     """Run the command line. Bad input ends it with status 2, and Ctrl-C with 130."""
     try:
+        from hueandcry.model import guard_ctrl_c
+
+        guard_ctrl_c()
         from .commands import run
 
         run()
