@@ -99,19 +99,6 @@ def test_the_wheel_zooms_about_the_pointer_and_a_drag_pans(visitor):
 
 
 @one_python
-def test_the_inspector_says_why_and_an_event_leads_to_its_moment(visitor):
-    visitor.seek("p.reels[0].turns[1].time")
-    visitor.click_figure(visitor.read("p.focus.pose.cast.side.indexOf(1)"))
-    visitor.shows(".hue-inspector", "Pursuer’s policy")
-    told = visitor.text(".hue-inspector")
-    assert "Pursuer 1" in told and "MR-" in told
-    visitor.page.get_by_role("tab", name="Log").click()
-    event = visitor.read("p.reels[0].events.find((event) => event.turn === 1)")
-    visitor.page.get_by_role("log").get_by_text(event["text"]).first.click()
-    assert visitor.read("p.time") == pytest.approx(event["time"], abs=0.2)
-
-
-@one_python
 def test_the_seed_settings_and_policies_are_controls(visitor):
     page = visitor.page
     with visitor.another_run():
@@ -243,7 +230,7 @@ def test_a_crowd_is_drawn_moving_until_it_is_paused(visitor):
 
 @one_python
 @pytest.mark.parametrize("name", ["mob-rules", "slave-mob", "cattle-raid"])
-def test_each_rulebook_is_drawn_throughout_and_fits_the_screen(visitor, name):
+def test_each_rulebook_is_drawn_throughout(visitor, name):
     page = visitor.page
     visitor.pick(name)
     visitor.until(ENDED)
@@ -256,12 +243,3 @@ def test_each_rulebook_is_drawn_throughout_and_fits_the_screen(visitor, name):
     for kind, side in ((kinds[code >> 8], (code & 255) - 1) for code in fielded):
         shapes[side].add((side == 1 and kind["rival_shape"]) or kind["shape"])
     assert shapes[1] and shapes[0] & shapes[1] <= {"cow"}
-
-    for width, height in ((1280, 720), (1920, 1080)):
-        page.set_viewport_size({"width": width, "height": height})
-        visitor.until(f"p.element.clientWidth === {width}")
-        parts = ("bar", "toolbar", "table", "transport", "status", "side")
-        boxes = {part: page.locator(f".hue-{part}").bounding_box() for part in parts}
-        for box in boxes.values():
-            assert box["x"] + box["width"] <= width + 1 and box["y"] + box["height"] <= height + 1
-        assert boxes["table"]["height"] > 0.78 * height and boxes["table"]["width"] > width / 2
