@@ -303,6 +303,7 @@ def test_tabs_that_are_left_are_kept_for_their_visitor_within_a_bound(monkeypatc
         Asker(tab.connect())
         if seat:
             tab.start(replace(tab.description, seed=1), seat)
+        tab.player = None
         served.leave(name)
         return name, tab
 

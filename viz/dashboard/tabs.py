@@ -70,7 +70,7 @@ class Tabs:
             return {
                 name: made
                 for name, it in reversed(self._entries.items())
-                if it.visitor == visitor and not it.pages and (made := it.tab.made)
+                if it.visitor == visitor and not it.tab.player and (made := it.tab.made)
             }
 
     def close(self) -> None:
