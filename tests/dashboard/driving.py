@@ -20,7 +20,7 @@ QUIET = [
     *("--disable-component-update", "--disable-sync"),
 ]
 _TICKETS = count()
-PATIENCE = 45
+PATIENCE = 180
 """Seconds. A first run compiles the simulator."""
 PICTURE = "p.focus.element.querySelector('.hue-table').toDataURL()"
 _WITH_A_KNOWN_SECRET = """\

@@ -12,7 +12,7 @@ from dashboard.driving import PATIENCE, Asker, eventually
 from typer.testing import CliRunner
 
 import hueandcry as hc
-from hueandcry import cli
+from hueandcry.cli.commands import app
 from hueandcry.lab import sweeping
 from hueandcry.scenarios import Description
 from hueandcry.viz.dashboard import forms, tabs
@@ -43,7 +43,7 @@ def in_this_process(monkeypatch, tmp_path):
 def digest_of(command):
     program, *words = shlex.split(command.partition(" --record")[0])
     assert program == "hueandcry"
-    return json.loads(CliRunner().invoke(cli.app, [*words, "--json"]).stdout)["digest"]
+    return json.loads(CliRunner().invoke(app, [*words, "--json"]).stdout)["digest"]
 
 
 class User:

@@ -3,7 +3,6 @@
 import re
 import shutil
 import subprocess
-from itertools import count
 
 import pytest
 from dashboard.driving import Visitor, eventually
@@ -29,13 +28,13 @@ UNREACHABLE = """[...document.querySelectorAll(':is(.hue-bar, .hue-player) :is(b
 def record(folder, name, settings, wanted=lambda game: True):
     """The first game that is `wanted`."""
     scenario = hc.load(name, settings)
-    for seed in count():
+    for seed in range(40):
         game = hc.Game(scenario, seed)
         with hc.Recorder(game, path := folder / f"{name}-{seed}.hue"):
             game.run()
         if wanted(game):
             return path
-        assert seed < 40
+    raise AssertionError(f"no game of {name} will do")
 
 
 @pytest.fixture(scope="module")
@@ -262,7 +261,7 @@ def test_the_keyboard_keeps_its_place_while_the_game_plays(watch):
     visitor = watch("hunt")
     page, keys = visitor.page, visitor.page.keyboard
     visitor.seek("p.end / 2")
-    page.get_by_label("Turning points").focus()
+    page.get_by_role("checkbox", name="Turning points").focus()
     for key in ("Tab", "ArrowUp", "ArrowUp", "Enter"):
         keys.press(key)
     visitor.until("document.activeElement.matches('.hue-event[aria-current]')")

@@ -6,5 +6,7 @@
   AbortSignal.timeout = (milliseconds) => timeout(Math.max(milliseconds, 120000));
 }
 
+document.documentElement.lang = "en";
+
 // A tab that is sent to the bare address comes back to its own game. See js/place.js.
 if (!location.search && sessionStorage.hueTab) history.replaceState(null, "", `?tab=${sessionStorage.hueTab}`);
