@@ -18,14 +18,15 @@ QUIET = (
     *("app.normandy.enabled", "browser.region.update.enabled", "dom.push.connection.enabled"),
     *("extensions.getAddons.cache.enabled", "media.gmp-manager.updateEnabled"),
 )
-# The middle of the first thing that fits a selector and has some words, if a click would reach it.
+# The middle of the first thing with a selector and some words, once it is still and in reach.
 FIND = """((selector, words) => {
   const found = [...document.querySelectorAll(selector)]
     .find((it) => it.checkVisibility() && it.textContent.includes(words));
   found?.scrollIntoView({ block: "nearest" });
   const { x, y, width, height } = found?.getBoundingClientRect() ?? {};
   const at = [Math.round(x + width / 2), Math.round(y + height / 2)];
-  return Boolean(found) && found.contains(document.elementFromPoint(...at)) && at;
+  const moving = document.querySelector('[class*="transition-enter"]');
+  return Boolean(found) && !moving && found.contains(document.elementFromPoint(...at)) && at;
 })"""
 
 
