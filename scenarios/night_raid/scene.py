@@ -1,6 +1,7 @@
 """What is shown of a night raid. A side sees only its own minds, and what they have sensed."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from hueandcry.model import EVERYONE, Line, Mark, Panel, Scene
 
@@ -23,8 +24,9 @@ def scene(raid: RaidState, viewer: str) -> Scene:
             details[person.unique_id] = person_details(person)
             if person.state != "asleep":
                 marks += [*person_marks(person, side), *drover_marks(raid, person, side)]
-        lines = [Line(f"{it.kind.title()} {it.unique_id}", it.reason, side) for it in people]
+        lines = [Line(f"{it.kind.title()} {it.unique_id}", _doing(it), side) for it in people]
         panels += [Panel(side.title(), lines[:_MOST_LISTED])] * bool(lines)
+    marks.append(Mark("badge", raid.pen.gate, tone="neutral", text="Gate"))
     if viewer != HERDSMEN:
         marks.append(Mark("disc", raid.home, radius=raid.settings.home_radius, tone=RUSTLERS))
         marks.append(Mark("badge", raid.home, tone=RUSTLERS, text="Home"))
@@ -33,6 +35,10 @@ def scene(raid: RaidState, viewer: str) -> Scene:
         gauges["Asleep"] = float(count(raid, "asleep"))
     darkness = round(_DARKEST * (1 - raid.daylight), 2)
     return Scene(_phase(raid, viewer), marks, panels, gauges, details, darkness)
+
+
+def _doing(person: Any) -> str:
+    return "asleep" if person.state == "asleep" else str(person.reason)
 
 
 def _phase(raid: RaidState, viewer: str) -> str:

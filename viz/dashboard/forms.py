@@ -183,8 +183,9 @@ def Form(tab: Tab, name: str, on_close: Callable[[], None]) -> Any:
     then = told.at(turn)
     infos = [it for it in then.scenario.settings.describe() if not (forking and it.set_up)]
     parameters = solara.use_memo(lambda: _parameters(then), [turn])
-    # Those of the policies and the user's own agents come before the settings.
-    early = ("policy.", *(f"agent.{kind}." for kind in then.agents))
+    # Those of the user's own policies and agents come before the settings.
+    own = (f"policy.{side}." for side, policy in then.policies.items() if ":" in policy)
+    early = (*own, *(f"agent.{kind}." for kind in then.agents))
     first = [info for info in parameters if info.key.startswith(early)]
     last = [info for info in parameters if info not in first]
     fields = [*(_fork_fields(usual_turn) if forking else ()), *_policy_fields(tab, then, turn)]

@@ -3,7 +3,7 @@
 import { h, put, tool } from "./dom.js";
 
 export function offerGallery(player, signal) {
-  const cards = h("div.cards");
+  const cards = h("div.shelf");
   const dialog = h("dialog.gallery", { "aria-label": "Scenarios" }, [
     h("div.heading", {}, h("h2", {}, "Choose a scenario"), tool("close", "Close", () => dialog.close(), "Esc")),
     cards,

@@ -2,7 +2,7 @@
 
 import { valueOf } from "./colouring.js";
 import { toneInk } from "./colours.js";
-import { button, capital, changes, clock, h, number, percent, say, tool, turnName } from "./dom.js";
+import { button, capital, changes, h, number, percent, say, tool } from "./dom.js";
 import { lookOf } from "./figures.js";
 import { countWhile } from "./geometry.js";
 import { swatch } from "./glyphs.js";
@@ -135,7 +135,7 @@ export class Inspector {
     const causes = [...events, ...orders].sort((a, b) => b.turn - a.turn || b.time - a.time);
     if (!causes.length) return [h("h4", {}, "Why"), h("p.quiet", {}, "No rule or side has singled it out yet.")];
     const explained = player.selection.event ?? all[turning] ?? causes[0];
-    const when = (cause) => cause && (reel.live ? clock(cause.time) : turnName(cause.turn));
+    const when = (cause) => cause && reel.when(cause);
     return causes.map((cause, i) => {
       const element = keyed.get(cause, () => ("text" in cause ? eventRow(cause, reel, player) : orderRow(cause, row, reel)));
       if ("text" in cause) player.selection.mark(element, [cause]);

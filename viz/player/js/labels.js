@@ -16,8 +16,10 @@ export class Labels {
   #lastSpots;
   #figures = null;
 
-  constructor(last) {
+  /** Labels keep out of the boxes that are `covered`. */
+  constructor(last, covered) {
     this.#lastSpots = last ? last.#spots : new Map();
+    this.covered = covered;
   }
 
   /** The corner of a box above (x, y), or beside it, or `drop` pixels below. It stands for `mark`. */
@@ -29,7 +31,7 @@ export class Labels {
       const top = clamp(y - height - up * (height + 2) + (up < 0 ? drop : 0), 2, camera.height - height - 2);
       return [left, top, left + width, top + height];
     };
-    const obstacles = [...this.placed, ...(this.#figures ??= figuresOf(view))];
+    const obstacles = [...this.placed, ...this.covered.map((box) => ({ box, cost: LABEL })), ...(this.#figures ??= figuresOf(view))];
     const [usual, ...others] = constants.label_spots;
     let best = { cost: Infinity };
     for (const spot of [usual, this.#lastSpots.get(key) ?? usual, ...others]) {

@@ -22,7 +22,7 @@ export class Layout {
     this.#seats = h("div.seats", {}, player.seat.element, player.steering.element);
     screen.append(this.#over);
     const centre = h("div.centre", {}, player.toolbar.element, screen);
-    this.element = h("div.grid", {}, centre, player.timeline.element, this.#status, this.#side);
+    this.element = h("div.grid", {}, centre, player.timeline.element, this.#status, this.#side, player.outcome.element);
   }
 
   /** Whether the seat has the tabs' place, and should keep it. */

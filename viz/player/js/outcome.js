@@ -30,7 +30,7 @@ function turningPoints(reel, player) {
   const lastOfSort = all.filter((event) => all.findLast(({ moment }) => moment === event.moment) === event);
   const shown = (lastOfSort.length < MOST_TURNING_POINTS ? all : lastOfSort).slice(-MOST_TURNING_POINTS);
   const row = (event) => h("button.event", { title: event.text, onclick: () => player.visit(reel, event) }, [
-    h("span.rule", {}, reel.live || !reel.sides.length ? clock(event.time) : `Turn ${event.turn}`),
+    h("span.rule", {}, reel.when(event)),
     h("span.sentence", {}, event.text),
   ]);
   return shown.length > 0 && h("section.led", {}, h("h4", {}, "What led to it"), shown.map(row));
@@ -38,9 +38,9 @@ function turningPoints(reel, player) {
 
 function verdict(stage, player) {
   const { reel } = stage;
-  const { result, sides, label, events, live, end } = reel;
+  const { result, sides, label, events, timed, end } = reel;
   const words = result.winner ? `Won by ${capital(result.winner)}` : sides.length > 1 ? "A draw" : "Finished";
-  const length = live || !sides.length ? clock(end) : `${result.turns} turn${result.turns === 1 ? "" : "s"}`;
+  const length = timed ? clock(end) : `${result.turns} turn${result.turns === 1 ? "" : "s"}`;
   return h("div.verdict", { style: `--tone:${toneInk(result.winner, sides)}` }, [
     player.comparing && h("h4", {}, label ? "What if" : "Original"),
     h("h2", {}, words, h("small", {}, ` after ${length}`)),

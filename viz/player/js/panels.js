@@ -12,6 +12,7 @@ export function panelLine({ label, text, tone, pips }, { sides, live }, element 
   const tokens = Array.from({ length: Math.min(pips, MOST_PIPS) }, () => h("i"));
   const [long, ink] = [Boolean(live) && /[.!?”]$/.test(text), `color:${toneInk(tone, sides)}`];
   element.classList.toggle("hue-long", long);
+  element.classList.toggle("hue-part", label.startsWith("for "));
   return put(element, [
     h("span", { style: (long || (!text && !pips)) && ink }, label),
     h("b", { style: !long && ink, title: long && text }, text, pips > 0 && h("span.pips", { role: "img", "aria-label": pips }, tokens, pips > MOST_PIPS && "…")),

@@ -66,7 +66,7 @@ export class Player {
     this.crosshair = new Crosshair(this, this.#stages, this.#stopped.signal);
     this.status = new Status(this);
     this.pages = new Pages({ Log: new Story(this), Inspector: new Inspector(this), Rules: new Rules() });
-    const overlays = [this.seat.tray, this.#waiting, this.outcome.element, this.notice.element, this.help];
+    const overlays = [this.#waiting, this.notice.element, this.help];
     this.seat.element.hidden = true;
     this.layout = new Layout(this, h("div.screen", {}, this.#stages, overlays));
     this.element = h("div.player", { tabindex: -1, "data-lm-suppress-shortcuts": true }, this.layout.element);

@@ -1,6 +1,7 @@
 // What has arrived of one run (see reel.py), and what to ask for next.
 // Only one request is ever open, so the picture cannot fall behind a queue of frames.
 
+import { clock, turnName } from "./dom.js";
 import { clamp, countWhile } from "./geometry.js";
 import { Scenery } from "./scenery.js";
 
@@ -36,6 +37,16 @@ export class Reel {
 
   get end() {
     return this.times.at(-1) ?? 0;
+  }
+
+  /** Whether it goes by the clock, since its turns are too short to count by. */
+  get timed() {
+    return this.live || !this.sides.length;
+  }
+
+  /** A moment in words. */
+  when({ turn, time }) {
+    return this.timed ? clock(time) : turnName(turn);
   }
 
   /** The frame being approached at `time`: of several at one moment, the last. */

@@ -1,5 +1,6 @@
 // The question put to a seated person (see dashboard/seat.py), answered in a list or on the table.
 
+import { cardsOf } from "./cards.js";
 import { toneInk } from "./colours.js";
 import { button, capital, changes, h, percent, put } from "./dom.js";
 import { drawnBefore, keepDrawn } from "./drawn.js";
@@ -9,15 +10,11 @@ import { Picking, gap, isCard } from "./picking.js";
 import { SLACK, deedOf, howFar, nameOfThing, questionMarks, under, whereIs } from "./pointing.js";
 import { nameOf } from "./selection.js";
 import { ruleChip } from "./story.js";
-import { layCards } from "./tray.js";
 
 const MOST_OPTIONS = 150;
 
 export class Seat {
   element = h("div.seat");
-  /** Lies on the table and holds the cards, unless the table is too small to spare the room. */
-  tray = h("div.tray");
-  #cards = h("div.cards", { role: "group", "aria-label": "Cards", hidden: true });
   picking = null;
   /** What the pointer is on: see `questionMarks`. */
   #hovered = {};
@@ -65,11 +62,9 @@ export class Seat {
       this.#set(Picking.of(question, (where) => stage.pose.place(where)).with({ goals: drawnBefore(stage.reel) }));
       this.#lookAt(stage);
     }
-    if (!this.#changed(seat, Boolean(question), stage.reel, this.picking, this.#cramped)) return;
-    const focused = [this.element, this.tray].some((part) => part.contains(document.activeElement)) && document.activeElement;
+    if (!this.#changed(seat, Boolean(question), stage.reel, this.picking)) return;
+    const focused = this.element.contains(document.activeElement) && document.activeElement;
     this.element.hidden = !seat;
-    layCards(this.#cards, question ? this.picking : null, stage, (card) => this.#pickCard(card));
-    if (!this.#cramped) put(this.tray, this.#cards);
     if (!seat) return;
     this.element.style.setProperty("--tone", toneInk(seat, stage.reel.sides));
     put(this.element, [
@@ -152,7 +147,7 @@ export class Seat {
   }
 
   #refocus(text) {
-    const controls = [...this.#cards.children, ...this.element.querySelectorAll("button, summary")].filter((it) => !it.disabled);
+    const controls = [...this.element.querySelectorAll("button, summary")].filter((it) => !it.disabled);
     const kept = controls.find((it) => it.matches(".hue-card") && it.textContent.split("×")[0] === text.split("×")[0]);
     (kept ?? controls[0])?.focus();
   }
@@ -189,7 +184,7 @@ export class Seat {
     return [
       h("p.prompt", { role: "status" }, ruleChip(question.rule, stage.reel.legend), question.prompt),
       refusal ? h("p.refusal", { role: "alert" }, capital(refusal)) : h("p.quiet.hint", {}, this.#hint(stage)),
-      this.#cramped && this.#cards,
+      picking.ofCards && cardsOf(picking, stage, (card) => this.#pickCard(card)),
       h("div.scroll.options", {}, [...this.#rows.keys()]),
       h("div.choices.foot", {}, foot),
     ];

@@ -1,7 +1,7 @@
 // One run on screen: its map, its figures, and what the pointer does to them.
 
 import { colouringOf } from "./colouring.js";
-import { button, capital, changes, clock, h, number, put, say, turnName } from "./dom.js";
+import { button, capital, changes, h, number, put, say } from "./dom.js";
 import { drawFallen, fallenAt, fallenOf } from "./fallen.js";
 import { drawFigures, figureAt, onScreen, pixelsOf } from "./figures.js";
 import { circle, clamp } from "./geometry.js";
@@ -108,7 +108,7 @@ export class Stage {
     if (this.#newFrame(pose.frame, pose.time < pose.frame.time, this.told)) this.#memory.fallen = fallenOf(this);
     const view = (this.view = {
       ...{ pose, camera, terrain, reel, legend, viewer, ...onScreen(pose, camera, legend) },
-      ...{ darkness: this.#memory.darkness, memory: this.#memory, labels: new Labels(this.view?.labels), later: [] },
+      ...{ darkness: this.#memory.darkness, memory: this.#memory, labels: new Labels(this.view?.labels, this.#covered()), later: [] },
       fallen: this.#memory.fallen,
       colouring: colouringOf(player, reel, pose),
     });
@@ -145,6 +145,13 @@ export class Stage {
     this.#annotate(view, chosen || recent.findLast((event) => event.moment));
   }
 
+  /** The boxes of the table that controls lie over. */
+  #covered() {
+    const { x, y } = this.element.getBoundingClientRect();
+    const controls = this.player.element.querySelectorAll(".hue-over, .hue-toolbar .hue-buttons, .hue-scales, .hue-branch");
+    return [...controls].map((it) => it.getBoundingClientRect()).map(({ left, top, right, bottom }) => [left - x, top - y, right - x, bottom - y]);
+  }
+
   #recent(seconds) {
     const { events } = this.reel;
     const last = this.told;
@@ -162,7 +169,7 @@ export class Stage {
   }
 
   #annotate({ pose, terrain, camera, key }, moment) {
-    say(this.#when, this.reel.live ? clock(pose.time) : turnName(pose.frame.turn));
+    say(this.#when, this.reel.when({ turn: pose.frame.turn, time: pose.time }));
     say(this.#credit, terrain.credit);
     say(this.#key, key ?? "");
     if (moment !== this.#memory.moment) {

@@ -1,7 +1,7 @@
 // Beside the table: the scene's panels, a chart for each of its gauges, and the legend.
 
 import { sideColour, toneColour, toneInk } from "./colours.js";
-import { capital, changes, clock, h, number, put, svg, turnName } from "./dom.js";
+import { capital, changes, h, number, put, svg } from "./dom.js";
 import { lookOf } from "./figures.js";
 import { glyphOf, swatch } from "./glyphs.js";
 import { arrowList } from "./lists.js";
@@ -85,7 +85,7 @@ export class Status {
     const { reel, pose } = focus;
     const { scene } = pose;
     if (this.#newScene(scene, pose.frame.turn, this.player.selected)) {
-      const [turn, phase] = [reel.live ? clock(pose.time) : turnName(pose.frame.turn), capital(scene.phase)];
+      const [turn, phase] = [reel.when({ turn: pose.frame.turn, time: pose.time }), capital(scene.phase)];
       put(this.when, h("h2", {}, turn), h("span", { title: phase }, phase !== turn && phase));
       this.panels.draw(focus);
       put(this.#legend, legendOf(focus));
@@ -94,7 +94,7 @@ export class Status {
       const ready = stages.filter((stage) => stage.view);
       const own = (name) => reel.legend.variables.some((variable) => name.endsWith(`_${variable.name}`));
       const charts = Object.keys(scene.gauges).sort((a, b) => own(b) - own(a)).map((name) => chart(name, focus, ready));
-      put(this.#charts, charts.length > 0 && h("h4", {}, reel.live ? "Over time" : "Turn by turn"), charts);
+      put(this.#charts, charts.length > 0 && h("h4", {}, reel.timed ? "Over time" : "Turn by turn"), charts);
     }
   }
 }

@@ -1,7 +1,7 @@
 // The event log, in plain sentences, and the rules that it cites.
 
 import { toneInk } from "./colours.js";
-import { capital, changes, clock, h, put, turnName } from "./dom.js";
+import { capital, changes, h, put } from "./dom.js";
 import { arrowList } from "./lists.js";
 import { nameOf } from "./selection.js";
 import { constants } from "./shapes.js";
@@ -66,7 +66,8 @@ export class Story {
     const first = filtered ? 0 : Math.max(Math.floor(now / WINDOW) - 1, 0) * WINDOW;
     if (this.#restarted(reel, first, sought, this.#turning.checked)) {
       Object.assign(this, { rows: [], next: first, turn: null });
-      put(this.#list).dataset.empty = sought ? "Nothing so far matches that." : filtered ? "No turning points so far." : "No events so far.";
+      put(this.#list, !filtered && !first && h("p.premise", {}, reel.title || reel.legend.title));
+      this.#list.dataset.empty = sought ? "Nothing so far matches that." : "No turning points so far.";
     }
     reel.watched = viewer === "everyone" ? Math.max(reel.watched ?? 0, now) : now;
     const last = filtered ? reel.watched : Math.min(reel.watched, now + WINDOW);
@@ -75,7 +76,7 @@ export class Story {
       const event = reel.events[this.next];
       if (this.#turning.checked && !event.moment) continue;
       if (!`${event.rule} ${event.text}`.toLowerCase().includes(sought)) continue;
-      const when = reel.live ? clock(event.time) : turnName(event.turn);
+      const when = reel.when(event);
       const heading = when !== this.turn && this.#list.appendChild(h("h4", {}, (this.turn = when)));
       this.rows.push({ number: this.next, event, when, heading, element: this.#list.appendChild(eventRow(event, reel, this.player)) });
     }

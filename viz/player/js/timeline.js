@@ -65,7 +65,7 @@ export class Timeline {
       say(this.#rate, `${number(speed)}×`);
     }
     say(this.#clock, `${clock(time)} / ${clock(end)}`);
-    const told = viewer !== "everyone" && stages.map((stage) => stage.told);
+    const told = viewer !== "everyone" && stages.map((stage) => [stage.told, stage.reel.timed || stage.pose.frame?.turn]);
     if (this.#laidOut(reels, span, width, reels[0]?.end, reels[1]?.end, selection.row, selection.event, String(told))) {
       this.#keyed.patch(this.#lanes, stages.map((stage) => this.#lane(stage, span, width)));
     }
@@ -82,11 +82,12 @@ export class Timeline {
   #lane(stage, span, width) {
     const { reel } = stage;
     const at = (time) => `${(100 * time) / span}%`;
+    const begun = this.player.viewer === "everyone" ? Infinity : (stage.pose.frame?.turn ?? 0);
     const apiece = (width * reel.end) / span / Math.max(reel.turns.length, 1);
     const every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 1e4].find((n) => n * apiece > 24) ?? 1e5;
-    const turns = reel.live || !reel.sides.length ? this.#seconds(reel, span, width, at) : reel.turns.flatMap(({ time }, ended) => {
-      if ((ended + 1) % every || time >= reel.end) return [];
-      const [label, until] = [String(ended + 1), reel.turns[ended + every]?.time ?? reel.end];
+    const turns = reel.timed ? this.#seconds(reel, span, width, at) : reel.turns.flatMap(({ time }, ended) => {
+      if ((ended + 1) % every || time >= reel.end || ended >= begun) return [];
+      const [label, until] = [String(ended + 1), ended + every < begun ? (reel.turns[ended + every]?.time ?? reel.end) : reel.end];
       const fits = ((until - time) * width) / span > 10 + 7 * label.length;
       return h("span.turn", { style: `left:${at(time)}` }, fits && label);
     });
@@ -118,7 +119,7 @@ export class Timeline {
       if (player.scrubbing) player.seek(time);
       const turns = player.focus?.reel.turns ?? [];
       const turn = countWhile(turns, (each) => each.time < time);
-      say(this.#tip, onMoment(event) ? event.target.ariaLabel : player.reels[0]?.live ? clock(time) : `${turnName(turn)} · ${clock(time)}`);
+      say(this.#tip, onMoment(event) ? event.target.ariaLabel : player.reels[0]?.timed ? clock(time) : `${turnName(turn)} · ${clock(time)}`);
       const [half, { left }] = [this.#tip.offsetWidth / 2 + 4, track.getBoundingClientRect()];
       const within = player.element.getBoundingClientRect();
       this.#tip.style.left = `${clamp(event.clientX, within.left + half, within.right - half) - left}px`;
