@@ -37,7 +37,7 @@ def reach_home(raid: RaidState) -> None:
     if len(there := there[raid.visible(RUSTLERS)[there]] if len(there) else there):
         moment = "" if count(raid, "stolen") else "Stolen"
         figures.state[there] = figures.state_code["stolen"]
-        text = f"{len(there)} more driven off, making {count(raid, 'stolen')}."
+        text = f"The rustlers bring {len(there)} of the herd home, making {count(raid, 'stolen')}."
         game.log("N-8", text, at=raid.home, seen_by=(RUSTLERS,), moment=moment)
     for rustler in raid.people(RUSTLERS):
         if rustler.homeward and rustler.distance_to(raid.home) < radius:

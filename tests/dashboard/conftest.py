@@ -1,5 +1,5 @@
 import pytest
-from dashboard.driving import CHROMIUM, QUIET, Asker, ending, serving
+from dashboard.driving import CHROMIUM, QUIET, Asker, Visitor, ending, serving
 
 import hueandcry as hc
 from hueandcry.scenarios import Description
@@ -61,3 +61,11 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
         yield browser.new_context(viewport={"width": 1280, "height": 720})
         browser.close()
+
+
+@pytest.fixture(scope="module")
+def shared_tab(chromium, server):
+    """Loading the page is slow, so a module's tests share one tab."""
+    visitor = Visitor(chromium, server.url)
+    yield visitor
+    visitor.leave()

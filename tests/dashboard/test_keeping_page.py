@@ -18,13 +18,6 @@ CUT = """(sent) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def shared_tab(chromium, server):
-    visitor = Visitor(chromium, server.url)
-    yield visitor
-    visitor.leave()
-
-
 @pytest.fixture
 def visitor(shared_tab, tmp_path):
     (short := tmp_path / "my study v1.2.TOML").write_text('rules = "mob-rules"\nturns = 3\n')
@@ -129,3 +122,13 @@ def test_a_film_shows_its_progress_and_can_be_stopped(visitor, server):
     visitor.press("Stop")
     visitor.page.locator(".hue-work").wait_for(state="detached")
     assert not downloads and not list(server.temporary.glob("*/run.hue"))
+
+
+def test_the_lab_shows_its_progress_and_a_stopped_ranking_says_so(visitor):
+    page = visitor.page
+    visitor.press("Lab")
+    page.get_by_label("Games for each").fill("500")
+    visitor.press("Rank the readings")
+    eventually(lambda: page.locator(".lab progress").evaluate("(it) => it.value") > 0)
+    visitor.press("Stop")
+    visitor.shows(".lab .warning", "unfinished")

@@ -1,4 +1,4 @@
-"""The served page, in a real browser. Loading it is slow, so the tests share one tab."""
+"""The served page, in a real browser."""
 
 import json
 
@@ -13,13 +13,6 @@ one_python = pytest.mark.one_python
 
 MARKUP = "<img src=x onerror=alert(1)></script>{{ 6 * 7 }}"
 SHORT = 'rules = "mob-rules"\nturns = 3\n'
-
-
-@pytest.fixture(scope="module")
-def shared_tab(chromium, server):
-    visitor = Visitor(chromium, server.url)
-    yield visitor
-    visitor.leave()
 
 
 @pytest.fixture
@@ -243,3 +236,25 @@ def test_each_rulebook_is_drawn_throughout(visitor, name):
     for kind, side in ((kinds[code >> 8], (code & 255) - 1) for code in fielded):
         shapes[side].add((side == 1 and kind["rival_shape"]) or kind["shape"])
     assert shapes[1] and shapes[0] & shapes[1] <= {"cow"}
+
+
+@one_python
+@pytest.mark.parametrize("name", ["drive", "night-raid", "forum"])
+def test_each_live_scenario_is_followed_and_explained_in_every_view(visitor, name, tmp_path):
+    (short := tmp_path / "live.toml").write_text(f'rules = "{name}"\nseconds = 3\n')
+    visitor.open(short)
+    visitor.until(f"p.directed && {ENDED}")
+    visitor.read("p.playing = false")
+    visitor.seek(2)
+    pictures = set()
+    for viewer in visitor.read("p.show.viewers"):
+        visitor.press(viewer.capitalize())
+        visitor.until(f"p.viewer === '{viewer}' && p.focus.view")
+        pictures.add(visitor.read(PICTURE))
+        visitor.page.locator("button.hue-line").first.click()
+        visitor.shows(".hue-inspector", "Stamina")
+        visitor.page.keyboard.press("Escape")
+    assert len(pictures) >= len(visitor.read("p.reels[0].sides"))
+    visitor.until(ENDED)
+    visitor.seek("p.end")
+    visitor.shows(".hue-outcome", "after 0:03")

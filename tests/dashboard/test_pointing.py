@@ -3,7 +3,7 @@
 from math import dist
 
 import pytest
-from dashboard.driving import Visitor, eventually
+from dashboard.driving import eventually
 from dashboard.pointing import Pointer
 
 pytestmark = [pytest.mark.browser, pytest.mark.one_python]
@@ -20,13 +20,6 @@ RAID = 'rules = "cattle-raid"\nturns = 1\nchoose_sentries = false\nsentries = 1\
 RUSTLERS = RAID + "choose_points = false\n"
 HERDSMEN = RAID + 'herdsmen.groups = ["scouts", "warriors"]\n'
 CHASE = 'rules = "chase"\ncivilians = 60\ncars = 0\nexits_at = []\nagent.chaser.top_speed = 3\n'
-
-
-@pytest.fixture(scope="module")
-def shared_tab(chromium, server):
-    visitor = Visitor(chromium, server.url)
-    yield visitor
-    visitor.leave()
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from dashboard.driving import Visitor, eventually
+from dashboard.driving import eventually
 from support import ROOT
 
 import hueandcry as hc
@@ -54,13 +54,6 @@ def games(tmp_path_factory):
         "brawl": record(folder, "slave-mob", {}),
         "plaza": record(folder, "plaza", {"people": 80, "seconds": 90}),
     }
-
-
-@pytest.fixture(scope="module")
-def shared_tab(chromium, server):
-    visitor = Visitor(chromium, server.url)
-    yield visitor
-    visitor.leave()
 
 
 @pytest.fixture
@@ -175,7 +168,7 @@ def test_each_crowd_has_a_colour_and_each_measure_its_unit(watch):
 
 
 def test_the_gallery_leads_with_the_chase_and_pictures_every_scenario(watch):
-    visitor = watch("hunt")
+    visitor = watch("hunt", SMALL)
     visitor.page.locator(".hue-scenario").press("Enter")
     visitor.until("document.activeElement.dataset.name === 'chase'")
     cards = "[...document.querySelectorAll('.hue-choice')]"
@@ -183,6 +176,8 @@ def test_the_gallery_leads_with_the_chase_and_pictures_every_scenario(watch):
     wide = f"{cards}.filter((it) => it.firstChild.naturalWidth >= 480)"
     shown = visitor.read(f"{wide}.map((it) => [it.dataset.name, it.lastChild.textContent])")
     assert shown[0][0] == "chase" and len(shown) == 13
+    in_sight = f"{cards}.filter((it) => it.getBoundingClientRect().bottom < innerHeight).length"
+    assert visitor.read(in_sight) >= 5
     assert dict(shown).items() <= scenario_titles().items()
     assert not any(re.search(r"\d|\b(two|three|eight|thirty)\b", it.lower()) for _, it in shown)
     visitor.page.keyboard.press("Escape")
@@ -202,6 +197,8 @@ def test_a_side_is_shown_nothing_ahead_of_the_playhead(watch):
     visitor.seek(before)
     eventually(lambda: text not in page.locator(".hue-player").evaluate("(it) => it.innerHTML"))
     assert f"Hider {hider}" not in page.locator(".hue-player").evaluate("(it) => it.innerHTML")
+    visitor.seek("p.reels[0].turns[1].time - 1")
+    assert page.locator(".hue-turn").count() == 1 < visitor.read("p.reels[0].result.turns")
 
     visitor.read("(p.reels[0].between = (from, to) => (to > p.time && (p.lookedAhead = true), []))")
     for row in (hider, "p.focus.pose.cast.side.indexOf(1)"):
@@ -220,6 +217,17 @@ def test_the_camera_follows_a_hunt_in_a_town_and_keeps_the_zoom_that_it_is_given
     visitor.seek(6)
     whole = visitor.read("p.camera.height / p.focus.view.terrain.box[3]")
     visitor.until(f"p.directed && p.camera.scale > {1.3 * whole}")
+    switch = visitor.page.locator(".hue-toolbar").get_by_role("button", name="Follow")
+    switch.click()
+    visitor.seek(14)
+    still = visitor.read("p.camera.version")
+    visitor.seek(6)
+    assert switch.get_attribute("aria-pressed") == "false"
+    assert visitor.read("p.camera.version") == still
+    visitor.page.keyboard.press("c")
+    visitor.seek(14)
+    visitor.until(f"p.directed && p.camera.version > {still}")
+    visitor.seek(6)
     visitor.read("(p.showWholeTable(), p.camera.fly(99), p.camera.fly(0), p.focus.draw())")
     labels = visitor.read("p.focus.view.labels.placed.map(({ box, mark }) => [mark.text, box])")
     rings = "p.focus.pose.scene.marks.filter(({ meaning }) => meaning)"
@@ -285,6 +293,26 @@ def test_the_keyboard_keeps_its_place_while_the_game_plays(watch):
     empty = "getComputedStyle(document.querySelector('.hue-events'), '::before').content"
     visitor.until(f"{empty}.includes('Nothing so far matches')")
     page.get_by_label("Find in the log").fill("")
+
+
+def test_the_keyboard_pans_picks_a_civilian_and_comes_back_from_a_form(watch):
+    visitor = watch("hunt")
+    page, keys = visitor.page, visitor.page.keyboard
+    visitor.seek(5)
+    page.get_by_label("Keyboard shortcuts").focus()
+    for key in ("Tab", "n", "Enter"):
+        keys.press(key)
+    visitor.until("p.focus.view.crowd.includes(p.selected)")
+    before = visitor.read("p.camera.x")
+    for _ in range(16):
+        keys.press("Shift+ArrowRight")
+    assert visitor.read("p.camera.x") > before
+    keys.press("z")
+
+    page.get_by_role("button", name="Set up").press("Enter")
+    visitor.until("document.activeElement.closest('.hue-form')")
+    keys.press("Escape")
+    visitor.until("document.activeElement.innerText === 'Set up'")
 
 
 def test_axe_finds_nothing_serious(watch):

@@ -13,6 +13,8 @@ from dashboard.driving import PATIENCE, Asker, unpack
 import hueandcry as hc
 from hueandcry.model import Recording
 from hueandcry.viz import notebook_view
+from hueandcry.viz.exports import films
+from hueandcry.viz.exports.sidebar import Sidebar
 from hueandcry.viz.player import write_html
 from hueandcry.viz.player.reel import Reel
 from hueandcry.viz.player.wire import pack
@@ -285,6 +287,25 @@ def test_a_side_s_replay_file_holds_none_of_the_other_s_secrets(tmp_path):
             parts = re.findall(r'type="text/plain" id="[\w-]+">([^<]*)', page)
             data = b"".join(gzip.decompress(base64.b64decode(part)) for part in parts)
             assert (secret.encode() in data) == (b"Secretly" in data) == holds
+
+
+def test_a_side_s_downloads_say_whose_view_they_are_and_not_the_seed(open_tab, monkeypatch):
+    subtitles = []
+    monkeypatch.setattr(Sidebar, "title", lambda self, title, subtitle: subtitles.append(subtitle))
+    # One picture of the film is enough.
+    monkeypatch.setattr(films, "_ffmpeg", lambda frames, at, *words: one(frames, at / words[-1]))
+
+    def one(frames, path):
+        path.write_bytes(next(frames))
+
+    tab, asker = open_tab("mob-rules", 4242, SHORT)
+    asker.news()
+    asker.open("pursuer")
+    for suffix in (".mp4", ".jsonl"):
+        tab.download(suffix)
+        name, body = asker.downloads.get(timeout=PATIENCE)
+        assert name == f"mob-rules-pursuer-view{suffix}"
+    assert subtitles == ["mob-rules · pursuer’s view"] and b"secretly" not in body
 
 
 def test_seeking_reads_no_other_frames(tmp_path, monkeypatch):

@@ -79,6 +79,17 @@ def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
     saves.insert(3, ("This picture", ".png", doing(tab.tell, "picture")))
     barred = seated or not setup
     about = {"attributes": {"aria-label": ABOUT, "title": ABOUT}, "classes": ["hue-about"]}
+    rereads = {"title": f"Read {', '.join(tab.own_files)} afresh, and play this game again"}
+    reload = ["hue-reload"] if tab.own_files else ["hue-hidden"]
+    pages = [
+        solara.Button(
+            name, partial(on_page, name), text=True, dark=True, disabled=off, classes=[kind]
+        )
+        for name, kind, off in (
+            ("Table", "hue-tab-off" if page == "Lab" else "hue-tab-on", False),
+            ("Lab", "hue-tab-on" if page == "Lab" else "hue-tab-off", barred),
+        )
+    ]
     controls = [
         v.Html(tag="img", attributes={"src": "/static/assets/favicon.svg", "alt": ""}),
         _text("h1", "Hue and Cry"),
@@ -90,27 +101,9 @@ def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
         _button("What if", "source-branch", partial(on_page, "What if"), disabled=barred),
         _menu("Take a seat", "account", seats, False),
         v.Spacer(),
-    ]
-    if files := tab.own_files:
-        tip = {"title": f"Read {', '.join(files)} afresh, and play this game again"}
-        again = _button(
-            "Reload", "reload", doing(tab.reload), attributes=tip, classes=["hue-reload"]
-        )
-        controls.append(again.key("reload"))
-    pages = [
-        solara.Button(
-            name, partial(on_page, name), text=True, dark=True, disabled=off, classes=[kind]
-        )
-        for name, kind, off in (
-            ("Table", "hue-tab-off" if page == "Lab" else "hue-tab-on", False),
-            ("Lab", "hue-tab-on" if page == "Lab" else "hue-tab-off", barred),
-        )
-    ]
-    controls += [
-        _button("Open", "folder-open-outline", partial(on_page, "Table"), classes=["hue-open"]).key(
-            "open"
-        ),
-        _menu("Save", "download", saves, seated).key("save"),
-        v.Html(tag="nav", children=pages).key("pages"),
+        _button("Reload", "reload", doing(tab.reload), attributes=rereads, classes=reload),
+        _button("Open", "folder-open-outline", partial(on_page, "Table"), classes=["hue-open"]),
+        _menu("Save", "download", saves, seated),
+        v.Html(tag="nav", children=pages),
     ]
     return v.Html(tag="header", class_="hue-bar", children=controls)

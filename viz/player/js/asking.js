@@ -19,9 +19,17 @@ export function asker(model, unpack, signal) {
   let sent = 0;
   let sentAtLastLook = 0;
 
+  function send(message, body) {
+    try {
+      model.send(message, undefined, body ? [body] : []);
+    } catch {
+      // The connection is closed, so this is one more lost message.
+    }
+  }
+
   function post(request) {
     request.number = ++sent;
-    model.send(request.message, undefined, request.body ? [request.body] : []);
+    send(request.message, request.body);
   }
 
   function hear(message, [body] = []) {
@@ -34,7 +42,7 @@ export function asker(model, unpack, signal) {
 
   function look() {
     const overdue = [...open.values()].some(({ number }) => number <= sentAtLastLook);
-    if (overdue) model.send({ view, echo: ++sent });
+    if (overdue) send({ view, echo: ++sent });
     sentAtLastLook = sent;
   }
 
