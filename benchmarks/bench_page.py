@@ -1,8 +1,12 @@
-"""The page in Chromium, beside stock SolaraViz."""
+"""The page in Chromium, beside stock SolaraViz and any other version of ours."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from .browser import PLAYER, dashboard, tab_on
 from .table import Row
@@ -52,6 +56,24 @@ RATE = """([look, seconds]) => new Promise((done, failed) => {
   requestAnimationFrame(tick);
 })"""
 
+# The milliseconds between pictures, the seconds played, and the states passed, for some seconds.
+WATCH = f"""(seconds) => new Promise((done) => {{
+  const [p, gaps, states] = [{PLAYER}, [], new Set()];
+  let [first, last, shown] = [];
+  const tick = (now) => {{
+    const {{ time, frame }} = p.focus.pose;
+    if (time !== shown) gaps.push(now - (last ?? now)), (last = now), (shown = time);
+    first ??= [now, time];
+    states.add(frame.index);
+    if (now - first[0] < 1000 * seconds) return requestAnimationFrame(tick);
+    done([gaps.slice(1), (now - first[0]) / 1000, time - first[1], states.size - 1]);
+  }};
+  requestAnimationFrame(tick);
+}})"""
+
+# With no exits and slow chasers the hunt lasts, so that every layer has something to show.
+LONG_CHASE = ("chase", "--set", "exits_at=[]", "--set", "agent.chaser.top_speed=3", "--seed", "3")
+
 # The milliseconds from the next click to the picture after it, from which nothing may move.
 AWAIT_PAUSE = f"""() => {{
   window.paused = new Promise((done, failed) => addEventListener("click", async (click) => {{
@@ -75,32 +97,78 @@ def _stock(people: int, seconds: float) -> float:
     with TemporaryDirectory() as folder:
         (app := Path(folder, "stock.py")).write_text(STOCK_PAGE.format(people=people))
         quiet = {"SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false", "SOLARA_MODE": "production"}
-        with tab_on("-c", STOCK_SERVER, SOLARA_APP=str(app), **quiet) as page:
+        with tab_on(sys.executable, "-c", STOCK_SERVER, SOLARA_APP=str(app), **quiet) as page:
             page.wait_for_selector(".widget-image")
             page.get_by_role("button", name="▶").click()
             picture = "document.querySelector('.widget-image')?.src"
             return float(page.evaluate(RATE, [picture, seconds]))
 
 
+class _Seen(NamedTuple):
+    """Pictures and new states a second, the share of real time, and milliseconds."""
+
+    pictures: float
+    states: float
+    pace: float
+    long_gap: float
+    pause: float
+
+    @property
+    def rate(self) -> str:
+        return f"{self.pictures:.0f}, at {self.pace:.2f} of real time"
+
+
+def _watch(page: Any, seconds: float, clicks: int) -> _Seen:
+    page.wait_for_function(f"{PLAYER}?.time > {seconds / 4}")
+    gaps, waited, played, states = page.evaluate(WATCH, seconds)
+    if not page.evaluate(f"{PLAYER}.playing"):
+        raise SystemExit("The game ended while the page was being measured.")
+    long_gap = sorted(gaps)[int(0.95 * len(gaps))] if gaps else 1000 * waited
+    pause = max((_pause(page) for _ in range(clicks)), default=0)
+    return _Seen(len(gaps) / waited, states / waited, played / waited, long_gap, pause)
+
+
+def _cities(pythons: list[str], people: int, seconds: float, clicks: int) -> list[_Seen]:
+    """For each interpreter the median of its rounds. They take turns."""
+    rounds: list[list[_Seen]] = [[] for _ in pythons]
+    for _ in range(3 if len(pythons) > 1 and clicks > 1 else 1):
+        for python, seen in zip(pythons, rounds, strict=True):
+            with dashboard("city", "--set", f"civilians={people}", python=python) as page:
+                seen.append(_watch(page, seconds, clicks))
+    return [_Seen(*map(median, zip(*seen, strict=True))) for seen in rounds]
+
+
+def _chase(seconds: float) -> list[Row]:
+    with dashboard(*LONG_CHASE) as page:
+        seen = _watch(page, seconds, 0)
+    smooth = seen.pictures >= 30 and seen.pace >= 0.98
+    what = "`chase` with its layers on and the camera following: pictures a second"
+    return [
+        Row(what, seen.rate, target="at least 30, at real time", met=smooth),
+        Row("The time between its pictures, 95th percentile", f"{seen.long_gap:.0f} ms"),
+    ]
+
+
 def measure(quick: bool) -> list[Row]:
-    """The quick run leaves out SolaraViz, which takes long to start."""
+    """The quick run leaves out `chase` and SolaraViz, which take long to start."""
     people, seconds, clicks = (1000, 0.5, 1) if quick else (10_000, 20, 10)
-    clocks = f"[{PLAYER}.time, performance.now() / 1000]"
-    with dashboard("city", "--set", f"civilians={people}") as page:
-        page.wait_for_function(f"{PLAYER}?.time > {seconds / 4}")
-        before = page.evaluate(clocks)
-        pictures = page.evaluate(RATE, [f"{PLAYER}.focus.pose.time", seconds])
-        played, waited = (b - a for a, b in zip(before, page.evaluate(clocks), strict=True))
-        passed = f"{PLAYER}.focus.reel.times.findLastIndex((time) => time <= {PLAYER}.time)"
-        states = page.evaluate(RATE, [passed, seconds])
-        pause = max(_pause(page) for _ in range(clicks))
+    other = os.environ.get("HUEANDCRY_OTHER_PYTHON")
+    ours, *theirs = _cities([sys.executable, *filter(None, [other])], people, seconds, clicks)
     drawing = Row(
-        f"The page, {people:,} people in a live city, no GPU: pictures a second",
-        f"{pictures:.0f}, at {played / waited:.2f} of real time",
+        f"The page, {people:,} people in a live city, no GPU: pictures a second", ours.rate
     )
-    news = Row("New states of the model that it shows a second", f"{states:.1f}")
-    if not quick:
-        stock = _stock(people, seconds)
-        news = Row(*news[:2], f"stock SolaraViz: {stock:.2f}", f"{states / stock:.1f}×")
     what = f"From a click on Pause to a still picture, the slowest of {clicks}"
-    return [drawing, news, Row(what, f"{pause:.0f} ms", target="under 100 ms", met=pause < 100)]
+    pause = Row(what, f"{ours.pause:.0f} ms", target="under 100 ms", met=ours.pause < 100)
+    news = Row("New states of the model that it shows a second", f"{ours.states:.1f}")
+    if other:
+        asked = "from importlib.metadata import version; print(version('hueandcry'))"
+        version, (old,) = subprocess.check_output([other, "-c", asked], text=True).strip(), theirs
+        ratio = f"{ours.pictures / old.pictures:.2f}"
+        drawing = drawing._replace(peer=f"{version}: {old.rate}", ratio=ratio)
+        ratio = f"{ours.pause / old.pause:.2f}"
+        pause = pause._replace(peer=f"{version}: {old.pause:.0f} ms", ratio=ratio)
+    if quick:
+        return [drawing, pause, news]
+    stock = _stock(people, seconds)
+    news = news._replace(peer=f"stock SolaraViz: {stock:.2f}", ratio=f"{ours.states / stock:.1f}×")
+    return [drawing, pause, news, *_chase(seconds)]

@@ -20,8 +20,8 @@ _FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-backgr
 
 
 @contextmanager
-def _serving(arguments: Sequence[str], environment: Mapping[str, str]) -> Iterator[str]:
-    words, wider = [sys.executable, *arguments], {**os.environ, **environment}
+def _serving(words: Sequence[str], environment: Mapping[str, str]) -> Iterator[str]:
+    wider = {**os.environ, **environment}
     with TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as output:
         server = subprocess.Popen(words, env=wider, stdout=output, stderr=output)
         try:
@@ -38,11 +38,11 @@ def _serving(arguments: Sequence[str], environment: Mapping[str, str]) -> Iterat
 
 
 @contextmanager
-def tab_on(*arguments: str, **environment: str) -> Iterator[Any]:
-    """A 1280 × 720 tab on the address that `python ARGUMENTS` prints."""
+def tab_on(*command: str, **environment: str) -> Iterator[Any]:
+    """A 1280 × 720 tab on the address that `command` prints."""
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         raise SystemExit("This needs chromium on PATH.")
-    with _serving(arguments, environment) as address, sync_playwright() as playwright:
+    with _serving(command, environment) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=_FLAGS)
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.set_default_timeout(300_000)
@@ -50,6 +50,6 @@ def tab_on(*arguments: str, **environment: str) -> Iterator[Any]:
         yield page
 
 
-def dashboard(*arguments: str) -> AbstractContextManager[Any]:
+def dashboard(*arguments: str, python: str = sys.executable) -> AbstractContextManager[Any]:
     """A tab on `hueandcry serve ARGUMENTS`."""
-    return tab_on("-m", "hueandcry", "serve", *arguments, "--port", "0", "--no-browser")
+    return tab_on(python, "-m", "hueandcry", "serve", *arguments, "--port", "0", "--no-browser")
