@@ -2,6 +2,7 @@
 
 import pytest
 from dashboard.driving import ENDED, Visitor, eventually
+from dashboard.pointing import ASKED
 
 pytestmark = [pytest.mark.browser, pytest.mark.one_python]
 
@@ -40,7 +41,7 @@ def test_a_seat_outlives_a_cut_a_slip_and_a_reload(visitor, chromium):
     visitor.until(QUESTION)
     for number, sent in enumerate((False, True)):
         page.evaluate(CUT, sent)
-        visitor.seek("p.end")
+        visitor.until(f"(p.time < p.end && p.seek(p.end), {ASKED})")
         page.keyboard.press("p")
         visitor.until(f"{QUESTION}?.number > {number}")
         assert visitor.read(f"{QUESTION}.number") == number + 1, "it is answered once"

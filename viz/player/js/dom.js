@@ -85,10 +85,11 @@ export function clock(time) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+const [SMALL, LARGE] = [{ maximumSignificantDigits: 2 }, { maximumFractionDigits: 1 }].map((digits) => new Intl.NumberFormat("en", digits));
+
 export function number(value) {
   if (typeof value !== "number") return String(value ?? "–");
-  const digits = Math.abs(value) < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 1 };
-  return value.toLocaleString("en", digits);
+  return (Math.abs(value) < 1 ? SMALL : LARGE).format(value);
 }
 
 export const percent = (share) => `${number(share < 0.1 ? share * 100 : Math.round(share * 100))}%`;

@@ -3,7 +3,8 @@
 import { rgb, shade } from "./colours.js";
 import palette from "./palette.js";
 
-const MOST_PIXELS = 900;
+/** The pixels that are tinted beyond the screen, and the tint's own pixels to one of the screen's. */
+const [SPARE, FINENESS] = [60, 0.5];
 const { colours, opacities } = palette.heat;
 
 const RAMP = Array.from({ length: 128 }, (_, level) => {
@@ -12,28 +13,35 @@ const RAMP = Array.from({ length: 128 }, (_, level) => {
   return [...rgb(shade(colours, level / 127)), 255 * (low + (high - low) * (place % 1))];
 });
 
-/** The grid enlarged on `canvas`, with whatever is solid cut out. */
-function render(canvas, { box, across, levels }, terrain) {
+const common = (...boxes) => [Math.max, Math.max, Math.min, Math.min].map((pick, i) => pick(...boxes.map((box) => box[i])));
+
+/** The part of the grid in `box` enlarged on `canvas`, with whatever is solid cut out. */
+function render(canvas, { box: [left, bottom, right, top], across, levels }, box, scale, terrain) {
   const image = new ImageData(across, levels.length / across);
-  levels.forEach((level, i) => image.data.set(RAMP[level], 4 * i));
+  levels.forEach((level, i) => level && image.data.set(RAMP[level], 4 * i));
   const grid = new OffscreenCanvas(image.width, image.height);
   grid.getContext("2d").putImageData(image, 0, 0);
-  const zoom = Math.min(MOST_PIXELS / Math.max(grid.width, grid.height), 12);
-  Object.assign(canvas, { width: grid.width * zoom, height: grid.height * zoom });
+  const [width, height] = [box[2] - box[0], box[3] - box[1]];
+  Object.assign(canvas, { width: Math.ceil(width * scale), height: Math.ceil(height * scale) });
   const context = canvas.getContext("2d");
-  context.drawImage(grid, 0, 0, canvas.width, canvas.height);
-  context.scale(canvas.width / (box[2] - box[0]), canvas.height / (box[1] - box[3]));
-  context.translate(-box[0], -box[3]);
+  context.scale(canvas.width / width, canvas.height / height);
+  context.translate(-box[0], box[3]);
+  context.drawImage(grid, left, -top, right - left, top - bottom);
+  context.scale(1, -1);
   context.globalCompositeOperation = "destination-out";
   for (const piece of terrain.within(box)) if (piece.solid) context.fill(piece.path);
 }
 
 export function heat(context, { pose, camera, terrain, memory }) {
   const grid = pose.scene.heat;
-  if (!grid) return;
-  memory.tint ??= new OffscreenCanvas(1, 1);
-  if (memory.tinted !== grid) render(memory.tint, (memory.tinted = grid), terrain);
-  const [left, top] = camera.toScreen(grid.box[0], grid.box[3]);
-  const [right, bottom] = camera.toScreen(grid.box[2], grid.box[1]);
-  context.drawImage(memory.tint, left, top, right - left, bottom - top);
+  const needed = grid && common(grid.box, terrain.box, camera.box());
+  if (!grid || needed[0] >= needed[2] || needed[1] >= needed[3]) return;
+  const tint = (memory.tint ??= { canvas: new OffscreenCanvas(1, 1) });
+  if (tint.grid !== grid || String(common(tint.box, needed)) !== String(needed) || camera.scale > 1.5 * tint.scale) {
+    Object.assign(tint, { grid, box: common(grid.box, terrain.box, camera.box(SPARE)), scale: camera.scale });
+    render(tint.canvas, grid, tint.box, FINENESS * camera.scale, terrain);
+  }
+  const [left, top] = camera.toScreen(tint.box[0], tint.box[3]);
+  const [right, bottom] = camera.toScreen(tint.box[2], tint.box[1]);
+  context.drawImage(tint.canvas, left, top, right - left, bottom - top);
 }

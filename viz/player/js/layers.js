@@ -7,13 +7,15 @@ import { TAU, along, circle, clamp, trace } from "./geometry.js";
 import { segmentsWithin } from "./map.js";
 import { drawMarks } from "./marks.js";
 import palette from "./palette.js";
-import { eased, pathsOf } from "./pose.js";
+import { eased, pathsOf, sidedRows } from "./pose.js";
 import { fanFrom } from "./rays.js";
 import { constants } from "./shapes.js";
 
 /** How many seconds a trail reaches back, and a route ahead. */
 export const TRAIL = constants.trail;
 const ROUTE = 10;
+/** A side's trail fades in this many steps. */
+const SHADES = 10;
 const MOST_TRAILS = 2500;
 const MOST_EYES = 24;
 const SIGHT_METRES = 90;
@@ -74,17 +76,23 @@ export function trails(context, view, rows = [...view.others, ...view.crowd], wi
 /** The trails of the sides' figures, over the steps in which the viewer saw and knew them. */
 function sideTrails(context, { pose, reel, camera }) {
   const stops = [...reel.between(pose.time - TRAIL, pose.time).filter((f) => f.time < pose.time), pose];
+  const apiece = Math.ceil(stops.length / SHADES);
+  // Someone who is out of sight now keeps the trail that was seen.
+  const sides = new Map(stops.flatMap(({ cast }) => sidedRows(cast).map((row) => [row, cast.side[row]])));
   inTable(context, camera, (pixel) => {
-    stops.slice(1).forEach((stop, i) => {
-      const [before, fresh] = [stops[i], clamp(1 - (pose.time - stop.time) / TRAIL, 0, 1)];
-      stop.cast.sided ??= [...stop.cast.side.keys()].filter((row) => stop.cast.side[row] >= 0);
-      for (const row of stop.cast.sided.filter((each) => before.cast.side[each] >= 0)) {
-        const strokeStyle = faded(sideColour(stop.cast.side[row]), 0.85 * fresh);
-        Object.assign(context, { strokeStyle, lineWidth: (1 + 2 * fresh) * pixel, lineCap: "butt" }).beginPath();
-        trace(context, [before.xy[2 * row], before.xy[2 * row + 1], stop.xy[2 * row], stop.xy[2 * row + 1]]);
+    for (const [side, rows] of Map.groupBy(sides.keys(), (row) => sides.get(row))) {
+      for (let first = 0; first < stops.length - 1; first += apiece) {
+        const piece = stops.slice(first, first + apiece + 1);
+        const fresh = clamp(1 - (pose.time - piece.at(-1).time) / TRAIL, 0, 1);
+        const strokeStyle = faded(sideColour(side), 0.85 * fresh);
+        Object.assign(context, { strokeStyle, lineWidth: (1 + 2 * fresh) * pixel, lineCap: "butt", lineJoin: "bevel" }).beginPath();
+        for (const row of rows) {
+          const known = (stop) => stop?.cast.side[row] >= 0 && !Number.isNaN(stop.xy[2 * row]);
+          piece.forEach((stop, i) => known(stop) && context[known(piece[i - 1]) ? "lineTo" : "moveTo"](stop.xy[2 * row], stop.xy[2 * row + 1]));
+        }
         context.stroke();
       }
-    });
+    }
   });
 }
 

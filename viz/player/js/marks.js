@@ -4,7 +4,7 @@ import { mix, toneColour } from "./colours.js";
 import { pixelsOf } from "./figures.js";
 import { FONT, drawLabel } from "./labels.js";
 import { paint, shapes } from "./painter.js";
-import { fanFrom } from "./rays.js";
+import { fanFrom, outlineOf } from "./rays.js";
 
 function stamp(context, [x, y], heading, parts, values) {
   context.save();
@@ -33,7 +33,7 @@ export function raysOf({ at, to, radius, value }, { pose, terrain }) {
   const [eye, aim] = [pose.place(at), pose.place(to)];
   if (!eye) return [];
   const facing = aim ? Math.atan2(aim[1] - eye[1], aim[0] - eye[0]) : (pose.heading[at] ?? 0);
-  return fanFrom(eye, terrain, radius, facing, value).map(({ end }) => end);
+  return outlineOf(fanFrom(eye, terrain, radius, facing, value));
 }
 
 /** A mark in pixels, or null if it is pinned to a figure that is not to be seen. */

@@ -3,6 +3,7 @@
 import { toneInk } from "./colours.js";
 import { h, put } from "./dom.js";
 import { Keyed, patch } from "./keyed.js";
+import { sidedRows } from "./pose.js";
 import { nameOf } from "./selection.js";
 
 const MOST_PIPS = 24;
@@ -21,9 +22,8 @@ export function panelLine({ label, text, tone, pips }, { sides, live }, element 
 
 /** The sides' figures by name, in lower case. */
 function rowsByName(pose, legend) {
-  pose.cast.sided ??= [...pose.cast.side.keys()].filter((row) => pose.cast.side[row] >= 0);
   const named = Object.keys(pose.scene.details).filter((row) => pose.scene.details[row].Name).map(Number);
-  return new Map([...pose.cast.sided, ...named].reverse().map((row) => [nameOf(pose, row, legend).toLowerCase(), row]));
+  return new Map([...sidedRows(pose.cast), ...named].reverse().map((row) => [nameOf(pose, row, legend).toLowerCase(), row]));
 }
 
 export class Panels {

@@ -8,6 +8,9 @@ const RADIANS = Math.PI / 128;
 
 export const eased = (share) => (share + share * share * (3 - 2 * share)) / 2;
 
+/** The rows of a cast that belong to a side. */
+export const sidedRows = (cast) => (cast.sided ??= [...cast.side.keys()].filter((row) => cast.side[row] >= 0));
+
 export class Pose {
   xy = new Float32Array(0);
   heading = new Float32Array(0);

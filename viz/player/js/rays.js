@@ -36,3 +36,9 @@ export function fanFrom([x, y], terrain, range, facing, half, stop) {
     return { angle, depth, end: [x + depth * Math.cos(angle), y + depth * Math.sin(angle)] };
   });
 }
+
+/** The ends of a fan's rays, less most of those along a wall or an arc, which only slow the drawing. */
+export function outlineOf(rays) {
+  const bends = (i) => !(Math.abs(rays[i - 1]?.depth + rays[i + 1]?.depth - 2 * rays[i].depth) < 0.002 * rays[i].depth);
+  return rays.filter((_, i) => i % 8 === 0 || bends(i)).map(({ end }) => end);
+}

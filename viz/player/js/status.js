@@ -64,7 +64,7 @@ function legendOf({ reel, pose }) {
   const toned = [...seen.states].map(([state, look]) => [{ ...look, heading: 0 }, capital(states[state].name)]);
   const rings = [...seen.rings].map(([meaning, ring]) => [{ shape: "none", ring }, meaning]);
   const entries = new Map([...figures, ...rings, ...toned].map(([look, label]) => [label, look]));
-  return [...entries].map(([label, look]) => h("span.entry", {}, swatch(look), label));
+  return [...entries];
 }
 
 export class Status {
@@ -73,6 +73,7 @@ export class Status {
   #legend = h("div.legend", { role: "group", "aria-label": "Legend", tabindex: 0 });
   #newScene = changes();
   #newGauges = changes();
+  #newLegend = changes();
 
   constructor(player) {
     Object.assign(this, { player, panels: new Panels(player) });
@@ -88,7 +89,8 @@ export class Status {
       const [turn, phase] = [reel.when({ turn: pose.frame.turn, time: pose.time }), capital(scene.phase)];
       put(this.when, h("h2", {}, turn), h("span", { title: phase }, phase !== turn && phase));
       this.panels.draw(focus);
-      put(this.#legend, legendOf(focus));
+      const entries = legendOf(focus);
+      if (this.#newLegend(reel, entries.length)) put(this.#legend, entries.map(([label, look]) => h("span.entry", {}, swatch(look), label)));
     }
     if (this.#newGauges(scene, stages[0].pose.scene, stages[1]?.pose.scene, reel.turns.length)) {
       const ready = stages.filter((stage) => stage.view);
