@@ -17,9 +17,13 @@ _GUESS = np.dtype(
     [
         *[("at", "i8"), ("bound_for", "i8"), ("exit", "i8")],  # places; no exit is -1
         *[("gone", "f8"), ("run", "f8"), ("wait", "f8")],  # metres, metres still to run, seconds
-        ("weight", "f8"),
+        *[("pace", "f8"), ("weight", "f8")],  # metres a second at a walk
     ]
 )
+_BOLTS = 0.1  # the chance that a man who was last seen walking runs
+_TRIES = 200  # the most places, drawn at random, of which he makes for the nearest
+_WAIT = 2.0  # the mean seconds that he stays there
+_STRIDES = 8  # steps in which a forecast is made
 _FAINT = 1e-3  # so little is left that he must be somewhere that no guess has gone
 
 
@@ -46,7 +50,7 @@ class Belief:
         """Give the share `trust` of the belief to a clue, and the rest to what was thought."""
         count = round(_GUESSES * trust) if len(self._guesses) else _GUESSES
         fresh = self._from(clue, count)
-        _move(fresh, self.quarter.walk, self.quarter.onward, *self._speeds, now - clue.time)
+        self._advance(fresh, now - clue.time)
         self._guesses = np.concatenate([self._drawn(_GUESSES - count), fresh])
         self._guesses["weight"] = (self._guesses["weight"] > 0) / _GUESSES
         self._clue, self._left = clue, 1.0
@@ -54,7 +58,7 @@ class Belief:
     def update(self, view: Outlook, walls: Walls, seconds: float, now: float) -> None:
         """Let time pass, and strike out what a look should have shown."""
         quarter, guesses = self.quarter, self._guesses
-        _move(guesses, quarter.walk, quarter.onward, *self._speeds, seconds)
+        self._advance(guesses, seconds)
         left, effective = _strike_out(guesses, quarter.xy, view, walls, seconds)
         self._left *= left
         if self._left < _FAINT:
@@ -65,9 +69,12 @@ class Belief:
             restless = self._rng.random(_GUESSES) < 0.3  # so that copies of one guess part again
             self._plan(self._guesses, np.flatnonzero(restless))
 
-    def places(self) -> tuple[Ints, Floats]:
-        """The places where he may be, and the chance of each."""
-        chances = np.bincount(self._guesses["at"], self._guesses["weight"]).astype(float)
+    def places(self, ahead: float = 0.0) -> tuple[Ints, Floats]:
+        """The places where he may be, or so many seconds from now, and the chance of each."""
+        guesses = self._guesses.copy()
+        for _ in range(_STRIDES if ahead else 0):
+            self._advance(guesses, ahead / _STRIDES)
+        chances = np.bincount(guesses["at"], self._guesses["weight"]).astype(float)
         places = np.flatnonzero(chances)
         return places, chances[places]
 
@@ -76,28 +83,37 @@ class Belief:
         within = self.quarter.walk[place].take(self._guesses["at"]) <= metres
         return float(self._guesses["weight"] @ within)
 
+    def _advance(self, guesses: NDArray[np.void], seconds: float) -> None:
+        quarter = self.quarter
+        _move(guesses, quarter.walk, quarter.onward, quarter.stroll, self._speeds[0], seconds)
+
     def _from(self, clue: Word, count: int) -> NDArray[np.void]:
         quarter, rng = self.quarter, self._rng
         guesses, there = np.zeros(count, _GUESS), quarter.place_of(clue.place)
         around = np.flatnonzero(quarter.walk[there] <= clue.error)
         guesses["at"] = around[rng.integers(len(around), size=count)]
-        guesses["run"], guesses["weight"] = rng.exponential(self._run, count), 1.0
         (x, y), (vx, vy) = clue.place, clue.velocity
+        runs = rng.random(count) < (_BOLTS if clue.walking else 1.0)
+        guesses["run"], guesses["weight"] = runs * rng.exponential(self._run, count), 1.0
         ahead = quarter.place_of((x + 2 * vx, y + 2 * vy))
         onwards = quarter.walk[ahead] <= quarter.walk[there]
-        self._plan(guesses, np.arange(count), np.where(onwards, 1.0, 0.15))
+        self._plan(guesses, np.arange(count), np.where(onwards, 1.0, 0.4))
         return guesses
 
     def _plan(self, guesses: NDArray[np.void], which: Ints, appeal: Floats | None = None) -> None:
-        """Half make straight for an exit, and the others first for any place, where they wait."""
-        rng, exits, count = self._rng, self._exits, len(which)
-        appeal = np.ones(len(self.quarter.xy)) if appeal is None else appeal
-        bound_for, exit = _pick(appeal, rng.random(count)), np.full(count, -1)
+        """Each makes for some place, likelier a near one, waits there, and goes on to an exit."""
+        rng, exits, count, walk = self._rng, self._exits, len(which), self.quarter.walk
+        appeal = np.ones(len(walk)) if appeal is None else appeal
+        at = guesses["at"][which]
+        tries = _pick(appeal * self.quarter.on_foot + 1e-9, rng.random((count, _TRIES)))
+        far = walk[at[:, None], tries] + 1e6 * (np.arange(_TRIES) > _TRIES * rng.random((count, 1)))
+        guesses["bound_for"][which] = tries[np.arange(count), far.argmin(axis=1)]
+        guesses["exit"][which] = -1
         if len(exits):
-            exit = exits[_pick(appeal[exits], rng.random(count))]
-            bound_for = np.where(rng.random(count) < 0.5, exit, bound_for)
-        guesses["bound_for"][which], guesses["exit"][which] = bound_for, exit
-        guesses["wait"][which] = rng.exponential(15.0, count)
+            far = walk[exits][:, at].T * rng.uniform(1, 1.4, (count, len(exits)))
+            guesses["exit"][which] = exits[far.argmin(axis=1)]
+        guesses["wait"][which] = rng.exponential(_WAIT, count)
+        guesses["pace"][which] = self._speeds[1] * rng.uniform(0.7, 1.05, count)
 
     def _anywhere(self, now: float) -> NDArray[np.void]:
         """Guesses spread evenly over all that he could have reached since the last clue."""
@@ -126,22 +142,23 @@ def _move(
     guesses: NDArray[np.void],
     walk: NDArray[np.float32],
     onward: NDArray[np.int32],
+    stroll: NDArray[np.int32],
     running: float,
-    walking: float,
     seconds: float,
 ) -> None:
     """Move the guesses on. One that reaches its exit is dropped: the chase would be over."""
     for it in guesses:
         if it.at == it.bound_for:
             it.wait -= seconds
-            if it.wait <= 0.0 and it.exit >= 0:
+            if (it.wait <= 0.0 or it.run > 0.0) and it.exit >= 0:
                 it.bound_for, it.gone = it.exit, 0.0
         else:
             ran = min(it.run, running * seconds)
-            it.run, it.gone = it.run - ran, it.gone + ran + walking * (seconds - ran / running)
-        while it.at != it.bound_for and it.gone >= walk[it.at, onward[it.bound_for, it.at]]:
-            it.gone -= walk[it.at, onward[it.bound_for, it.at]]
-            it.at = onward[it.bound_for, it.at]
+            it.run, it.gone = it.run - ran, it.gone + ran + it.pace * (seconds - ran / running)
+        ways = onward if it.run > 0.0 else stroll
+        while it.at != it.bound_for and it.gone >= walk[it.at, ways[it.bound_for, it.at]]:
+            it.gone -= walk[it.at, ways[it.bound_for, it.at]]
+            it.at = ways[it.bound_for, it.at]
         if it.at == it.exit:
             it.weight = 0.0
 

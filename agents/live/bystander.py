@@ -35,6 +35,7 @@ class Bystander(Civilian):
     news = parameter(4.0, "Seconds for which a word is worth repeating.", ge=0, le=600)
     recall = parameter(25.0, "Seconds for which he will point the way.", ge=0, le=600)
     point_range = parameter(8.0, "Metres within which he points it to a chaser.", ge=0.1, le=100)
+    keep_eye = parameter(0.82, "The chance that he still has him in sight by then.", ge=0, le=1)
     join = parameter(0.01, "The chance that he runs after a thief.", ge=0, le=1)
     run_for = parameter(7.0, "Seconds before he gives that up.", ge=0, le=600)
     run_factor = parameter(3.2, "His running speed over his walking speed.", ge=1, le=4)
@@ -46,6 +47,8 @@ class Bystander(Civilian):
     menace: Any = None
     struck = heeding = False
     onlookers = 0
+    thief: Any = None
+    """The man at whom he has raised the cry, for as long as he has him in sight."""
     word: Word | None = None
     """The latest that he has seen or heard of the thief."""
     dash: Point | None = None
@@ -72,7 +75,8 @@ class Bystander(Civilian):
         wake_at = self._attention.wake_at
         if self.word and wake_at.get(self.unique_id, 1e18) <= self.model.clock + 1e-6:
             del wake_at[self.unique_id]
-            self.cry_out(self.word)
+            if not self.thief or self.keep_watch(self.thief):
+                self.cry_out(self.word)
 
     @property
     def _attention(self) -> Any:
@@ -132,7 +136,17 @@ class Bystander(Civilian):
         if self.alerted and self.chance(self.join):
             self.stop("running", "Running after the thief.")
         elif self.chance(self.raise_cry):
+            self.thief = runner
             self.cry_out(word)
+
+    def keep_watch(self, thief: Any) -> bool:
+        """Follow the thief with his eyes, running or not. Each body in the way may lose him."""
+        seen = thief.on_table and self.distance_to(thief) < self.voice and self.line_of_sight(thief)
+        if seen and self.chance(self.keep_eye ** (1 + self.bodies_between(thief))):
+            self.remember(self.word_of(thief))
+        else:
+            self.thief = None
+        return bool(self.thief)
 
     def keep_up(self) -> None:
         """Run after the thief, towards where he was last seen to be going."""
@@ -161,6 +175,8 @@ class Bystander(Civilian):
         self.stop("shouting", "Crying thief.")
         self.alerted = True
         self.shout(word, self.voice)
+        if self.thief:
+            self._attention.wake_at[self.unique_id] = self.model.clock + self.delay
 
     def point(self, chaser: Any, word: Word) -> None:
         """Tell a passing chaser which way the thief went, once."""

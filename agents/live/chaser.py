@@ -8,13 +8,11 @@ import numpy as np
 
 from hueandcry.model import Bools, Point, parameter
 
-from .belief import Belief
 from .eyes import Outlook
-from .person import Person, Sighting, Word
-from .quarter import Quarter
+from .person import Sighting, Word
+from .searcher import THERE, Searcher
 
 _LUNGE = 4.0  # metres from which he goes for the man himself, and not for a point
-_THERE = 3.0  # metres
 
 
 class Cleared(NamedTuple):
@@ -26,24 +24,16 @@ class Cleared(NamedTuple):
         return "Not that one!"
 
 
-class Chaser(Person):
-    """He knows the streets, the exits and where the alarm was raised. The rest he must sense.
+class Chaser(Searcher):
+    """He knows the streets, the exits and where the alarm was raised. The rest he must sense."""
 
-    `clue` is the latest word of the fugitive that he believes, his own or another's.
-    """
-
-    top_speed, stamina, jog, distinct = 5.9, 18.0, 0.62, True
-    max_acceleration, glance, blur, haste = 6.0, 0.8, 3.5, 4.0
+    top_speed, stamina, jog, walking_speed, distinct = 5.6, 24.0, 0.62, 1.8, True
+    max_acceleration, glance, blur, haste, attention = 6.0, 0.8, 5.6, 2.5, 90.0
 
     tactic = parameter(
         "cut-off",
         "Run at him, run at where he will be, or work as a team to head him off.",
         choices=("pursue", "intercept", "cut-off"),
-    )
-    search = parameter(
-        "belief",
-        "Cast about where he was last seen, or follow a belief over the streets.",
-        choices=("last-seen", "belief"),
     )
     radio = parameter(False, "Whether the chasers hear each other at any distance.")
     voice = parameter(45.0, "How far his shout carries, in metres.", ge=0, le=1000)
@@ -53,26 +43,16 @@ class Chaser(Person):
     sure_within = parameter(8.0, "Metres at which he sees a runner's face.", ge=0, le=1000)
     foresight = parameter(3.0, "Seconds that he predicts a man who outruns him.", ge=0, le=60)
     keep_apart = parameter(0.6, "How hard a team spreads out, against 1 for closing.", ge=0, le=3)
-    trail_warm = parameter(8.0, "Seconds for which a clue is worth a sprint.", ge=0, le=600)
-    reserve = parameter(0.5, "The breath that he saves for when he has him in sight.", ge=0, le=1)
     trust_eyes = parameter(0.9, "The belief that he gives to a man whom he saw run.", ge=0, le=1)
     trust_likeness = parameter(0.4, "The belief that he gives to a likeness.", ge=0, le=1)
     trust_word = parameter(0.7, "The belief that he gives to another's word.", ge=0, le=1)
-    least_chance = parameter(
-        0.04, "The chance that the fugitive is near, below which he ignores a likeness.", ge=0, le=1
-    )
-    expected_run = parameter(25.0, "Metres that he expects a man to run on unseen.", ge=0.1, le=1e4)
-    sweep = parameter(15.0, "Metres round him that he expects to search.", ge=1, le=200)
-    rethink = parameter(6.0, "The most seconds between choices of where to search.", ge=0, le=60)
 
     quarry: Sighting | None = None
     """The man whom he has his eye on."""
     cleared: frozenset[int] = frozenset()
     """Those whom he knows not to be the fugitive."""
 
-    _called = _chose = -inf
-    _bound_for: Point | None = None
-    _visited, _ran = False, -1
+    _called, _ran = -inf, -1
 
     def step(self) -> None:
         """Heed what was said and seen, and then chase or search."""
@@ -89,25 +69,6 @@ class Chaser(Person):
 
     # What he knows
 
-    @property
-    def quarter(self) -> Quarter:
-        """The streets."""
-        quarter: Quarter = self.rules.quarter
-        return quarter
-
-    @cached_property
-    def clue(self) -> Word:
-        """At first it is the alarm."""
-        return Word("The alarm", self.rules.alarm, 0.0)
-
-    @cached_property
-    def belief(self) -> Belief:
-        """Where he thinks that the fugitive may be, taking him for as fast as himself."""
-        speeds, exits = (max(self.top_speed, 1.0), self.walking_speed), self.rules.exits
-        belief = Belief(self.quarter, exits, speeds, self.expected_run, self.rng)
-        belief.learn(self.clue, self.now, 1.0)
-        return belief
-
     @cached_property
     def _voices(self) -> dict[int, tuple[Point, float]]:
         return {}
@@ -117,6 +78,10 @@ class Chaser(Person):
         seen = {it.who: (it.place, it.time) for it in self.sightings if it.taken_for == self.kind}
         known = sorted([*self._voices.items(), *seen.items()], key=lambda pair: pair[1][1])
         return [place for place, time in dict(known).values() if self.now - time < self.trail_warm]
+
+    def team(self) -> list[Point]:
+        """His fellows, if they work as a team."""
+        return self.fellows() if self.tactic == "cut-off" else []
 
     def looks_for(self, view: Outlook) -> Bools:
         """His fellows, and anyone on foot who runs or looks like the fugitive."""
@@ -148,10 +113,7 @@ class Chaser(Person):
             )
             if np.count_nonzero(others) <= 1:
                 return True  # there is nobody else to choose from
-        if self.search == "last-seen":
-            walked = self.walking_speed * (self.now - self.clue.time)
-            return dist(place, self.clue.place) <= self.expected_run + walked
-        return self.belief.near(self.quarter.place_of(place), self.sweep) >= self.least_chance
+        return super().could_be_there(place)
 
     def listen(self) -> None:
         """Believe the freshest word, if it is fresher than what he has."""
@@ -175,9 +137,7 @@ class Chaser(Person):
             key=lambda it: (not it.running, it.who != kept, dist(it.place, self.clue.place)),
             default=None,
         )
-        if self.search == "belief" and self.outlook:
-            walls, seconds = self.model.terrain.sight.walls, self.rules.elapsed
-            self.belief.update(self.outlook, walls, seconds, self.now)
+        self.strike_out()
         if last and not self.quarry and last.who not in self.cleared:
             trust = (
                 self.trust_eyes if last.running or self._ran == last.who else self.trust_likeness
@@ -185,12 +145,6 @@ class Chaser(Person):
             self.believe(Word("", last.place, last.time, last.velocity), trust)
         if self.quarry and self.quarry.running:
             self._ran = self.quarry.who
-
-    def believe(self, word: Word, trust: float) -> None:
-        """Take a word as the clue."""
-        if self.search == "belief":
-            self.belief.learn(word, self.now, trust)
-        self.clue, self._bound_for, self._visited = word, None, False
 
     def let_go(self, who: int) -> None:
         """Stop looking for someone, who has been stopped."""
@@ -263,55 +217,12 @@ class Chaser(Person):
         behind = min((dist(at, word.place) for at in self.fellows()), default=inf)
         if age > self.trail_warm or not speed or behind >= self.distance_to(word.place):
             return None
-        there, mine = quarter.place_of(word.place), quarter.walk[quarter.place_of(self.xy)]
+        there, mine = quarter.place_of(word.place), quarter.walk[self.here]
         his, (x, y), (vx, vy) = quarter.walk[there], word.place, word.velocity
         ahead = quarter.walk[quarter.place_of((x + 2 * vx, y + 2 * vy))]
-        exits = [quarter.place_of(exit) for exit in self.rules.exits]
+        exits = self.exit_places
         for exit in sorted(exits, key=lambda exit: 4 * (ahead[exit] - his[exit]) + his[exit]):
             for place in quarter.path(there, exit):
                 if mine[place] / max(self.best_speed, 0.1) + age < his[place] / speed:
-                    return quarter.point(place) if mine[place] > _THERE else None
+                    return quarter.point(place) if mine[place] > THERE else None
         return None
-
-    # With nobody in sight
-
-    def hunt(self) -> None:
-        """Go to where he was, and search from there. Only a warm trail is worth a sprint."""
-        warm = self.now - self.clue.time < self.trail_warm
-        self._visited |= self.distance_to(self.clue.place) < _THERE + self.clue.error
-        if not self._visited and (warm or self.search == "last-seen"):
-            goal, reason = self.clue.place, "Making for where he was last known to be."
-        else:
-            arrived = not self._bound_for or self.distance_to(self._bound_for) < _THERE
-            if self.search == "last-seen":
-                self._bound_for = self.cast_about() if arrived else self._bound_for
-            elif arrived or self.now - self._chose >= self.rethink - 1e-6:
-                self._bound_for, self._chose = self.likeliest_place(), self.now
-            assert self._bound_for
-            goal, reason = self._bound_for, "Searching where he is likeliest to be."
-            if self.search == "last-seen":
-                reason = "Casting about where he was lost."
-        hurry = warm and self.breath > self.reserve and self.distance_to(goal) < self.sight
-        speed = inf if hurry else self.jogging_speed
-        self.run_through(self.quarter.towards(self.xy, goal), reason, speed)
-
-    def cast_about(self) -> Point:
-        """Any place within a walk of the clue, further off as time goes by."""
-        quarter, walked = self.quarter, self.walking_speed * (self.now - self.clue.time)
-        reach = max(self.expected_run + walked, 2 * quarter.gap)
-        within = np.flatnonzero(quarter.walk[quarter.place_of(self.clue.place)] <= reach)
-        return quarter.point(self.rng.choice(within))
-
-    def likeliest_place(self) -> Point:
-        """The place with the most belief round it for the time that it takes to get there, leaving
-        to the rest of a team what they are nearer to."""
-        quarter, (places, chances) = self.quarter, self.belief.places()
-        mine = quarter.walk[quarter.place_of(self.xy)][places]
-        for fellow in self.fellows() if self.tactic == "cut-off" else ():
-            nearer = quarter.walk[quarter.place_of(fellow)][places] < mine
-            chances = chances * np.where(nearer, 0.3, 1.0)
-        worth = (quarter.walk[places][:, places] <= self.sweep) @ chances / (mine + 3 * self.sweep)
-        if self._bound_for:  # a slightly better place is not worth turning round for
-            worth[quarter.walk[quarter.place_of(self._bound_for)][places] <= self.sweep] *= 1.4
-        worth[mine < self.sweep] *= 0.02  # he has that in view already
-        return quarter.point(places[worth.argmax()]) if len(places) else self.cast_about()

@@ -5,26 +5,26 @@ from math import dist, hypot, inf, tau
 
 import numpy as np
 
-from hueandcry.model import Floats, Point, as_points, count_within, parameter
+from hueandcry.model import Floats, Point, count_within, parameter
 
-from .person import Person, Sighting
-from .quarter import Quarter
+from .person import Sighting
+from .townsman import Townsman
 
 _WAYS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(24) * tau / 24])
-_ARM = 1.0  # metres
 _BESIDE = 0.7  # metres from a companion
 
 
-class Fugitive(Person):
+class Fugitive(Townsman):
     """He knows the streets and the exits, and of the chasers only those whom he has seen."""
 
-    top_speed, stamina, jog, look_round, memory = 6.8, 12.0, 0.44, 1.2, 20.0
-    max_acceleration, glance = 6.0, 0.8
+    top_speed, stamina, recovery, jog, look_round, memory = 7.4, 15.0, 60.0, 0.42, 1.2, 20.0
+    max_acceleration, glance, walking_speed = 6.0, 0.8, 1.8
 
     blend = parameter(True, "Whether he slows down to pass for one of the crowd.")
-    nerve = parameter(5.0, "Metres at which a chaser coming his way makes him bolt.", ge=0, le=200)
-    safe_lead = parameter(18.0, "Metres of lead at which he dares to slow down.", ge=0, le=1000)
-    least_run = parameter(5.5, "The fewest seconds that he runs, once he has bolted.", ge=0, le=600)
+    nerve = parameter(1.0, "He bolts if a chaser is about to come that near.", ge=0, le=200)
+    berth = parameter(4.5, "Metres within which he walks away from a chaser.", ge=0, le=200)
+    safe_lead = parameter(34.0, "Metres of lead at which he dares to slow down.", ge=0, le=1000)
+    least_run = parameter(7.0, "The fewest seconds that he runs, once he has bolted.", ge=0, le=600)
     slip = parameter(12.0, "Metres that he walks off his line on slowing down.", ge=0, le=100)
     horizon = parameter(65.0, "How far off he looks for a place to run to.", ge=5, le=1000)
     calm_after = parameter(1.6, "Seconds out of sight before he dares to.", ge=0, le=600)
@@ -35,8 +35,10 @@ class Fugitive(Person):
     resolve = parameter(60.0, "Metres by which another exit must be better.", ge=0, le=1e4)
     wariness = parameter(8.0, "Seconds that he shuns where he saw a chaser.", ge=0, le=600)
     dodge_ahead = parameter(1.5, "Seconds that he looks ahead to dodge.", ge=0.2, le=10)
-    hide_worth = parameter(12.0, "Metres of lead that being out of sight is worth.", ge=0, le=200)
-    exit_worth = parameter(0.4, "Metres of lead that a metre towards an exit is worth.", ge=0, le=9)
+    hide_worth = parameter(25.0, "Metres of lead that being out of sight is worth.", ge=0, le=200)
+    exit_worth = parameter(
+        0.25, "Metres of lead that a metre towards an exit is worth.", ge=0, le=9
+    )
     room_worth = parameter(20.0, "Metres of lead that open ways are worth.", ge=0, le=200)
     rethink = parameter(1.2, "Seconds between choices of where to run.", ge=0, le=60)
 
@@ -62,17 +64,10 @@ class Fugitive(Person):
 
     # What he knows
 
-    @property
-    def quarter(self) -> Quarter:
-        """The streets."""
-        quarter: Quarter = self.rules.quarter
-        return quarter
-
     @cached_property
     def _to_exits(self) -> Floats:
         """The metres to each exit (rows) from each place."""
-        places = [self.quarter.place_of(exit) for exit in self.rules.exits]
-        return self.quarter.walk[places].astype(float)
+        return self.quarter.walk[self.exit_places].astype(float)
 
     def threats(self) -> list[Sighting]:
         """The chasers whom he has seen lately."""
@@ -91,24 +86,25 @@ class Fugitive(Person):
     def is_hunted(self, threats: list[Sighting]) -> bool:
         """Whether a chaser is coming for him. Once he runs, it takes more to make him stop."""
         fresh = [it for it in threats if self.now - it.time <= self.calm_after]
-        if self.fleeing and self.now - self._since < self.least_run:
+        if self.fleeing and (self.now - self._since < self.least_run or self.open_exit(threats)):
             return True
         if not self.has_cover():
             return bool(fresh)
         if self.fleeing:
             lead = self.safe_lead * (0.5 + self.breath / 2)  # the more winded, the sooner he tries
             return any(self.distance_to(it.place) < lead for it in fresh)
-        return any(self.is_coming_at_me(it) for it in fresh)
+        return any(self.closest(it, 0.8) < self.nerve for it in fresh)
 
     def has_cover(self) -> bool:
         """Whether he would pass for one of the crowd here. Once he walks, less will do."""
         within = self.cover_within * (1 if self.fleeing else 3)
         return self.blend and len(self.people_within(within)) >= self.cover
 
-    def is_coming_at_me(self, threat: Sighting) -> bool:
-        """Whether a chaser is near, and on a course that would bring him within arm's length."""
-        far, speed = self.distance_to(threat.place), hypot(*threat.velocity)
-        return far < self.nerve and self.distance_to(threat.after(far / (speed + 1e-9))) < _ARM
+    def closest(self, threat: Sighting, seconds: float) -> float:
+        """How near a chaser's course brings him in so many seconds."""
+        offset, velocity = np.subtract(self.xy, threat.place), np.array(threat.velocity)
+        when = np.clip(offset @ velocity / (velocity @ velocity + 1e-9), 0, seconds)
+        return self.distance_to(threat.after(when))
 
     def leads(self, threats: list[Sighting]) -> Floats:
         """By how many metres he would beat the nearest threat to each place."""
@@ -117,21 +113,30 @@ class Fugitive(Person):
         for threat in threats:
             likely = threat.after(min(self.now - threat.time, 1.0))
             theirs = np.minimum(theirs, quarter.walk[quarter.place_of(likely)])
-        theirs -= quarter.walk[quarter.place_of(self.xy)]
+        theirs -= quarter.walk[self.here]
         return theirs
 
     def best_exit(self, threats: list[Sighting]) -> Point | None:
         """The nearest exit, counting against each any chaser who would be there first."""
         if not len(self._to_exits):
             return None
-        cost = self._to_exits[:, self.quarter.place_of(self.xy)].copy()
+        cost = self._to_exits[:, self.here].copy()
         if threats:
-            cost -= np.minimum(self.leads(threats)[self._exit_places], 0)
+            cost -= np.minimum(self.leads(threats)[self.exit_places], 0)
         if self._exit is not None:  # a slightly better one is not worth turning round for
             cost[self._exit] -= self.resolve
         self._exit = int(cost.argmin())
         exit: Point = self.rules.exits[self._exit]
         return exit
+
+    def open_exit(self, threats: list[Sighting]) -> Point | None:
+        """An exit that he has the breath to run to, and would reach before any chaser."""
+        mine, dash = self.quarter.walk[self.here], self.horizon / 1.5
+        dash = min(dash, self.top_speed * (self.stamina * self.breath + self.dodge_ahead))
+        for exit, place in zip(self.rules.exits, self.exit_places, strict=True):
+            if mine[place] < dash and self.leads(threats)[place] > 0:
+                return tuple(exit)
+        return None
 
     # Running
 
@@ -146,11 +151,10 @@ class Fugitive(Person):
 
     def refuge(self, threats: list[Sighting]) -> Point:
         """A place that he can reach first, is out of sight, is no trap, and is nearer an exit."""
+        if exit := self.open_exit(threats):
+            return exit
         quarter = self.quarter
-        mine, leads = quarter.walk[quarter.place_of(self.xy)], self.leads(threats)
-        for exit, place in zip(self.rules.exits, self._exit_places, strict=True):
-            if mine[place] < self.horizon / 1.5 and leads[place] > 0:
-                return tuple(exit)
+        mine, leads = quarter.walk[self.here], self.leads(threats)
         stale = self.now - self._chose >= self.rethink - 1e-6 or len(threats) > self._known
         if self._refuge is None or stale or mine[self._refuge] < 2 * quarter.gap:
             far = max(self.horizon, 4 * quarter.gap)
@@ -168,10 +172,6 @@ class Fugitive(Person):
             self._refuge, self._chose = places[worth.argmax()], self.now
         self._known = len(threats)
         return quarter.point(self._refuge)
-
-    @cached_property
-    def _exit_places(self) -> list[int]:
-        return [self.quarter.place_of(exit) for exit in self.rules.exits]
 
     def way_to(self, goal: Point, threats: list[Sighting]) -> Point:
         """The next point on the way to a goal, or a swerve if a chaser could meet him on it."""
@@ -203,46 +203,52 @@ class Fugitive(Person):
     def blend_in(self, threats: list[Sighting]) -> None:
         """Slip aside from the way that he ran. Then wait in a throng while a chaser is about, or
         else walk on, in company if he can."""
+        if close := [it for it in self.in_sight("chaser") if self.closest(it, 3.0) < self.berth]:
+            self.go(self.out_of_the_way(close), "Edging away from a chaser.", self.walking_speed)
+            return
         if self.now - self._since < self.slip / self.walking_speed:
             self._aside = self._aside or self.off_the_line(threats)
             self.go(self._aside, "Slipping aside at a walk.", self.walking_speed)
             return
-        watched = any(self.distance_to(it.place) < self.safe_lead for it in self.in_sight("chaser"))
-        self._waited = self._waited + self.rules.elapsed if watched else 0.0
-        if watched and self._waited < self.patience and len(self.people_within(3)) >= self.throng:
+        goal = self.best_exit(threats) or self.refuge(threats)
+        ahead = self.quarter.towards(self.xy, goal, 2 * self.quarter.gap, strolling=True)
+        about = [
+            it for it in self.in_sight("chaser") if self.distance_to(it.place) < self.horizon / 4
+        ]
+        barred = any(dist(it.place, ahead) < self.berth for it in about)
+        waits = barred and (self._waited or len(self.people_within(3)) >= self.throng)
+        self._waited = self._waited + self.rules.elapsed if waits else 0.0
+        if waits and self._waited < self.patience:
             self.go(None, "Waiting in a throng until the chaser has gone by.")
-            return
-        ahead = self.along_the_sidewalk(self.best_exit(threats) or self.refuge(threats))
-        if beside := self.company_towards(ahead):
+        elif beside := about and self.company_towards(ahead):
             self.go(beside, "Falling in with people who are going his way.", self.walking_speed)
         else:
             self.go(ahead, "Walking on like anybody else.", self.walking_speed)
 
+    def out_of_the_way(self, chasers: list[Sighting]) -> Point:
+        """A few steps off, as far as can be from where they are going."""
+        here, ground = np.array(self.xy), self.model.terrain.ground(self.radius)
+        ends = ground.straight(np.tile(here, (len(_WAYS), 1)), here + 3 * _WAYS).ends()
+        courses = [it.after(ahead / 2) for it in chasers for ahead in range(7)]
+        gaps = [np.hypot(*(ends - point).T) for point in courses]
+        x, y = ends[(np.min(gaps, axis=0) + _WAYS @ self.velocity / 3).argmax()].tolist()
+        return x, y
+
     def off_the_line(self, threats: list[Sighting]) -> Point:
         """A place a short walk off, well to one side of the way that he came, and among people."""
         quarter, here = self.quarter, np.array(self.xy)
-        mine = quarter.walk[quarter.place_of(self.xy)]
+        mine = quarter.walk[self.here]
         places = quarter.xy[mine <= self.slip + quarter.gap]
         vx, vy = np.divide(self.velocity, hypot(*self.velocity) + 1e-9)
         worth = np.abs((places - here) @ (-vy, vx))
         people = self.model.figures.xy[self.people_within(2 * self.slip)]
         worth += np.minimum(count_within(places, people, self.cover_within / 2), 2 * self.cover) / 2
+        if len(self._to_exits):
+            worth -= self._to_exits[:, mine <= self.slip + quarter.gap].min(axis=0) / 2
         for threat in threats:
             worth += np.minimum(np.hypot(*(places - threat.after(1.0)).T), self.safe_lead) / 2
         x, y = places[worth.argmax()].tolist()
         return x, y
-
-    def along_the_sidewalk(self, goal: Point) -> Point:
-        """A point some way along the way that anybody would walk."""
-        streets, walls = self.model.terrain.streets, self.model.terrain.sight.walls
-        if not streets or not len(streets.sidewalks) or self.distance_to(goal) < self.cover_within:
-            return self.quarter.towards(self.xy, goal)
-        walks, here = streets.on_foot, as_points(self.xy)
-        start, end = walks.nearest(np.vstack([here, goal]), walls)
-        posts, first = walks.signposts([[end]]), np.zeros(1, np.int64)
-        route = walks.follow(here, np.array([start]), posts, first, 7.0, np.zeros(1))
-        x, y = route.ends()[0].tolist()
-        return goal if start == end else (x, y)
 
     def company_towards(self, ahead: Point) -> Point | None:
         """A place beside the nearest of those who walk his way."""

@@ -31,9 +31,8 @@ class Sighting(NamedTuple):
 
     def after(self, seconds: float) -> Point:
         """Where he would be so much later, had he kept on."""
-        return self.place[0] + self.velocity[0] * seconds, self.place[1] + self.velocity[
-            1
-        ] * seconds
+        (x, y), (vx, vy) = self.place, self.velocity
+        return x + vx * seconds, y + vy * seconds
 
 
 class Word(NamedTuple):
@@ -48,6 +47,11 @@ class Word(NamedTuple):
     velocity: Point = (0.0, 0.0)
     error: float = 0.0
     spoken_at: Point | None = None
+
+    @property
+    def walking(self) -> bool:
+        """Whether it says that he was moving, and not at a run."""
+        return 0 < hypot(*self.velocity) <= RUNNING
 
     def __str__(self) -> str:
         return self.text

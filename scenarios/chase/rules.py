@@ -61,7 +61,8 @@ RULES = (
         "C-7",
         "stand-in",
         "Bystanders stop to look at a runner or at other onlookers, and step out of his way. They "
-        "may cry thief, pass the cry on, point the way to a chaser, or run after him.",
+        "may cry thief for as long as they can see him, pass the cry on, point the way to a "
+        "chaser, or run after him.",
     ),
     Rule(
         "C-8",

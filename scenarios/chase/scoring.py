@@ -54,6 +54,9 @@ def judge(chase: ChaseState, time_is_up: bool) -> None:
     taken, all_told = count(chase, "captured"), len(chase.fugitives)
     winner = CHASER if 2 * taken > all_told else FUGITIVE
     why = f"{'Time is up' if at_large else 'The chase is over'}, with {taken} of {all_told} taken."
+    if all_told == 1:
+        how = "been taken" if taken else "got away"
+        why = "Time is up, and he is at large." if at_large else f"He has {how}."
     plural = winner == CHASER or all_told > 1
     outcome = f"The {winner}s win." if plural else "The fugitive wins."
     chase.game.log("C-8", f"{why} {outcome}", moment="The end")

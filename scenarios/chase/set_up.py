@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 
 from hueandcry.agents import live
-from hueandcry.model import PERSON_RADIUS, Bools, Game, InputError, Point, Problem, stream
+from hueandcry.model import PERSON_RADIUS, Game, InputError, Point, Problem, stream
 
 from ..live import own_points
 from .settings import ChaseSettings
@@ -16,8 +16,8 @@ from .settings import ChaseSettings
 _QUARTER = 200.0  # metres
 _LEAST_ROOM, _USUAL_ROOM = 10.0, 17.6  # square metres of town for each person
 _WIDEST_HUNT = 360.0  # metres across the part of a large town that is searched
-_ON_HIS_HEELS = (22.0, 32.0)  # metres from the alarm to the first chaser
-_ON_THEIR_BEATS = (70.0, 160.0)  # and to the others
+_ON_HIS_HEELS = (40.0, 50.0)  # metres from the alarm to the first chaser
+_ON_THEIR_BEATS = (90.0, 160.0)  # and to the others
 
 
 class Places(NamedTuple):
@@ -49,7 +49,7 @@ def choose_places(game: Game) -> Places:
         stream(game.seed, "places"),
         bool(game.terrain.streets and game.terrain.streets.roads),
     )
-    alarm = alarms[0] if alarms else _scene_of_the_crime(game, quarter, rng)
+    alarm = alarms[0] if alarms else _scene_of_the_crime(quarter, rng)
     walk = quarter.walk[quarter.place_of(alarm)]
     if settings.exits_at is None and has_roads:
         exits = _far_exits(game, quarter, walk, rng)
@@ -74,19 +74,9 @@ def _box(game: Game, given: list[Point]) -> tuple[float, float, float, float]:
     return x0, y0, x1, y1
 
 
-def _on_foot(game: Game, quarter: live.Quarter) -> Bools:
-    """Which places are where people walk."""
-    if not (streets := game.terrain.streets) or not len(streets.sidewalks):
-        return np.ones(len(quarter.xy), np.bool_)
-    nodes = streets.on_foot.nearest(quarter.xy, game.terrain.sight.walls)
-    on_node = (streets.on_foot.xy[nodes] == quarter.xy).all(axis=1)
-    on_foot: Bools = on_node & (streets.on_foot.kind[nodes] != "crossing")
-    return on_foot if on_foot.any() else ~on_foot
-
-
-def _scene_of_the_crime(game: Game, quarter: live.Quarter, rng: np.random.Generator) -> Point:
+def _scene_of_the_crime(quarter: live.Quarter, rng: np.random.Generator) -> Point:
     """A place on foot-ground, neither at the very middle nor on the fringe."""
-    places = np.flatnonzero(_on_foot(game, quarter))
+    places = np.flatnonzero(quarter.on_foot)
     ranked = places[np.argsort(quarter.walk[places].mean(axis=1), kind="stable")]
     return quarter.point(ranked[int(len(ranked) * rng.uniform(0.5, 0.9))])
 
@@ -95,7 +85,7 @@ def _far_exits(
     game: Game, quarter: live.Quarter, walk: NDArray[np.float32], rng: np.random.Generator
 ) -> list[Point]:
     """Places near the rim, a long way from the alarm and from each other."""
-    on_foot = _on_foot(game, quarter)
+    on_foot = quarter.on_foot
     far = np.flatnonzero(on_foot & (walk >= np.quantile(walk[on_foot], 0.8)))
     remote = quarter.walk[far].mean(axis=1)
     far, exits = far[remote >= np.median(remote)], list[int]()
