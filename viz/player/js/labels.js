@@ -64,7 +64,8 @@ function figuresOf({ pose, camera, crowd, others }) {
 /** A label above the pixel (x, y). `drop` and `mark` are as in `Labels.place`. */
 export function drawLabel(context, view, x, y, text, colour, drop = 0, mark = { text }) {
   if (x < 0 || y < -20 || x > view.camera.width || y > view.camera.height + 20) return;
-  Object.assign(context, { font: FONT, textAlign: "left", textBaseline: "middle" });
+  if (context.font !== FONT) context.font = FONT; // setting it has the page's styles worked out again
+  Object.assign(context, { textAlign: "left", textBaseline: "middle" });
   const width = context.measureText(text).width + 11;
   const [left, top] = view.labels.place(view, [x, y], [width, 17], drop, mark);
   context.beginPath();

@@ -39,7 +39,7 @@ export function drawOffscreen(context, view) {
     drawn++;
   }
   for (const { at, text, tone } of pose.scene.marks.filter((it) => it.shape === "badge" && Array.isArray(it.at) && fallenAt(view, it.at) == null).slice(0, MOST)) {
-    const edge = atEdge(at, camera);
+    const edge = !labels.placed.some(({ mark }) => mark.pinned === at) && atEdge(at, camera);
     if (edge) drawLabel(context, view, edge[0], edge[1] + 8, `${text} ${arrowTo(edge, camera)}`, toneColour(tone, legend.sides));
   }
 }
