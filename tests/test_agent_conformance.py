@@ -164,6 +164,8 @@ def test_a_goal_is_walked_to(name, kind):
     # A woken village would catch a cow on her way.
     game = start(name, {kind: subclass(name, kind, step=step)}, wake=kind != "cow")
     game.change({key: 3 * value for key, value in SHORT.items() if hasattr(game.settings, key)})
+    if kind == "hider":  # or a pursuer would stop him
+        game.change({"contact_holds": False})
     if kind == "cow" and game.spec.rules.name == "cattle-raid":
         for group in game.rulebook.rustlers:  # or they would wake it
             group.remove()

@@ -52,7 +52,11 @@ def civilians_in(game: Game) -> Ints:
 
 
 def civilians_between(eye: Figure, point: Point, beyond: float = 0.0) -> int:
-    """MR-1: the civilians on the line from a figure to a point, or -1 if a building is."""
+    """MR-1: the civilians on the line from a figure to a point, or -1 if a building is.
+
+    With `beyond`, those in the way of a Scan of a circle of that radius (MR-11).
+    """
     game = eye.model
     crowd = game.figures.xy.take(civilians_in(game), 0)
-    return int(game.terrain.sight.between(eye.xy, point, crowd, eye.radius, beyond).item())
+    spread = game.settings.scan_spread(beyond)
+    return int(game.terrain.sight.between(eye.xy, point, crowd, eye.radius, beyond, spread).item())

@@ -48,7 +48,7 @@ class RushingHider(Crafty):
 
 
 class LateRushingHider(RushingHider):
-    """Walks in disguise until the exits are about to open, and then unmasks everybody."""
+    """Walks in disguise for two turns, and then unmasks everybody."""
 
     turn = 3
 
@@ -105,6 +105,9 @@ class RushingPursuer(IdlePursuer):
             it for it in table.civilians().tolist() if it not in table.facts.cleared
         ]
         return min(rows, key=lambda it: table.inches(row, table.at(it)), default=None)
+
+    def post(self, table, row):
+        return None
 
     def worth_a_grab(self, table, row):
         return row not in table.facts.cleared and row not in table.facts.aboard
@@ -172,7 +175,6 @@ _ENTRANTS = {
         "crowd in a heap": HeapPursuer,
         "guard the exits": Doorman,
         "only shoot": Gunman,
-        "hostile": "hostile",
     },
 }
 LEAGUE = dict.fromkeys(("mob-rules", "dead-drop", "ambush"), _ENTRANTS)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..basics.arrays import Bools, Floats, Ints, as_points
+from ..basics.arrays import Bools, Floats, Ints, Point, as_points
 from ..basics.kernels import inner, kernel, lean_kernel
 from .walls import Walls, clear, walls_of
 
@@ -28,13 +28,21 @@ class Sight:
         return _clear(self.walls, as_points(eyes), as_points(targets))
 
     def between(
-        self, eyes: ArrayLike, targets: ArrayLike, crowd: Floats, radius: float, beyond: float = 0.0
+        self,
+        eyes: ArrayLike,
+        targets: ArrayLike,
+        crowd: Floats,
+        radius: float,
+        beyond: float = 0.0,
+        spread: float = 0.0,
     ) -> Ints:
         """How many bases of `radius` at `crowd` each line crosses; -1 where terrain blocks it.
 
-        A figure at the eye, or within `beyond` of the target, is not in between.
+        A figure at the eye, or within `beyond` of the target, is not in between. With `spread` the
+        line widens into a wedge, that far to each side of the target, and all in it count too.
         """
-        return _between(self.walls, as_points(eyes), as_points(targets), crowd, radius, beyond)
+        ends = as_points(eyes), as_points(targets)
+        return _between(self.walls, *ends, crowd, radius, float(beyond), float(spread))
 
 
 @inner
@@ -53,16 +61,18 @@ def _clear(walls: Walls, eyes: Floats, targets: Floats) -> Bools:
 
 @lean_kernel
 def count_between(
-    ax: float, ay: float, bx: float, by: float, crowd: Floats, radius: float, beyond: float
+    eye: Point, target: Point, crowd: Floats, radius: float, beyond: float, spread: float
 ) -> int:
     """The crowd count of `Sight.between` for one line, for other kernels to call."""
+    (ax, ay), (bx, by) = eye, target
     dx, dy, count = bx - ax, by - ay, 0
     length = sqrt(dx * dx + dy * dy)
     for j in range(len(crowd)):
         px, py = crowd[j, 0] - ax, crowd[j, 1] - ay
+        ahead, aside = dx * px + dy * py, abs(dx * py - dy * px)  # both times the length
         if (
-            abs(dx * py - dy * px) < radius * length
-            and 1e-9 < dx * px + dy * py < length * length
+            (aside < radius * length or aside * length < spread * ahead)
+            and 1e-9 < ahead < length * length
             and (px - dx) ** 2 + (py - dy) ** 2 > beyond * beyond + 1e-12
         ):
             count += 1
@@ -71,12 +81,18 @@ def count_between(
 
 @kernel
 def _between(
-    walls: Walls, eyes: Floats, targets: Floats, crowd: Floats, radius: float, beyond: float
+    walls: Walls,
+    eyes: Floats,
+    targets: Floats,
+    crowd: Floats,
+    radius: float,
+    beyond: float,
+    spread: float,
 ) -> Ints:
     counts = np.full(_lines(eyes, targets), -1)
     for i in range(len(counts)):
         e, t = i % len(eyes), i % len(targets)
         ax, ay, bx, by = eyes[e, 0], eyes[e, 1], targets[t, 0], targets[t, 1]
         if clear(walls, ax, ay, bx, by):
-            counts[i] = count_between(ax, ay, bx, by, crowd, radius, beyond)
+            counts[i] = count_between((ax, ay), (bx, by), crowd, radius, beyond, spread)
     return counts

@@ -35,7 +35,8 @@ def fight(hunt: Hunt, row: int) -> Play[None]:
 def _enemies(hunt: Hunt, row: int) -> list[int]:
     if hunt.side_of(row) == PURSUER:
         return hunt.revealed
-    return [other for other in (*hunt.layout.pursuers, *hunt.targets) if hunt.on_table(other)]
+    targets = hunt.targets if hunt.game.turn >= hunt.settings.target_exposed else []
+    return [other for other in (*hunt.layout.pursuers, *targets) if hunt.on_table(other)]
 
 
 def _grabs(hunt: Hunt, row: int) -> list[Option]:

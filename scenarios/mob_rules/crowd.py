@@ -40,19 +40,25 @@ class _Went(NamedTuple):
     ends: Floats
 
 
-def pursuer_moves(hunt: Hunt) -> Play[None]:
-    """MR-5: any number of civilians and cars. With "errands", those not listed run theirs."""
+def pursuer_moves(hunt: Hunt, back: list[int]) -> Play[None]:
+    """MR-5: any number of civilians and cars. With "errands", those not listed run theirs.
+
+    Those who are just `back` on the table go on the way that they are heading (MR-8).
+    """
     settings, movable, game = hunt.settings, _movable(hunt), hunt.game
-    most = len(movable) if settings.most_steered is None else settings.most_steered
-    batch = _walks_and_drives(hunt, "errands", movable, most)
+    busy = np.zeros(len(game.figures), np.bool_)
+    busy[back] = settings.returning == "heads-in"
+    free = movable[~busy[movable]]
+    most = len(free) if settings.most_steered is None else settings.most_steered
+    batch = _walks_and_drives(hunt, "errands", free, most)
     prompt = "Move the crowd. Those whom you do not send anywhere go about their errands."
     answer = yield Decision(PURSUER, "crowd", "MR-5", prompt, batch=batch)
     moves, orders = answer.moves or NO_MOVES, _frightened(hunt, movable)
-    if answer.action == "errands":
-        spoken_for = np.zeros(len(game.figures), np.bool_)
-        for rows in (moves.rows, *(running.rows for running in orders)):
-            spoken_for[rows] = True
-        orders += _errands(hunt, movable[~spoken_for[movable]])
+    busy |= answer.action == "errands"
+    for rows in (moves.rows, *(running.rows for running in orders)):
+        busy[rows] = False
+    if len(on_errands := movable[busy[movable]]):
+        orders += _errands(hunt, on_errands)
     went = _give(hunt, orders + _along_the_streets(hunt, moves))
     is_steered = np.isin(went.rows, moves.rows)
     steered, others = went.rows[is_steered], went.rows[~is_steered]

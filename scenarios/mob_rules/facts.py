@@ -1,6 +1,7 @@
 """What each side knows, and how to read the table from its view."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import takewhile
 from math import dist
 from typing import NamedTuple
@@ -12,6 +13,9 @@ from hueandcry.model import Event, Floats, Ground, Ints, Point, Streets, View, a
 from .settings import MobSettings
 from .state import CIVILIAN, HIDER, Hunt, Layout, Secrets, Site, name_of
 
+FETCH = 3
+"""About the turns that it takes to bring a dead drop to an exit."""
+
 
 class Facts(NamedTuple):
     """`View.facts`. `secrets` is None for the Pursuer.
@@ -19,6 +23,9 @@ class Facts(NamedTuple):
     `hidden` counts the hiders still in disguise, and `revealed` lists the others still in play.
     `aboard` maps a hider to his car, and `scuffles` an attacker to the one he holds. `gunfire` is
     where shots were fired last turn. `uproar` says that next turn already has a panic coming.
+    `waiting` has the pursuers who have yet to act in this phase. In this turn, `initiative` is the
+    side that has won the roll, if any; `moved` has those who have made a move of their own, and
+    `reached` those whom an enemy has moved up to.
     """
 
     layout: Layout
@@ -31,6 +38,10 @@ class Facts(NamedTuple):
     gunfire: tuple[Point, ...]
     uproar: bool
     secrets: Secrets | None
+    waiting: tuple[int, ...] = ()
+    initiative: str | None = None
+    moved: frozenset[int] = frozenset()
+    reached: frozenset[int] = frozenset()
 
 
 def known_to(hunt: Hunt, side: str) -> Facts:
@@ -46,6 +57,10 @@ def known_to(hunt: Hunt, side: str) -> Facts:
         gunfire=hunt.gunfire,
         uproar=bool(hunt.scares),
         secrets=hunt.secrets if side == HIDER else None,
+        waiting=hunt.waiting,
+        initiative=hunt.initiative,
+        moved=frozenset(hunt.advanced),
+        reached=hunt.reached,
     )
 
 
@@ -78,10 +93,6 @@ class Table:
         """Whether a figure is in a scuffle."""
         return row in self.facts.scuffles or row in self.facts.scuffles.values()
 
-    def moved(self) -> set[int | None]:
-        """The pursuers and unmasked hiders who have moved in this turn."""
-        return {event.actor for event in self._this_turn() if event.rule == "MR-B3"}
-
     def steered(self) -> set[int]:
         """Those of the crowd whom the Pursuer has moved himself in this turn."""
         moves = (event for event in self._this_turn() if event.rule == "MR-5")
@@ -107,14 +118,26 @@ class Table:
         """Everyone on the table who looks like a civilian."""
         return np.nonzero((self.view.kind == CIVILIAN) & self.view.seen)[0]
 
+    @cached_property
+    def crowd(self) -> Floats:
+        """Where the `civilians` stand."""
+        return self.xy.take(self.civilians(), 0)
+
     def pursuers(self) -> list[int]:
         """The pursuers who are still standing."""
         return [row for row in self.layout.pursuers if self.view.seen[row]]
 
+    def free_pursuers(self) -> list[int]:
+        """Those of them who are not in a scuffle."""
+        return [row for row in self.pursuers() if not self.pinned(row)]
+
     def between(self, eyes: Point | Floats, points: Point | Floats, beyond: float = 0.0) -> Ints:
-        """The civilians on each line, or -1 where a building is."""
-        crowd = self.xy.take(self.civilians(), 0)
-        return self.view.terrain.sight.between(eyes, points, crowd, self.layout.base, beyond)
+        """The civilians on each line, or -1 where a building is.
+
+        With `beyond`, those in the way of a Scan of a circle of that radius.
+        """
+        shape = self.layout.base, beyond, self.settings.scan_spread(beyond)
+        return self.view.terrain.sight.between(eyes, points, self.crowd, *shape)
 
     def nodes(self, points: Point | Floats) -> Ints:
         """The sidewalk node nearest each point."""
@@ -138,6 +161,12 @@ class Table:
         posts, reach = network.signposts([[site.node] for site in sites]), inches * self.inch
         routes = network.follow(starts, self.nodes(starts), posts, which, reach, keep)
         return routes.after(np.full(len(starts), reach))
+
+    def wait(self, fetching: bool) -> int:
+        """The turns until it is any use being at the objective, or at the drop if `fetching`."""
+        settings = self.settings
+        opens = settings.exits_open if self.layout.target is None else settings.target_exposed
+        return opens - self.view.turn - FETCH * fetching
 
     def objectives(self) -> tuple[Site, ...]:
         """Every place that a hider might be making for, as far as both sides know."""

@@ -14,8 +14,8 @@ from .state import CAR, STATE, Hunt
 _STREET = 9.0  # inches between the two lanes of a street, at the most
 
 
-def come_back(hunt: Hunt) -> None:
-    """Runners calm down, and (MR-8) whatever left returns there, heading the other way."""
+def come_back(hunt: Hunt) -> list[int]:
+    """Runners calm down, and (MR-8) whatever left returns, heading the other way. Says which."""
     game, figures = hunt.game, hunt.game.figures
     calming = np.flatnonzero(figures.state == STATE["panicking"])
     figures.state[calming] = STATE["walking"]
@@ -30,6 +30,7 @@ def come_back(hunt: Hunt) -> None:
         if len(rows) <= 4:  # in a town they are too many to be news
             names = ", ".join(map(hunt.called, rows))
             game.log("MR-8", f"Back on the table, {where}: {names}.", rows=tuple(rows))
+    return [row for rows in back.values() for row in rows]
 
 
 def _walk_back(hunt: Hunt, row: int) -> str | None:

@@ -75,8 +75,9 @@ RULES = (
         "MR-8",
         "text",
         "A figure that goes off the table is back at the same place next turn, facing about.",
-        "A car comes back by the same street, at its far end if it is one-way. Getting away for "
-        "good takes a mission exit, a move of the Hider's own and his say-so.",
+        "It goes on its way for that turn, and the Pursuer cannot steer it. A car comes back by "
+        "the same street, at its far end if it is one-way. Getting away for good takes a mission "
+        "exit, a move of the Hider's own and his say-so.",
     ),
     Rule(
         "MR-9",
@@ -95,8 +96,9 @@ RULES = (
         "MR-11",
         "text",
         "A pursuer can Scan for hiders. Civilians between him and the area take 1 off his Command.",
-        "It is 1 apiece, counting the disguised and not those in the area. The Pursuer does not "
-        "see the die, so he cannot tell a miss from an empty area.",
+        "It is 1 apiece for all who stand in the way of any part of the area, counting the "
+        "disguised and not those inside it. The Pursuer does not see the die, so he cannot tell a "
+        "miss from an empty area.",
     ),
     Rule(
         "MR-12",
@@ -152,21 +154,21 @@ RULES = (
         "MR-B3",
         "stand-in",
         "Pursuers and unmasked hiders go 6 inches over any open ground. A sprint adds Agility and "
-        "is all that the figure does in the turn.",
+        "is all that the figure does in the turn. Whoever an enemy moves up to, or sprints up to "
+        "from a clear view of him, cannot move off in that turn.",
     ),
     Rule(
         "MR-B4",
         "stand-in",
-        "Each pursuer has one Scan a turn, of a circle 4 inches wide whose middle he can see. A D6 "
+        "Each pursuer has one Scan a turn, of a small circle whose middle he can see. A D6 "
         "no higher than his Command unmasks all hiders inside.",
     ),
     Rule(
         "MR-B5",
         "stand-in",
-        "A shot hits if D6 + Shooting, less 1 a full 8 inches and 5 after a move, "
-        "beats D6 + Defence + cover. A 5 or "
-        "6 then kills; anything else wounds, and two wounds put a figure out. Nobody fires on a "
-        "civilian, or into a scuffle.",
+        "A shot hits if D6 + Shooting, less something for range and after a move, beats D6 + "
+        "Defence + cover. A high roll then kills; anything else wounds. The wounded cannot sprint, "
+        "and two wounds put a figure out. Nobody fires on a civilian, or into a scuffle.",
     ),
     Rule(
         "MR-B6",
@@ -184,10 +186,10 @@ RULES = (
     Rule(
         "MR-B8",
         "stand-in",
-        "Both sides know the drop sites and the exits, which open in turn 5. An escape needs more "
-        "than half of the hiders out. A dead drop lies at one site, known to the Hider alone, and "
-        "must be carried out through an exit. An ambush must put the target out, who walks as a "
-        "civilian does.",
+        "Both sides know the drop sites and the exits, which open in a set turn. An escape needs "
+        "more than half of the hiders out. A dead drop lies at one site, known to the Hider alone, "
+        "and must be carried out through an exit. An ambush must put the target out, who walks as "
+        "a civilian does and cannot be attacked before a set turn.",
     ),
     Rule(
         "MR-C1",

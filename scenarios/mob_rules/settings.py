@@ -73,9 +73,15 @@ class MobSettings(Settings):
     one_way_return: Literal["far-end", "spot"] = setting(
         "far-end", "Where a car that left by a one-way street comes back.", "MR-8", reading=True
     )
+    returning: Literal["heads-in", "steered"] = setting(
+        "heads-in", "Whether the Pursuer may steer what has just come back.", "MR-8", reading=True
+    )
     scan_penalty: int = setting(1, "Command lost to a civilian in the way.", "MR-11", ge=0, le=6)
     scan_penalty_applies: Literal["each", "once"] = setting(
         "each", "For each civilian, or once for any number.", "MR-11", reading=True
+    )
+    scan_sight: Literal["wedge", "line"] = setting(
+        "wedge", "In the way of any of the circle, or only of its middle.", "MR-11", reading=True
     )
     bystanders: Literal["released", "held"] = setting(
         "released", "What becomes of a bystander who is seized.", "MR-12", reading=True
@@ -90,6 +96,9 @@ class MobSettings(Settings):
 
     exits: int = setting(2, "Mission exits.", "MR-B8", ge=1, le=8, set_up=True)
     exits_open: int = setting(5, "The first turn for an escape.", "MR-B8", ge=1, le=MOST_TURNS)
+    target_exposed: int = setting(
+        1, "The first turn for an attack on the target.", "MR-B8", ge=1, le=MOST_TURNS
+    )
     drop_sites: int = setting(3, "Places where the drop may be.", "MR-B8", ge=1, le=8, set_up=True)
     site_radius: float = setting(2, "The radius of an exit or a site.", "MR-B8", ge=0.5, le=24)
     exits_at: tuple[Point, ...] = setting(
@@ -105,6 +114,7 @@ class MobSettings(Settings):
     target_grade: Grade = setting("civilian", "The profile of an ambush's target.", "MR-B2")
     profiles: Profiles = Profiles()
     move: float = setting(6, "A pursuer's or revealed hider's move.", "MR-B3", ge=0, le=48)
+    contact_holds: bool = setting(True, "One whom an enemy has reached cannot move off.", "MR-B3")
     scan_circle: float = setting(4, "The width of a scanned circle.", "MR-B4", ge=0.5, le=48)
     range_step: float = setting(8, "Each full step costs a shot 1.", "MR-B5", ge=1, le=100)
     moving_fire: int = setting(
@@ -112,6 +122,7 @@ class MobSettings(Settings):
     )
     kill_on: int = setting(5, "A hit kills on this roll or more.", "MR-B5", ge=1, le=7)
     wounds: int = setting(2, "The wounds that remove a figure.", "MR-B5", ge=1, le=10)
+    wounds_slow: bool = setting(True, "The wounded cannot sprint.", "MR-B5")
     fire_into_scuffles: bool = setting(False, "Someone in a scuffle may be shot at.", "MR-B5")
     melee_help: int = setting(
         1, "Melee from each friend who holds the defender.", "MR-B6", ge=0, le=6
@@ -179,6 +190,10 @@ class MobSettings(Settings):
         """MR-11: the most that a pursuer may roll with that many civilians in the way."""
         counted = between if self.scan_penalty_applies == "each" else min(between, 1)
         return self.profile(self.pursuer_grade).command - self.scan_penalty * counted
+
+    def scan_spread(self, radius: float) -> float:
+        """MR-11: how far to each side of a circle's middle a civilian can block the view."""
+        return radius if self.scan_sight == "wedge" else 0.0
 
     def shot_modifiers(self, inches: float, between: int) -> tuple[int, int]:
         """MR-B5 and MR-1: what range takes from a shot, and the cover that the crowd gives."""

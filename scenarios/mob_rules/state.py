@@ -125,6 +125,8 @@ class Hunt(Tabletop[MobSettings]):
         self.initiative: str | None = None
         self.scanned: set[int] = set()
         self.advanced: set[int] = set()
+        self.waiting: tuple[int, ...] = ()
+        self.reached: frozenset[int] = frozenset()
         self.sprinted: set[int] = set()
         self.holding = ""
         self.leaving: list[tuple[Ints, Floats]] = []

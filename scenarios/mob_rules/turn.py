@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from math import dist
 
-from hueandcry.agents import by_road, by_sidewalk
-from hueandcry.model import Decision, Figure, Play, as_points, as_rows, goal_of
+from hueandcry.agents import by_road, by_sidewalk, civilians_between
+from hueandcry.model import Decision, Figure, Play, as_points, as_rows, goal_of, way_round
 
 from .combat import fight
 from .crowd import after_moving, hider_moves, paced, pursuer_moves, restate_cars
@@ -12,7 +12,7 @@ from .mission import deeds
 from .returning import come_back
 from .scoring import judge
 from .searching import offer_reveal, scan
-from .state import HIDER, PURSUER, Hunt
+from .state import CAR, HIDER, PURSUER, Hunt
 
 Action = Callable[[Hunt, int], Play[None]]
 
@@ -32,13 +32,14 @@ def _clear_the_turn(hunt: Hunt) -> None:
     hunt.panic, hunt.gunfire, hunt.scares, hunt.shots = hunt.scares, tuple(hunt.shots), [], []
     hunt.initiative, hunt.holding, hunt.scanned, hunt.sprinted = None, "", set(), set()
     hunt.leaving, hunt.daring, hunt.hider_moved, hunt.advanced = [], {}, [], set()
+    hunt.reached = frozenset()
 
 
 def _crowd(hunt: Hunt) -> Play[None]:
     hunt.phase = "Crowd"
-    come_back(hunt)
+    back = come_back(hunt)
     yield from offer_reveal(hunt, "first")
-    yield from pursuer_moves(hunt)
+    yield from pursuer_moves(hunt, back)
     after_moving(hunt)
     yield from offer_reveal(hunt, "between")
     moved = (yield from hider_moves(hunt)).tolist()
@@ -61,6 +62,7 @@ def _movement(hunt: Hunt) -> Play[None]:
 def _phase(hunt: Hunt, name: str, act: Action) -> Play[None]:
     """MR-10: first whoever unmasks to act, then the initiative's winner, then its loser."""
     hunt.phase, hunt.holding = name, "" if hunt.holding == "phase" else hunt.holding
+    hunt.waiting = tuple(row for row in hunt.layout.pursuers if _able(hunt, row))
     if not hunt.over:
         _roll_initiative(hunt)
     acted = yield from offer_reveal(hunt, "first")
@@ -72,6 +74,7 @@ def _phase(hunt: Hunt, name: str, act: Action) -> Play[None]:
     for side in (HIDER, PURSUER) if hunt.initiative == HIDER else (PURSUER, HIDER):
         while waiting := [r for r in _figures(hunt, side) if r not in acted and _able(hunt, r)]:
             acted.append(waiting[0])
+            hunt.waiting = tuple(waiting[1:]) if side == PURSUER else hunt.waiting
             yield from act(hunt, waiting[0])
             judge(hunt)
             _roll_initiative(hunt)
@@ -96,7 +99,8 @@ def _able(hunt: Hunt, row: int) -> bool:
     is_pursuer = row in hunt.layout.pursuers
     if hunt.phase == "Combat":
         return row not in hunt.sprinted and (hunt.alert or not is_pursuer)
-    return not hunt.pinned(row) and (hunt.phase == "Movement" or (is_pursuer and hunt.alert))
+    held = hunt.pinned(row) or row in hunt.reached
+    return not held and (hunt.phase == "Movement" or (is_pursuer and hunt.alert))
 
 
 def _roll_initiative(hunt: Hunt) -> None:
@@ -126,7 +130,8 @@ def move(hunt: Hunt, row: int) -> Play[None]:
     inches = settings.flight_move if is_car else settings.crowd_move if is_target else settings.move
     inches, pace = figure.stride() if is_pursuer else inches, figure.pace
     sprint = None
-    if pace and not (is_car or is_target or (is_pursuer and not hunt.alert) or row in hunt.scanned):
+    slowed = row in hunt.scanned or (hunt.wounds[row] and settings.wounds_slow)
+    if pace and not (is_car or is_target or (is_pursuer and not hunt.alert) or slowed):
         sprint = (inches + hunt.profile(row).agility) * hunt.inch * pace
     limits = {"move": inches * hunt.inch * pace, "sprint": sprint}
     prompt = f"Move {hunt.called(row).replace('The', 'the')}."
@@ -147,6 +152,10 @@ def move(hunt: Hunt, row: int) -> Play[None]:
         routes = by_sidewalk(game, rows, as_points(goal))[1]
     else:
         routes = hunt.ground.routes(figure.xy, goal)
+        if settings.motion == "measured":
+            far = min(inches * pace * hunt.inch, routes.lengths().item())
+            routes = way_round(game, row, routes, far - 2 * figure.radius * (chase is not None))
+    holds = chase is not None and _would_hold(hunt, row, chase.item(), answer.action == "sprint")
     orders, start = paced(hunt, rows, routes, inches * pace), hunt.at(row)
     game.motion.order(orders._replace(chase=chase))
     hunt.advanced.add(row)
@@ -158,4 +167,20 @@ def move(hunt: Hunt, row: int) -> Play[None]:
     else:
         text, moved = "gets no further", rows[:0]
     towards = "" if chase is None else f" towards {hunt.called(chase.item()).replace('The', 'the')}"
+    if holds and chase is not None and hunt.touching(row, chase.item()):
+        hunt.reached |= {chase.item()}
+        text = f"{text} and stops"
+        towards = towards.replace(" towards", "")
     game.log("MR-B3", f"{hunt.called(row)} {text}{towards}.", row, **hunt.sure_of(moved))
+
+
+def _would_hold(hunt: Hunt, row: int, other: int, sprinting: bool) -> bool:
+    """MR-B3: whether getting to an enemy or a suspect will keep him where he is for the turn.
+
+    A sprint does so only from a clear view of him.
+    """
+    settings, figures = hunt.settings, hunt.game.figures
+    if not settings.contact_holds or settings.motion != "measured" or figures.kind[other] == CAR:
+        return False
+    seen = not sprinting or civilians_between(figures[row], hunt.at(other)) == 0
+    return seen and hunt.side_of(row) != hunt.side_of(other)

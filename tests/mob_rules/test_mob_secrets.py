@@ -42,7 +42,8 @@ def test_games_that_differ_in_their_secrets_look_the_same_to_the_pursuer(name, s
         compared += 1
         decision, answer = games[0].pending, None
         if decision.side == "hider":
-            moves = hc.Moves(rng.permutation(decision.batch.rows)[:10], rng.uniform(1, 35, (10, 2)))
+            rows = rng.permutation(decision.batch.rows)[: min(10, decision.batch.most)]
+            moves = hc.Moves(rows, rng.uniform(1, 35, (len(rows), 2)))
             answer = hc.Answer(decision.batch.action, moves=moves)
         for game in games:
             game.submit(answer)

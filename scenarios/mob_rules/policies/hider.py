@@ -4,27 +4,36 @@ import numpy as np
 
 from hueandcry.model import Answer, Batch, Decision, Floats, Ints, Moves, as_rows, parameter
 
-from ..facts import Table
-from ..state import CAR, CIVILIAN
+from ..facts import FETCH, Table
+from ..state import CAR, CIVILIAN, HIDER
+from .danger import threats
 from .player import Player
 from .running import best_run, car_is_quicker, drive, firing_spot, shots_at_target
-from .screens import exposure, screens
+from .scanning import exposure
+from .screens import asides, screens, ways_off
 from .troupe import Troupe, tells
+
+_USUAL_CROWD = 40
+"""The crowd in which a risk counts in full."""
 
 
 class Crafty(Player):
-    """Walks his figures to the objective among decoys, behind civilians put in the pursuers' way.
+    """Lies low behind civilians put in the pursuers' way, and goes when the objective is open.
 
     He stays in disguise until unmasking finishes the job, a pursuer has him at arm's length, or
-    the Pursuer's herding of the crowd leaves him no other way forward.
+    running is safer than walking on among his decoys.
     """
 
     dawdle = parameter(0.05, "How often a hider or decoy is left alone for a turn.", ge=0, le=1)
-    screening = parameter(0.4, "The share of his moves that may go on screens.", ge=0, le=1)
-    wariness = parameter(1.0, "How much he slows to keep out of the pursuers' sight.", ge=0, le=100)
+    screening = parameter(0.8, "The share of his moves that may go on screens.", ge=0, le=1)
+    wariness = parameter(1.0, "How much he puts cover before progress.", ge=0, le=100)
+    pace = parameter(4.0, "How much he puts progress before cover.", ge=0, le=100)
+    distance = parameter(1.5, "The risk that he sees in being near a pursuer.", ge=0, le=100)
+    nerve = parameter(0.2, "The danger that he accepts, for each turn lost.", ge=0, le=100)
+    shyness = parameter(0.4, "The risk that he sees in moving a hider at all.", ge=0, le=100)
     patience = parameter(2, "The turns held back after which a hider runs for it.", ge=0, le=1000)
     caution = parameter(1.0, "The turns that a runner gives up to dodge a pursuer.", ge=0, le=10)
-    volley = parameter(0.9, "The hits that he expects before he opens an ambush.", ge=0, le=50)
+    volley = parameter(0.9, "Twice the odds for which he opens an ambush.", ge=0, le=50)
 
     def __init__(self, side: str, rng: np.random.Generator) -> None:
         super().__init__(side, rng)
@@ -72,7 +81,7 @@ class Crafty(Player):
         goals += (goals == table.xy[rows]) * 1e-3  # a compulsory move must go somewhere
         plan = dict(zip(rows.tolist(), goals, strict=True))
         why = {
-            row: "A hider, making for the objective."
+            row: "A hider, making for the objective or keeping out of harm's way."
             if row in disguised
             else "A decoy, moved just as a hider would be."
             for row in plan
@@ -97,31 +106,66 @@ class Crafty(Player):
         own = [row for row in table.secrets.disguised if table.view.seen[row]]
         free = table.view.kind == CIVILIAN
         free[own] = False
-        wards = np.array([plan.get(row, table.xy[row]) for row in own])
-        most = min(int(self.screening * batch.most), max(batch.most - len(own), 0))
-        return screens(table, wards, batch.rows[free[batch.rows]], batch.reach, most)
+        most = min(int(self.screening * batch.most), batch.most - sum(it in plan for it in own))
+        wards = [row for row in table.facts.revealed if table.view.seen[row]] + own
+        return screens(table, plan, wards, batch.rows[free[batch.rows]], batch.reach, most)
 
     def walk(self, table: Table, rows: Ints, reach: float) -> Floats:
-        """Where each of the troupe goes: on, half as far or nowhere, as time and danger advise."""
+        """Where each of the troupe goes: on, aside or nowhere, as time and danger advise."""
         sites, starts, settings = table.objectives(), table.xy[rows], table.settings
-        which, each = self.troupe.destinations(table, sites, rows), np.arange(len(rows))
-        keep = self.rng.uniform(-0.9, 0.9, len(rows))
-        legs = [reach / table.inch * share for share in (1.0, 0.5)]
-        steps = [*(table.towards(sites, which, starts, leg, keep) for leg in legs), starts]
-        to_go = table.walk_to(sites, starts)[which, each]
-        gain = np.minimum(np.array([*legs, 0.0])[:, None], to_go)
-        leaving = which >= len(table.layout.drop_sites)
+        walk, inches = table.walk_to(sites, starts), reach / table.inch
+        which = self.troupe.destinations(table, walk, rows)
+        goals = table.towards(sites, which, starts, inches, self.rng.uniform(-0.9, 0.9, len(rows)))
+        to_go = walk[which, np.arange(len(rows))]
         if table.layout.exits and table.view.turn < settings.exits_open:  # not into a closed exit
-            gain = np.where(leaving & (to_go - gain < settings.move / 2), -gain, gain)
-        time_left = max(settings.turns - table.view.turn, 1) * (settings.crowd_move + 1e-9)
-        haste = (to_go + 4 * settings.crowd_move * ~leaving + settings.move) / time_left
-        risk = exposure(table, np.vstack(steps)).reshape(3, -1)
-        risk *= settings.motion == "measured"  # a flowing turn's scans come before its moves
-        risk[2] *= 0.4  # one who is left alone draws no eye
-        risk[:, [row not in table.secrets.disguised for row in rows.tolist()]] *= 0.3
-        best = (haste * gain / (legs[0] + 1e-9) - self.wariness * risk).argmax(axis=0)
-        goals: Floats = np.array(steps)[best, each]
+            early = (which >= len(table.layout.drop_sites)) & (to_go < inches + settings.move / 2)
+            goals[early] = starts[early]
+        own = [k for k, row in enumerate(rows.tolist()) if row in table.secrets.disguised]
+        if settings.motion == "flowing" or not own:  # a flowing turn's scans come before its moves
+            return goals
+        steps = np.concatenate(
+            [[starts[own], goals[own]], asides(table, starts[own], reach, self.rng.random())]
+        )
+        spots, shape = steps.reshape(-1, 2), steps.shape[:2]
+        left = table.walk_to(sites, spots).reshape(-1, *shape)[which[own], :, range(len(own))].T
+        haste = [self.haste(table, rows.item(k), to_go.item(k), inches) for k in own]
+        risk = self.risk(table, spots).reshape(shape)
+        # The more of the crowd he must leave alone, the more a move marks a figure out.
+        most = max(settings.least_moves, settings.moves_per_hider * table.facts.hidden, 1)
+        marked = self.shyness * max(table.layout.eligible / most - 1, 0)
+        risk[1:] += marked
+        worth = haste * (left[0] - left) / (inches + 1e-9) - self.wariness * risk
+        if table.layout.target is not None and _wait(table) <= 0:
+            worth += 2 * self.pace * np.reshape(shots_at_target(table, spots), shape)
+        goals[own] = steps[worth.argmax(axis=0), range(len(own))]
+        if _wait(table) > 1:  # nobody can be scanned or seized off the table
+            for k, goal in ways_off(table, starts[own], reach):
+                if worth[:, k].max() < -self.wariness * marked:
+                    goals[own[k]] = goal
         return goals
+
+    def risk(self, table: Table, spots: Floats) -> Floats:
+        """Of being scanned or seized at each spot. It is shared with the rest of the crowd."""
+        men = table.xy.take(table.free_pursuers(), 0)
+        gaps = np.hypot(*(spots[:, None] - men).T) / (4 * table.settings.move * table.inch + 1e-9)
+        risk: Floats = exposure(table, spots) + self.distance * (1 - gaps).clip(0).sum(axis=0)
+        return risk * _USUAL_CROWD / table.layout.eligible
+
+    def haste(self, table: Table, row: int, to_go: float, inches: float) -> float:
+        """What a move of so many inches onwards is worth to a hider who has `to_go`."""
+        wait, short = _wait(table), to_go - _last_leg(table)
+        if _is_escape(table) and wait <= 0 and short <= inches:  # it makes a dash possible
+            return self.pace * (short > 0 or to_go <= inches + table.settings.site_radius)
+        if not self._walks(table, row, to_go):
+            return self.pace * (wait <= 1) / 8
+        return self.pace * (wait <= 0 or short > wait * (table.settings.crowd_move + 1))
+
+    def _walks(self, table: Table, row: int, to_go: float) -> bool:
+        """Whether he is to walk there. That marks him out, and a Pursuer who herds undoes it."""
+        one_sprint = table.settings.motion == "measured" and to_go < 3 * _last_leg(table)
+        return self.troupe.held.get(row, 0) < self.patience and not (
+            _is_escape(table) and one_sprint
+        )
 
     def reveal(self, table: Table, decision: Decision) -> Answer:
         """MR-9: unmask the first hider who has a reason to."""
@@ -130,70 +174,79 @@ class Crafty(Player):
             row = offer.answer.target
             if row is not None and (why := self.why_unmask(table, row, phase, moment)):
                 return offer.answer._replace(reason=why)
+        if phase == "Movement" and self._may_go_last(table):
+            return Answer("pass", reason="Lets the pursuers move first.")
         return Answer("hold", value="phase", reason="The crowd is still the best cover.")
+
+    def _may_go_last(self, table: Table) -> bool:
+        """Whether a dash is due, and can be put off until no pursuer is left to answer it."""
+        due = _wait(table) <= 1
+        return due and bool(table.facts.waiting) and table.facts.initiative != HIDER
 
     def why_unmask(self, table: Table, row: int, phase: str, moment: str) -> str | None:
         """The reason for one hider to drop his disguise now, if he has one."""
         if table.pinned(row):
             return "Already seized, he fights better as himself."
+        if phase == "Movement":
+            return self._why_run(table, row, moment)
         if moment != "first" or phase == "Command":
             return None
         if phase == "Crowd":
-            away = self.troupe.held.get(row, 0) >= self.patience and row in self.troupe.away
-            late = table.view.turn >= table.settings.exits_open - 1
-            return "He is only being sent off the table again." if away and late else None
-        if phase == "Combat":
-            arm = 2 * table.layout.base / table.inch + table.settings.arms_reach + 0.05
-            if any(table.inches(row, table.at(it)) <= arm for it in table.pursuers()):
-                return "A pursuer is about to seize him, and he strikes first."
-        if table.layout.target is not None:
-            return self._why_strike(table, row, phase)
-        return self._why_run(table, row) if phase == "Movement" else None
-
-    def _why_run(self, table: Table, row: int) -> str | None:
-        settings, secrets, sites = table.settings, table.secrets, table.next_objectives()
-        fetching = bool(table.layout.drop_sites) and secrets.carrier is None
-        if table.layout.drop_sites and not fetching and secrets.carrier != row:
-            return "The carrier needs cover." if secrets.carrier in table.facts.revealed else None
-        nearest = min(table.inches(row, site.at) for site in sites)
-        wait = 0 if fetching else settings.exits_open - table.view.turn
-        stuck = self.troupe.held.get(row, 0) >= self.patience
-        last_leg = settings.move + settings.site_radius
-        turns_left = settings.turns - table.view.turn - 3 * fetching
-        late = nearest > last_leg + settings.crowd_move * (turns_left - 2)
-        if fetching and table.facts.revealed:
-            return "The alarm is up, and together they stand a better chance."
-        if wait > 1 or not (stuck or late or (nearest < last_leg and not fetching)):
+            return self._why_stay_on(table, row)
+        if row in table.facts.reached:
+            return "A pursuer is about to seize him, and he strikes first."
+        if table.layout.target is None or _wait(table) > 0:
             return None
-        run = best_run(table, row, sites, self.caution)
-        if run.turns == 0:
-            return "It is time to make a dash for it." if wait <= 0 else None
-        if late:
-            return "Only running will get him there in time."
-        long_stuck = self.troupe.held.get(row, 0) >= 3 * self.patience
-        if stuck and (not run.hands or long_stuck):
-            return "The crowd is being herded back, so he runs for it."
+        odds = shots_at_target(table, table.xy[[row]])[0]
+        return "There will be no better shot at the target." if self._good(table, odds) else None
+
+    def _good(self, table: Table, odds: float) -> bool:
+        """Whether a shot is worth the disguise. He grows less choosy as time runs out."""
+        return odds > self.volley / 2 * (1 - table.view.turn / table.settings.turns)
+
+    def _why_stay_on(self, table: Table, row: int) -> str | None:
+        """One who is sent off the table every turn is safe there, until it is time to go."""
+        held = self.troupe.held.get(row, 0) >= self.patience and row in self.troupe.away
+        if not held or _wait(table) > 0 or table.settings.returning == "heads-in":
+            return None
+        there = _at_an_exit(table, row) and not _fetching(table)
+        if there or _spare(table) <= 2 or threats(table, table.xy[[row]]).item() <= self.nerve:
+            return "He is only being sent off the table again."
         return None
 
-    def _why_strike(self, table: Table, row: int, phase: str) -> str | None:
-        """He grows less choosy about his shots as time runs out."""
-        hiders = [
-            h for h in (*table.secrets.disguised, *table.facts.revealed) if table.view.seen[h]
-        ]
-        time_left = 1 - table.view.turn / table.settings.turns
-        if phase == "Combat":
-            odds = shots_at_target(table, table.xy[hiders])
-        elif time_left <= 0.3 or table.facts.revealed:
-            blind = shots_at_target(table, table.xy[[row]])[0] < 0.2
-            return "Walking will not get him a shot." if blind else None
-        else:
+    def _why_run(self, table: Table, row: int, moment: str) -> str | None:
+        """He goes first if that gets him there, and otherwise last if he can."""
+        settings, secrets, wait = table.settings, table.secrets, _wait(table)
+        if wait > 1 or (moment != "first" and table.facts.waiting) or row in table.facts.reached:
             return None
-        own, wanted = (
-            odds[hiders.index(row)],
-            min(self.volley, 0.5 * len(hiders)) * time_left * (not table.facts.revealed),
-        )
-        good = own > 0.3 * time_left and sum(odds) >= wanted
-        return "There will be no better shot at the target." if good else None
+        if secrets.carrier not in (None, row):
+            carrier = secrets.carrier or 0
+            hunted = carrier in table.facts.revealed and not _at_an_exit(table, carrier)
+            return "The carrier needs cover." if hunted else None
+        sites, later = table.next_objectives(), self._may_go_last(table)
+        nearest = min(table.inches(row, site.at) for site in sites)
+        last_leg, spare = _last_leg(table), _spare(table)
+        if later and (nearest >= last_leg or wait > 0 or _fetching(table)):
+            return None
+        if table.layout.target is not None and wait <= 0:
+            if self._good(table, shots_at_target(table, table.xy[[row]])[0]):
+                return None  # he fires first from where he stands
+            if self._good(table, firing_spot(table, row, self.caution)[1]):
+                return "A move will give him a shot."
+        in_time = nearest < last_leg + settings.crowd_move * (spare - 1)
+        walking = in_time and self._walks(table, row, nearest)
+        if walking and (nearest >= last_leg or _fetching(table) or not table.layout.exits):
+            return None
+        run = best_run(table, row, sites, self.caution, wait)
+        if run.turns == 0:
+            return "It is time to make a dash for it."
+        if later:
+            return None
+        if run.turns >= spare - 1:
+            return "Only running will get him there in time."
+        if not walking and run.danger <= self.nerve * (2 - wait):
+            return "The way is open, and he runs for it."
+        return None
 
     def deed(self, table: Table, decision: Decision) -> Answer:
         """MR-17, MR-3: escape, empty the drop or board a car."""
@@ -219,14 +272,12 @@ class Crafty(Player):
         if table.view.kind[row] == CAR:
             site = min(layout.car_exits, key=lambda site: drive(table, row, site))
             return Answer("move", point=site.at, reason="Drives for the exit.")
-        if layout.target is not None:
+        if layout.target is not None and _wait(table) <= 0:
             spot, odds = firing_spot(table, row, self.caution)
-            if odds and spot == table.at(row):
+            if odds > 0.2 and spot == table.at(row):
                 return Answer("pass", reason=f"Stands to shoot, at {odds:.0%}.")
-            if odds > 0.1:
+            if odds > 0.2:
                 return Answer("move", point=spot, reason=f"From there a shot has {odds:.0%}.")
-            action = "sprint" if decision.limits["sprint"] else "move"
-            return Answer(action, target=layout.target, reason="Closes on the target.")
         if layout.drop_sites and secrets.carrier not in (None, row):
             if not (pursuers := table.pursuers()):
                 return Answer("pass", reason="Nothing is left to do.")
@@ -234,7 +285,7 @@ class Crafty(Player):
             nearest = min(pursuers, key=lambda pursuer: table.inches(pursuer, carrier))
             return Answer("move", target=nearest, reason="Covers the carrier.")
         sites = table.next_objectives()
-        run = best_run(table, row, sites, self.caution)
+        run = best_run(table, row, sites, self.caution, _wait(table))
         for car in secrets.flight_cars if run.turns and sites == layout.exits else ():
             near = table.view.seen[car] and table.inches(row, table.at(car)) <= settings.move + 1
             if near and car_is_quicker(table, row, car):
@@ -251,11 +302,37 @@ class Crafty(Player):
         def worth(action: str, row: int | None, odds: float | None) -> float:
             ties_him_down = action == "grab" and not table.pinned(decision.actor or 0)
             weight = 5 if row is not None and row == table.layout.target else 1
-            return (odds or 0.01) * weight / (1 + ties_him_down)
+            return (odds or 0.0) * weight / (1 + ties_him_down)
 
         best = max(
             decision.offers, key=lambda it: worth(it.answer.action, it.answer.target, it.odds)
         )
-        if best.odds is None:
-            return best.answer._replace(reason="No attack stands a chance.")
+        if not best.odds:
+            return Answer("pass", reason="No attack stands a chance.")
         return best.answer._replace(reason=f"The best attack on offer, at {best.odds:.0%}.")
+
+
+def _fetching(table: Table) -> bool:
+    return bool(table.layout.drop_sites) and table.secrets.carrier is None
+
+
+def _is_escape(table: Table) -> bool:
+    return table.settings.mission == "escape"
+
+
+def _last_leg(table: Table) -> float:
+    """The inches from the middle of a site from which one move will do."""
+    return table.settings.move + table.settings.site_radius
+
+
+def _at_an_exit(table: Table, row: int) -> bool:
+    return any(table.inches(row, it.at) <= table.settings.site_radius for it in table.layout.exits)
+
+
+def _wait(table: Table) -> int:
+    return table.wait(_fetching(table))
+
+
+def _spare(table: Table) -> int:
+    """The turns after this one in which to reach the next objective."""
+    return table.settings.turns - table.view.turn - FETCH * _fetching(table)

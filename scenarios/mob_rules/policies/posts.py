@@ -1,15 +1,16 @@
 """Where the Pursuer's own figures stand, and where he sends the crowd."""
 
+from functools import lru_cache
 from heapq import heappop, heappush
-from math import cos, dist, hypot, pi, sin
+from math import cos, dist, hypot, pi, sin, sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hueandcry.model import (
     Floats,
     Graph,
     Ints,
+    Network,
     Point,
     Walls,
     clear,
@@ -19,14 +20,17 @@ from hueandcry.model import (
 )
 
 from ..facts import Table
+from ..state import Site
+
+_IN_SIGHT = 8
+"""The inches that it is worth to have a suspect where he cannot see the target."""
 
 
 def vantage(table: Table, row: int, quarry: Point, reach: float) -> Point:
     """A spot within a move with few civilians between it and the quarry, and not far from it."""
     terrain, base = table.view.terrain, table.layout.base
     walls = table.ground.walls, terrain.sight.walls
-    crowd = table.xy.take(table.civilians(), 0)
-    return _best_spot(*walls, crowd, base, table.at(row), quarry, reach, table.inch)
+    return _best_spot(*walls, table.crowd, base, table.at(row), quarry, reach, table.inch)
 
 
 @kernel
@@ -49,7 +53,7 @@ def _best_spot(
         cost += max(hypot(x - here[0], y - here[1]) - reach, 0.0) / inch
         if cost < least:
             in_sight = clear(opaque, x, y, qx, qy)
-            cost += count_between(x, y, qx, qy, crowd, base, 0.0) if in_sight else 4
+            cost += count_between((x, y), quarry, crowd, base, 0.0, 0.0) if in_sight else 4
             if cost < least:
                 best, least = (x, y), cost
     return best
@@ -82,17 +86,46 @@ def in_the_way(
     return list(zip(people[blocking].tolist(), table.xy[people[blocking]] + steps, strict=True))
 
 
-def herded(table: Table, rows: Ints, reach: float) -> Floats:
-    """For each, the place within a walk of `reach` that is furthest from every objective."""
-    walks = table.streets.on_foot
-    to_go = walks.signposts([[site.node] for site in table.objectives()]).cost.min(axis=0)
-    spots: Floats = walks.xy[_furthest(walks.graph, table.nodes(table.xy[rows]), reach, to_go)]
-    return spots
+def herded(table: Table, rows: Ints, reach: float, gathering: float) -> Floats:
+    """For each, the place within a walk of `reach` from which a hider would have most to do.
+
+    With `gathering`, each inch nearer to a pursuer is worth that many inches from an objective.
+    """
+    walks, men = table.streets.on_foot, table.xy.take(table.pursuers(), 0)
+    if table.layout.target is None:
+        worth = _remoteness(walks, table.layout.drop_sites, table.layout.exits)
+    else:
+        target = table.at(table.layout.target)
+        seen = table.view.terrain.sight.clear(target, walks.xy)
+        worth = np.hypot(*(walks.xy - target).T) - _IN_SIGHT * table.inch * seen
+    nodes = table.nodes(table.xy.take(rows, 0))
+    return walks.xy.take(_furthest(walks.graph, nodes, reach, worth, men, gathering), 0)
+
+
+@lru_cache(4)
+def _remoteness(walks: Network, drop_sites: tuple[Site, ...], exits: tuple[Site, ...]) -> Floats:
+    """How far each node is from the drop, which may be at any site, or else from an exit.
+
+    A runner's way is longer than a straight line and shorter than the sidewalks.
+    """
+    sites = drop_sites or exits
+    straight = np.hypot(*(walks.xy[:, None] - [site.at for site in sites]).T)
+    walked = walks.signposts([[site.node] for site in sites]).cost
+    far = (straight + np.minimum(walked, 3 * straight)) / 2
+    worth: Floats = far.mean(axis=0) + far.min(axis=0) / 3 if drop_sites else far.min(axis=0)
+    return worth
 
 
 @kernel
-def _furthest(g: Graph, nodes: Ints, reach: float, to_go: NDArray[np.float32]) -> Ints:
-    best, searcher = nodes.copy(), np.full(len(g.xy), -1)
+def _furthest(
+    g: Graph, nodes: Ints, reach: float, worth: Floats, men: Floats, gathering: float
+) -> Ints:
+    best, searcher, worth = nodes.copy(), np.full(len(g.xy), -1), worth.copy()
+    for u in range(len(worth) if len(men) else 0):
+        nearest = np.inf
+        for x, y in men:
+            nearest = min(nearest, (g.xy[u, 0] - x) ** 2 + (g.xy[u, 1] - y) ** 2)
+        worth[u] -= gathering * sqrt(nearest)
     for i in range(len(nodes)):
         heap = [(0.0, nodes[i])]
         while heap:
@@ -100,12 +133,11 @@ def _furthest(g: Graph, nodes: Ints, reach: float, to_go: NDArray[np.float32]) -
             if searcher[u] == i:
                 continue
             searcher[u] = i
-            if to_go[u] > to_go[best[i]]:
+            if worth[u] > worth[best[i]]:
                 best[i] = u
             for edge in range(g.first[u], g.first[u + 1] if gone < reach else 0):
                 v = g.to[edge]
                 if searcher[v] != i:
-                    heappush(
-                        heap, (gone + hypot(g.xy[v, 0] - g.xy[u, 0], g.xy[v, 1] - g.xy[u, 1]), v)
-                    )
+                    step = sqrt((g.xy[v, 0] - g.xy[u, 0]) ** 2 + (g.xy[v, 1] - g.xy[u, 1]) ** 2)
+                    heappush(heap, (gone + step, v))
     return best

@@ -12,29 +12,35 @@ from hueandcry.model import (
     Ints,
     Moves,
     as_rows,
-    at_most,
     die_beats,
     parameter,
 )
 
 from ..facts import Table
-from ..state import CIVILIAN, TARGET
+from ..state import CIVILIAN, TARGET, Site
 from .player import Player
 from .posts import herded, in_the_way, safest, vantage
+from .scanning import best_circle
 from .suspicion import Suspicion
 
 _STEPS = np.vstack([(0, 0), COMPASS])
 
 
 class Watchful(Player):
-    """Works out who in the crowd is a hider, holds the likeliest back and takes them alive.
+    """Works out who in the crowd is a hider, herds them from their goal and takes them alive.
 
-    Each pursuer shadows a suspect from a spot with a clear line, scans where a find is likeliest,
-    and grabs when the chance of a capture is worth the panic. He shoots only whom he cannot reach.
+    Each pursuer scans where a find is likeliest, and grabs when the chance of a capture is worth
+    the panic. The nearest run an unmasked hider down, and as the exits open the rest guard them.
     """
 
-    herding = parameter(20, "The suspects whom he drags back in the crowd's move.", ge=0, le=10_000)
-    panic_cost = parameter(0.07, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
+    herding = parameter(
+        100, "The suspects whom he drags back in the crowd's move.", ge=0, le=10_000
+    )
+    gathering = parameter(0.3, "How much he herds them towards his men as well.", ge=-10, le=100)
+    leash = parameter(8.0, "The inches that a guard may stray from his exit.", ge=0, le=10_000)
+    panic_cost = parameter(0.04, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
+    chasers = parameter(2, "The men sent after a runner while others hide.", ge=1, le=200)
+    least_find = parameter(0.4, "The chance of a find for which he gives up a sprint.", ge=0, le=1)
     least_shot = parameter(0.1, "The chance of a hit for which he opens fire.", ge=0, le=1)
     outpost = parameter(8.0, "The inches from a site at which a pursuer starts.", ge=0, le=1000)
 
@@ -85,13 +91,15 @@ class Watchful(Player):
         suspects = self.suspects(table, people)
         if not len(suspects):
             return Answer("errands", reason="The crowd goes about its errands.")
-        goals = dict(zip(suspects.tolist(), herded(table, suspects, reach), strict=True))
+        goals = dict(
+            zip(suspects.tolist(), herded(table, suspects, reach, self.gathering), strict=True)
+        )
         why = dict.fromkeys(goals, "A suspect, dragged back from the objective.")
-        for pursuer in table.pursuers():
+        others = people[[row not in goals for row in people.tolist()]]
+        for pursuer in table.pursuers() if len(others) else ():
             end = min(list(goals.values())[:5], key=lambda goal: dist(goal, table.at(pursuer)))
-            for row, aside in in_the_way(table, people, table.xy[pursuer], end, reach):
-                if row not in goals:
-                    goals[row], why[row] = aside, "Moved out of a pursuer's line of sight."
+            for row, aside in in_the_way(table, others, table.xy[pursuer], end, reach):
+                goals[row], why[row] = aside, "Moved out of a pursuer's line of sight."
         rows = list(goals)[: decision.batch.most]
         moves = Moves(as_rows(rows), np.array([goals[row] for row in rows]).reshape(-1, 2))
         why = {row: why[row] for row in rows}
@@ -108,67 +116,97 @@ class Watchful(Player):
 
     def scan(self, table: Table, decision: Decision) -> Answer:
         """MR-11: the circle in which a find is likeliest."""
-        row, settings = decision.actor or 0, table.settings
-        suspects, _, _, centres, covered = self.suspicion.shortlist(table)
-        if len(suspects):
-            between = table.between(table.at(row), centres, settings.scan_circle / 2 * table.inch)
-            past = [at_most(settings.scan_needs(count)) for count in range(between.max() + 1)]
-            odds = np.array([*past, 0.0])[between]
-            finds = odds * (covered @ self.suspicion.of[suspects])
-            best = int(finds.argmax())
-            if finds[best] > (0.1 if self._out_of_reach(table, row) else 0.01):
-                name, find = (
-                    table.name(suspects.item(best % len(suspects))),
-                    min(finds[best], odds[best]),
-                )
-                why = f"About a {find:.0%} chance of a find round {name}."
-                return Answer(
-                    "scan", point=(centres.item(best, 0), centres.item(best, 1)), reason=why
-                )
-        return Answer("pass", reason="Nothing in sight is worth giving up a sprint for.")
-
-    def _out_of_reach(self, table: Table, row: int) -> bool:
-        """Whether there are unmasked hiders, and all so far off that it takes a sprint."""
-        gaps = [table.inches(row, table.at(hider)) for hider in table.facts.revealed]
-        return min(gaps, default=0) > 2 * table.settings.move
+        row, (suspects, spots, _) = decision.actor or 0, self.suspicion.shortlist(table)
+        middle, whom, find = best_circle(table, table.at(row), spots, self.suspicion.of[suspects])
+        runner = self.runner(table, row)
+        must_run = runner is not None and table.inches(row, table.at(runner)) > table.settings.move
+        if find <= (self.least_find if must_run else 0.0):
+            return Answer("pass", reason="Nothing in sight is worth giving up a sprint for.")
+        why = f"About a {find:.0%} chance of a find round {table.name(suspects.item(whom))}."
+        return Answer("scan", point=middle, reason=why)
 
     def advance(self, table: Table, decision: Decision) -> Answer:
         """MR-B3: close in to grab, head a runner off, or find a clear line on a suspect."""
         row, settings, chance = decision.actor or 0, table.settings, self.suspicion.of
         if table.view.kind[row] == TARGET:
             return self.shelter(table, row)
-        if (quarry := self.quarry(table, row)) is None:
+        quarry, post = self.quarry(table, row), self.post(table, row)
+        if post and quarry not in table.facts.revealed:
+            spare = max(table.wait(fetching=False) - 2, 0)
+            if table.inches(row, post.at) > self.leash + spare * settings.move:
+                return Answer("move", point=post.at, reason="Goes to guard an exit.")
+            if not spare and (quarry := self._shadow(table, row, post)) is None:
+                return Answer("pass", reason="Guards an exit.")
+        if quarry is None:
             return Answer("pass", reason="Nobody to follow.")
         at, name, known = table.at(quarry), table.name(quarry), quarry in table.facts.revealed
         gap, arm = table.inches(row, at), 2 * table.layout.base / table.inch
         who = name if known else f"{name} ({chance[quarry]:.0%})"
-        if gap <= decision.limits["move"] / table.inch + arm and self.worth_a_grab(table, quarry):
-            return Answer("move", target=quarry, reason=f"Closes in to grab {who}.")
         sprint = "sprint" if decision.limits["sprint"] else "move"
-        if gap > 3 * settings.move:
+        if gap <= (decision.limits[sprint if known else "move"]) / table.inch + arm:
+            way = table.ground.routes(table.at(row), at).lengths().item() - arm * table.inch
+            if way <= decision.limits["move"] and self.worth_a_grab(table, quarry):
+                return Answer("move", target=quarry, reason=f"Closes in to grab {who}.")
+            if known and self.worth_a_grab(table, quarry):
+                return Answer(sprint, target=quarry, reason=f"Runs {who} down.")
+        if gap > 5 * settings.move or (gap > 3 * settings.move and not known):
             start, site = table.xy[[row]], [table.site_at(quarry)]
             x, y = table.towards(site, as_rows(0), start, 2.5 * settings.move, np.zeros(1))[0]
             return Answer(sprint, point=(x, y), reason=f"Runs after {who}.")
-        if known and table.pinned(quarry):
-            return Answer(sprint, target=quarry, reason=f"Goes to help with {who}.")
+        if known and (table.pinned(quarry) or quarry in table.facts.moved):
+            return Answer(sprint, target=quarry, reason=f"Runs after {who}.")
         if known:
             sites, start = table.objectives(), np.array([at])
             which = table.walk_to(sites, start).argmin(axis=0)
             x, y = table.towards(sites, which, start, gap / 2, np.zeros(1))[0]
-            in_sight = table.view.terrain.sight.clear(table.at(row), at).item()
-            return Answer("move" if in_sight else sprint, point=(x, y), reason=f"Heads {who} off.")
+            return Answer(sprint, point=(x, y), reason=f"Heads {who} off.")
         spot = vantage(table, row, at, decision.limits["move"])
+        if table.inches(row, spot) < 0.05:
+            return Answer("pass", reason=f"Has a clear line on {who}.")
         return Answer("move", point=spot, reason=f"Looks for a clear line on {who}.")
+
+    def post(self, table: Table, row: int) -> Site | None:
+        """The exit that he is to guard, once it is time to think of runners."""
+        settings, exits, men = table.settings, table.layout.exits, table.free_pursuers()
+        soon = table.wait(fetching=False) <= 4
+        if not (soon and settings.mission == "escape" and settings.motion == "measured"):
+            return None
+        posts: dict[int, Site] = {}
+        for _, man, site in sorted((table.inches(m, s.at), m, s) for m in men for s in exits):
+            if man not in posts and site not in posts.values():
+                posts[man] = site
+        return posts.get(row)
+
+    def runner(self, table: Table, row: int) -> int | None:
+        """The unmasked hider whom he is to chase. Each gets the nearest man, and then a second."""
+        facts, men = table.facts, table.free_pursuers()
+        loose = [it for it in facts.revealed if not (table.pinned(it) or it in facts.reached)]
+        men = [it for it in men if it == row or it not in facts.moved]
+        pairs = sorted((table.inches(man, table.at(it)), man, it) for man in men for it in loose)
+        chases: dict[int, int] = {}
+        for chasers in range(self.chasers if facts.hidden else len(men)):
+            for _, man, hider in pairs:
+                if man not in chases and list(chases.values()).count(hider) == chasers:
+                    chases[man] = hider
+        return chases.get(row)
 
     def quarry(self, table: Table, row: int) -> int | None:
         """An unmasked hider, or else the suspect who is likeliest, nearest and least watched."""
-        (x, y), (suspects, spots, to_go, *_) = table.at(row), self.suspicion.shortlist(table)
+        runner = self.runner(table, row)
+        return self._shadow(table, row) if runner is None else runner
+
+    def _shadow(self, table: Table, row: int, post: Site | None = None) -> int | None:
+        """A guard keeps to the suspects near his `post`."""
+        (x, y), (suspects, spots, to_go) = table.at(row), self.suspicion.shortlist(table)
         gaps = np.hypot(spots[:, 0] - x, spots[:, 1] - y) / table.inch
         values = self.suspicion.of[suspects] / ((gaps + 8) * (to_go + 8))
+        if post:
+            near = np.hypot(*(spots - post.at).T) <= self.leash * table.inch
+            suspects, values = suspects[near], values[near]
         value = dict(zip(suspects.tolist(), values.tolist(), strict=True))
-        for hider in table.facts.revealed:
+        for hider in table.facts.revealed:  # held already, but he may fight free
             gap = table.inches(hider, (x, y))
-            value[hider] = (1.0 if gap <= table.settings.move + 1 else 0.15) / (gap + 8)
+            value[hider] = (gap <= table.settings.move + 1) / (gap + 8)
         for watcher, watched in self._shadowed.items():
             if watcher != row and watched in value and table.view.seen[watcher]:
                 value[watched] *= 0.35
@@ -220,7 +258,7 @@ class Watchful(Player):
 
 
 class Hostile(Watchful):
-    """Watchful, but drags back everyone who might be a hider, as MR-5 allows."""
+    """Watchful, but drags back everyone who might be a hider, however many, and in a town too."""
 
     def suspects(self, table: Table, people: Ints) -> Ints:
         people = people[self.suspicion.of[people] > 0]

@@ -7,57 +7,55 @@ import numpy as np
 from hueandcry.model import COMPASS, Floats, Point, as_rows, die_beats
 
 from ..facts import Table
-from ..state import CIVILIAN, Site
+from ..state import CIVILIAN, STATE, Site
+from .danger import threats
 
 _IN_A_CIRCLE = np.array([(np.cos(k * 2.4), np.sin(k * 2.4)) * np.sqrt([k / 23]) for k in range(24)])
 
 
 class Run(NamedTuple):
-    """A move or a sprint: the `turns` still to go, and how many can then lay `hands` on him."""
+    """A move or a sprint: the `turns` still to go, and the `danger` where it ends."""
 
     action: str
     to: Point
     turns: float
-    hands: float
+    danger: float
 
 
-def best_run(table: Table, row: int, sites: tuple[Site, ...], caution: float) -> Run:
-    """The way to one of the `sites` that is quickest, with `caution` turns added for a threat."""
+def best_run(table: Table, row: int, sites: tuple[Site, ...], caution: float, wait: int) -> Run:
+    """The way to one of the `sites` that is quickest, with `caution` turns added for a threat.
+
+    There is no gain in getting there before `wait` turns have gone.
+    """
     settings, ground, here = table.settings, table.ground, table.xy[row]
     move, radius = settings.move * table.inch, settings.site_radius * table.inch
-    sprint = move + settings.profile(settings.hider_grade).agility * table.inch
+    slowed = settings.wounds_slow and table.view.state[row] == STATE["wounded"]
+    sprint = move + settings.profile(settings.hider_grade).agility * table.inch * (not slowed)
     walk = table.walk_to(sites, here[None])[:, 0]
-    if walk.min() > 6 * settings.move:
+    if walk.min() > 8 * settings.move:
         ahead = table.towards(
             sites, as_rows(walk.argmin()), here[None], 3 * settings.move, np.zeros(1)
         )
         return Run("sprint", (ahead.item(0), ahead.item(1)), walk.min() * table.inch / sprint, 0.0)
-    goals = np.array([sites[k].at for k in walk.argsort()[:2]])
-    for goal in goals[np.hypot(*(goals - here).T) < move + radius]:
+    goals = np.array([sites[k].at for k in walk.argsort()[:3]])
+    for goal in goals[np.hypot(*(goals - here).T) < move + radius] if wait <= 0 else ():
         spot = _free_spot(table, row, goal)
-        if ground.routes(here, spot).lengths().item() <= move:
+        detours = table.layout.base * max(table.between(here, spot).item(), 0)
+        if ground.routes(here, spot).lengths().item() + detours <= move:
             return Run("move", spot, 0.0, 0.0)
-    aims = np.vstack([goals, here + COMPASS * sprint])
-    routes = ground.routes(np.tile(here, (len(aims), 1)), aims)
-    spots = np.vstack([routes.after(np.full(len(aims), far)) for far in (sprint, move)])
-    left = np.min([ground.routes(spots, np.tile(at, (len(spots), 1))).lengths() for at in goals], 0)
-    beyond = np.maximum(left - (move + 0.9 * radius), 0.0) / (sprint + 1e-9)
-    turns = 1 + (np.ceil(beyond) + beyond) / 2 + left / (20 * sprint + 1e-9)
-    hands, eyes = threats(table, spots)
-    best = int((turns + caution * (np.minimum(hands, 1.5) + eyes / 4)).argmin())
+    aims = np.concatenate([goals, here + COMPASS * sprint])
+    routes = ground.routes(here[None].repeat(len(aims), 0), aims)
+    spots = np.concatenate([routes.after(np.full(len(aims), far)) for far in (sprint, move)])
+    nearest = goals[np.hypot(*(spots[:, None] - goals).T).argmin(axis=0)]
+    in_the_way = table.between(here, spots).clip(0) + table.between(spots, nearest).clip(0)
+    left = ground.routes(spots, nearest).lengths() + table.layout.base * in_the_way
+    turns = 1 + np.ceil(np.maximum(left - (move + 0.8 * radius), 0.0) / (sprint + 1e-9))
+    danger = threats(table, spots)
+    cost = np.maximum(turns, wait) + left / ((20 if wait > 1 else 4) * sprint + 1e-9)
+    cost += 10 * (turns > settings.turns - table.view.turn)
+    best = int((cost + caution * danger).argmin())
     action = "sprint" if best < len(aims) else "move"
-    return Run(action, (spots.item(best, 0), spots.item(best, 1)), turns[best], hands[best])
-
-
-def threats(table: Table, spots: Floats) -> tuple[Floats, Floats]:
-    """How many pursuers could grab someone at each spot this turn, and have a clear shot."""
-    hands, eyes, moved = np.zeros(len(spots)), np.zeros(len(spots)), table.moved()
-    for pursuer in table.pursuers():
-        if not table.pinned(pursuer):
-            stride = 0.0 if pursuer in moved else table.settings.move * table.inch
-            hands += np.hypot(*(spots - table.xy[pursuer]).T) <= stride + 2.4 * table.layout.base
-            eyes += table.between(table.at(pursuer), spots) == 0
-    return hands, eyes
+    return Run(action, (spots.item(best, 0), spots.item(best, 1)), turns[best], danger[best])
 
 
 def shots_at_target(table: Table, spots: Floats, moving: bool = False) -> list[float]:
@@ -85,7 +83,7 @@ def firing_spot(table: Table, row: int, caution: float) -> tuple[Point, float]:
     )
     odds = np.array(shots_at_target(table, spots, moving=True))
     odds[1] = shots_at_target(table, here[None])[0]
-    best = int((odds / (1 + caution * threats(table, spots)[0])).argmax())
+    best = int((odds / (1 + caution * threats(table, spots))).argmax())
     return (spots.item(best, 0), spots.item(best, 1)), odds.item(best)
 
 

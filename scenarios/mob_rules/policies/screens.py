@@ -1,54 +1,146 @@
 """Civilians put in the pursuers' way, to spoil their scans and shots (MR-1, MR-11)."""
 
+from functools import lru_cache
+from math import hypot, pi
+
 import numpy as np
 
-from hueandcry.model import Floats, Ints, at_most, nearest_within
+from hueandcry.model import INCH, Floats, Ints, Terrain, count_between, kernel
 
 from ..facts import Table
+from .scanning import Street, drawn_in, odds_of, street_of
 
-_SHARES = np.linspace(0.0, 1.0, 8) ** 2  # of a line, from the pursuer's end: there one hides most
+_ALONG = np.array([1.1, 1.8, 2.6, 3.6, 5.0, 7.0, 9.5, 12.5])
+"""The inches from a pursuer at which a screen may stand. The nearest hides the most from him."""
 
 
-def screens(table: Table, wards: Floats, free: Ints, reach: float, most: int) -> dict[int, Floats]:
-    """Where to stand up to `most` of the `free`, on the lines from the pursuers to the `wards`."""
-    base, pursuers = table.layout.base, table.pursuers()
-    if not (most and len(wards) and len(free) and pursuers):
+def screens(
+    table: Table, plan: dict[int, Floats], wards: list[int], free: Ints, reach: float, most: int
+) -> dict[int, Floats]:
+    """Where to stand up to `most` of the `free`, on the lines from the pursuers to the `wards`.
+
+    The rest will be where the `plan` puts them. The line with the best Scan gets the next screen.
+    """
+    men = table.xy.take(table.free_pursuers(), 0)
+    if not (most and wards and len(free) and len(men)):
         return {}
-    eyes, ends = table.xy[pursuers].repeat(len(wards), 0), np.tile(wards, (len(pursuers), 1))
-    circle, length = table.settings.scan_circle / 2 * table.inch, np.hypot(*(ends - eyes).T)
-    room = length - circle - 2.4 * base
-    lines = np.flatnonzero(table.view.terrain.sight.clear(eyes, ends) & (room > 0))
-    lines = lines[length[lines].argsort()]
+    after, people = table.xy.copy(), table.civilians()
+    for row, goal in plan.items():
+        after[row] = goal
+    street, ends = street_of(table, after.take(people, 0)), after.take(wards, 0)
+    lines, aims = _places(street, men, ends, _ALONG * table.inch)
     if not len(lines):
         return {}
-    along = (2.2 * base + room[lines, None] * _SHARES) / length[lines, None]
-    spots = (eyes[lines, None] + along[..., None] * (ends - eyes)[lines, None]).reshape(-1, 2)
-    free = free[nearest_within(table.xy[free], spots, reach)[0]]
-    if not len(free):
-        return {}
-    walks, nodes = table.streets.on_foot, table.nodes(spots)
-    gaps = np.hypot(*(spots[:, None] - table.xy[free]).T).T
-    gaps[np.hypot(*(spots - walks.xy[nodes]).T) > walks.room[nodes] + base / 2] = np.inf
-    placed: dict[int, Floats] = {}
-    needs = [table.settings.scan_needs(count) for count in range(3)]
-    near = np.flatnonzero(length[lines] <= 3 * table.settings.move * table.inch).tolist()
-    for line in near * max(sum(need > 0 for need in needs), 1):  # one each, and then more
-        first = line * len(_SHARES)
-        able = gaps[first : first + len(_SHARES)] <= 0.9 * reach
-        if len(placed) < most and able.any():
-            spot = first + int(able.any(axis=1).argmax())
-            who = int(gaps[spot].argmin())
-            placed[free.item(who)] = spots[spot]
-            gaps[:, who] = gaps[np.hypot(*(spots - spots[spot]).T) < 2.1 * base] = np.inf
-    return placed
+    walks, nodes = table.streets.on_foot, table.nodes(aims)
+    paving = walks.xy.take(nodes, 0), walks.room.take(nodes)
+    who = np.searchsorted(people, free)
+    placed = _screen(street, men, ends, lines, aims, *paving, who, table.crowd, 0.9 * reach, most)
+    return {people.item(k): street.crowd[k] for k in placed.tolist()}
 
 
-def exposure(table: Table, spots: Floats) -> Floats:
-    """How open each spot is to the pursuers: to a scan now, and to a grab after their move."""
-    risk, settings = np.zeros(len(spots)), table.settings
-    odds = np.array([*(at_most(settings.scan_needs(count)) for count in range(4)), 0.0])
-    for pursuer in table.pursuers():
-        between = table.between(table.at(pursuer), spots, settings.scan_circle / 2 * table.inch)
-        inches = np.hypot(*(spots - table.xy[pursuer]).T) / table.inch
-        risk += odds[np.minimum(between, 3)] + (inches <= settings.move + 1) / 2
-    return risk
+def asides(table: Table, starts: Floats, reach: float, turn: float) -> Floats:
+    """For each of six ways round, a place on the sidewalk within `reach` of each start."""
+    ways = np.exp(1j * (np.arange(6) + turn) * pi / 3)[:, None, None].view(float)
+    aims = starts + 0.8 * reach * ways
+    spots = table.streets.on_foot.xy[table.nodes(aims)].reshape(aims.shape)
+    near = reach >= np.hypot(*(spots - starts).T).T
+    return np.where(near[..., None], spots, starts)
+
+
+def ways_off(table: Table, starts: Floats, reach: float) -> list[tuple[int, Floats]]:
+    """MR-8: which `starts` are within `reach` of a way off the table, each with a goal beyond."""
+    edges, beyond = _edges(table.view.terrain)
+    if not len(edges):
+        return []
+    gaps = np.hypot(*(starts[:, None] - edges).T)
+    near = np.flatnonzero(gaps.min(axis=0) <= reach + 0.4 * table.inch)
+    return list(zip(near.tolist(), beyond[gaps.argmin(axis=0)[near]], strict=True))
+
+
+@lru_cache(8)
+def _edges(terrain: Terrain) -> tuple[Floats, Floats]:
+    """Where sidewalks leave the table, and a point off the table beside each."""
+    assert terrain.streets
+    edges = terrain.streets.on_foot.xy[terrain.streets.on_foot.with_role("edge")]
+    outwards = edges - np.reshape(terrain.bounds, (2, 2)).mean(axis=0)
+    outwards *= abs(outwards) == abs(outwards).max(axis=1, keepdims=True)
+    return edges, edges + np.sign(outwards) * INCH / terrain.metres
+
+
+@kernel
+def _places(street: Street, men: Floats, wards: Floats, along: Floats) -> tuple[Ints, Floats]:
+    """Points on each line that allows a Scan, too far from the ward to be in a circle with him.
+
+    Lines are numbered man by man, and ward by ward for each.
+    """
+    most, count = len(men) * len(wards) * len(along), 0
+    lines, aims = np.empty(most, np.int64), np.empty((most, 2))
+    for line in range(len(men) * len(wards)):
+        (ex, ey), (x, y) = men[line // len(wards)], wards[line % len(wards)]
+        if odds_of(street, (ex, ey), drawn_in((ex, ey), x, y, street.radius)) > 0.0:
+            length = hypot(x - ex, y - ey)
+            for far in along:
+                if far < length - 1.9 * street.radius:
+                    aims[count, 0] = ex + (x - ex) * far / length
+                    aims[count, 1] = ey + (y - ey) * far / length
+                    lines[count], count = line, count + 1
+    return lines[:count], aims[:count]
+
+
+@kernel
+def _screen(
+    street: Street,
+    men: Floats,
+    wards: Floats,
+    lines: Ints,
+    aims: Floats,
+    paving: Floats,
+    room: Floats,
+    free: Ints,
+    starts: Floats,
+    reach: float,
+    most: int,
+) -> Ints:
+    """Move screens in `street.crowd`, each to an aim within the `room` of its `paving`. Says whom.
+
+    One who is in the way on some line as it is counts as a screen, and stays.
+    """
+    crowd, count, base = street.crowd, 0, street.base
+    placed, taken = np.empty(most, np.int64), np.zeros(len(crowd), np.bool_)
+    odds, tried = np.zeros(len(men) * len(wards)), np.zeros(len(aims), np.bool_)
+    while count < most:
+        best = -1
+        for k in range(len(aims)):
+            line = lines[k]
+            if k == 0 or line != lines[k - 1]:
+                (ex, ey), (x, y) = men[line // len(wards)], wards[line % len(wards)]
+                middle = drawn_in((ex, ey), x, y, street.radius)
+                odds[line] = odds_of(street, (ex, ey), middle)
+                for j in free if count == 0 else free[:0]:
+                    one = crowd[j : j + 1]
+                    if count_between((ex, ey), middle, one, base, street.radius, street.spread):
+                        taken[j] = True
+            if not tried[k] and odds[line] > (street.odds[-1] if best < 0 else odds[lines[best]]):
+                best = k
+        if best < 0:
+            break
+        for k in range(best, len(aims)):
+            if lines[k] != lines[best]:
+                break
+            tried[k], who, least = True, -1, reach
+            dx, dy = aims[k, 0] - paving[k, 0], aims[k, 1] - paving[k, 1]
+            off = hypot(dx, dy)
+            share = min(room[k] / (off + 1e-12), 1.0)
+            x, y = paving[k, 0] + dx * share, paving[k, 1] + dy * share
+            for j in free:
+                walk = hypot(starts[j, 0] - x, starts[j, 1] - y)
+                if walk < least and not taken[j]:
+                    who, least = j, walk
+            fits = who >= 0 and off * (1 - share) < 0.8 * base
+            for j in range(len(crowd) if fits else 0):
+                fits &= j == who or hypot(crowd[j, 0] - x, crowd[j, 1] - y) > 1.7 * base
+            if fits:
+                crowd[who, 0], crowd[who, 1], taken[who] = x, y, True
+                placed[count], count = who, count + 1
+                break
+    return placed[:count]

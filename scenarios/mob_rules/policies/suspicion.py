@@ -4,34 +4,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hueandcry.model import COMPASS, Event, Floats, Ints, at_most, kernel
+from hueandcry.model import Event, Floats, Ints, at_most, kernel
 
 from ..facts import Table
 from ..state import CIVILIAN
 
-_HIDER_DOES = np.array([0.45, 0.1, 0.45])
+_HIDER_DOES = np.array([0.6, 0.12, 0.28])
 """How often a hider is taken to be left alone, moved aimlessly, and moved towards an objective."""
 
-_TRUST = 0.5
+_TRUST = 0.7
 """Under 1 because a Hider who keeps the same decoys makes one turn's evidence repeat the last."""
 
 _LINGERING = 0.15
 """How much less likely a hider is to stand in an exit and not take it."""
 
-_ROUND = np.vstack([(0, 0), 0.85 * COMPASS[::2]])
+_SHORTLIST = 60
 
 
 class Shortlist(NamedTuple):
-    """The likeliest suspects: where each stands and its walk in inches to the nearest objective.
-
-    `centres` are places round them to scan, and `covered` says which suspects each takes in.
-    """
+    """The likeliest suspects: where each stands and its walk in inches to the nearest objective."""
 
     rows: Ints
     spots: Floats
     to_go: Floats
-    centres: Floats
-    covered: Floats
 
 
 class Suspicion:
@@ -67,13 +62,11 @@ class Suspicion:
         when = (table.view.turn, table.facts.hidden)
         if not self._listed or self._listed[0] != when:
             standing = (self.of * table.view.seen)[: table.layout.eligible]
-            rows = np.argsort(-standing, kind="stable")[: 6 * table.settings.hiders]
+            rows = np.argsort(-standing, kind="stable")[:_SHORTLIST]
             rows = rows[standing[rows] > 0]
-            spots, radius = table.xy[rows], table.settings.scan_circle / 2 * table.inch
-            centres = (spots + _ROUND[:, None] * radius).reshape(-1, 2)
-            covered = (np.hypot(*(spots[:, None] - centres).T) <= radius).astype(float)
+            spots = table.xy[rows]
             to_go = table.walk_to(table.objectives(), spots).min(axis=0)
-            self._listed = when, Shortlist(rows, spots, to_go, centres, covered)
+            self._listed = when, Shortlist(rows, spots, to_go)
         return self._listed[1]
 
     def _scale(self, table: Table) -> None:

@@ -5,7 +5,6 @@ import numpy as np
 from hueandcry.model import Batch, Bools, Floats, Ints, as_rows
 
 from ..facts import Table
-from ..state import Site
 
 
 class Troupe:
@@ -36,9 +35,11 @@ class Troupe:
             self._to_go = dict(zip(rows, walks.tolist(), strict=True))
         # In a flowing turn the Hider's order replaces the Pursuer's, which so holds nobody back.
         steered = table.steered() if table.settings.motion == "measured" else set()
+        herding = 2 * len(steered) > len(table.crowd)  # then one who is left has nowhere to go
         for row in table.secrets.disguised:
-            gain = before.get(row, np.inf) - self._to_go.get(row, np.inf)
-            stuck = row in self.away or (row in steered and gain < table.settings.crowd_move / 3)
+            gain = before.get(row, 0.0) - self._to_go.get(row, np.inf)
+            undone = (herding or row in steered) and gain < table.settings.crowd_move / 3
+            stuck = undone or row in self.away
             self.held[row] = self.held.get(row, 0) + 1 if stuck else 0
 
     def members(self, table: Table, batch: Batch, least: int) -> Ints:
@@ -63,9 +64,12 @@ class Troupe:
         spare = [row for row in batch.rows[: 2 * least].tolist() if row not in rows]
         return np.sort(as_rows(rows + spare[: max(least - len(rows), 0)]))
 
-    def destinations(self, table: Table, sites: tuple[Site, ...], rows: Ints) -> Ints:
-        """Each takes the nearest exit; with a dead drop, after calling at a site."""
-        walk, drops = table.walk_to(sites, table.xy[rows]), len(table.layout.drop_sites)
+    def destinations(self, table: Table, walk: Floats, rows: Ints) -> Ints:
+        """Each takes the nearest exit; with a dead drop, after calling at a site.
+
+        `walk` has the inches to each objective from each of the `rows`.
+        """
+        drops = len(table.layout.drop_sites)
         which: Ints = walk[drops:].argmin(axis=0) + drops
         secrets = table.secrets
         for i, row in enumerate(rows.tolist() if drops else ()):

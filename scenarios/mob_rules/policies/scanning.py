@@ -1,0 +1,108 @@
+"""The odds of a Scan (MR-11), as the Pursuer seeks the best and the Hider the worst."""
+
+from functools import cache
+from math import cos, hypot, pi, sin
+from typing import NamedTuple
+
+import numpy as np
+
+from hueandcry.model import Floats, Point, Walls, at_most, clear, count_between, inner, kernel
+
+from ..facts import Table
+
+_WELL_INSIDE = 0.85
+"""How far from a figure, as a share of the radius, the middle of a circle round him is put."""
+
+
+class Street(NamedTuple):
+    """What a Scan depends on. `odds` are by the civilians in the way; the last is for any more."""
+
+    opaque: Walls
+    crowd: Floats
+    base: float
+    radius: float
+    spread: float
+    odds: Floats
+
+
+def street_of(table: Table, crowd: Floats) -> Street:
+    """The table as a Scan finds it, with the civilians standing at `crowd`."""
+    settings, walls = table.settings, table.view.terrain.sight.walls
+    radius, best = settings.scan_circle / 2 * table.inch, settings.scan_needs(0)
+    odds = _odds_past(best, settings.scan_needs(1), settings.scan_needs(2))
+    return Street(walls, crowd, table.layout.base, radius, settings.scan_spread(radius), odds)
+
+
+@cache
+def _odds_past(nobody: int, one: int, two: int) -> Floats:
+    """The odds by the civilians in the way, from what a Scan needs past so many."""
+    return np.array([at_most(nobody), *(at_most(one + k * (two - one)) for k in range(nobody))])
+
+
+def best_circle(
+    table: Table, eye: Point, spots: Floats, chances: Floats
+) -> tuple[Point, int, float]:
+    """The middle of the circle with the best chance of a find, whom it is round, and that chance.
+
+    The suspects stand at `spots`, and each is a hider with one of the `chances`.
+    """
+    return _best_circle(street_of(table, table.crowd), eye, spots, chances)
+
+
+def exposure(table: Table, spots: Floats) -> Floats:
+    """How open each spot is to the pursuers' scans, if one far enough off can be screened."""
+    men = table.xy.take(table.free_pursuers(), 0)
+    return _exposure(street_of(table, table.crowd), men, spots)
+
+
+@inner
+def odds_of(street: Street, eye: Point, middle: Point) -> float:
+    """The chance that a Scan of a circle works."""
+    if not clear(street.opaque, eye[0], eye[1], middle[0], middle[1]):
+        return 0.0
+    count = count_between(eye, middle, street.crowd, street.base, street.radius, street.spread)
+    return float(street.odds[min(count, len(street.odds) - 1)])
+
+
+@inner
+def drawn_in(eye: Point, x: float, y: float, radius: float) -> Point:
+    """The middle of the circle round (x, y) that leaves the least room for anyone in between."""
+    share = _WELL_INSIDE * radius / max(hypot(eye[0] - x, eye[1] - y), radius)
+    return x + (eye[0] - x) * share, y + (eye[1] - y) * share
+
+
+@kernel
+def _best_circle(
+    street: Street, eye: Point, spots: Floats, chances: Floats
+) -> tuple[Point, int, float]:
+    best, whom, most, off = eye, 0, 0.0, _WELL_INSIDE * street.radius
+    for i in range(len(spots)):
+        for k in range(6):
+            x, y = spots[i, 0], spots[i, 1]
+            if k == 1:
+                x, y = drawn_in(eye, x, y, street.radius)
+            elif k:
+                x, y = x + off * cos(k * pi / 2), y + off * sin(k * pi / 2)
+            nobody = 1.0
+            for j in range(len(spots)):
+                if (spots[j, 0] - x) ** 2 + (spots[j, 1] - y) ** 2 <= street.radius**2:
+                    nobody *= 1 - chances[j]
+            if (1 - nobody) * street.odds[0] > most:
+                find = (1 - nobody) * odds_of(street, eye, (x, y))
+                if find > most:
+                    best, whom, most = (x, y), i, find
+    return best, whom, most
+
+
+@kernel
+def _exposure(street: Street, men: Floats, spots: Floats) -> Floats:
+    risk, screened = np.zeros(len(spots)), street.odds[min(1, len(street.odds) - 1)]
+    for i in range(len(spots)):
+        for k in range(len(men)):
+            eye, x, y = (men[k, 0], men[k, 1]), spots[i, 0], spots[i, 1]
+            odds = odds_of(street, eye, drawn_in(eye, x, y, street.radius))
+            if hypot(eye[0] - x, eye[1] - y) > 2 * street.radius + 3 * street.base:
+                odds = min(odds, screened)
+            # A pursuer has many to choose from, and takes a circle with the best odds.
+            risk[i] += odds * (odds / max(street.odds[0], 1e-9)) ** 4
+    return risk

@@ -1,0 +1,92 @@
+"""The crowd as cover: from a Scan, from a sprinting pursuer, and in the defaults' play."""
+
+from math import dist
+
+import numpy as np
+import pytest
+from mob_table import EXIT, Table
+
+import hueandcry as hc
+from hueandcry.model import IllegalAnswer
+
+
+@pytest.mark.parametrize(("reading", "needs"), [("wedge", 2), ("line", 3)])
+def test_mr11_a_civilian_who_hides_only_the_rim_of_the_circle(reading, needs):
+    t = Table([(15, 5), (12, 6.2), (12, 8)], pursuers=[(5, 5)], scan_sight=reading)
+    t.answer("scan", "scan", 6, point=(15, 5))
+    assert t.said("MR-11")[-1].data["needs"] == needs
+
+
+@pytest.mark.parametrize(
+    ("action", "start", "bystander", "settings", "held"),
+    [
+        ("move", 10, (20, 20), {}, True),
+        ("move", 10, (12.5, 5), {}, True),
+        ("sprint", 6, (20, 20), {}, True),
+        ("sprint", 6, (12.5, 5), {}, False),
+        ("move", 6, (20, 20), {}, False),
+        ("move", 10, (20, 20), {"contact_holds": False}, False),
+    ],
+)
+def test_mrb3_whom_a_pursuer_reaches_cannot_move_off(action, start, bystander, settings, held):
+    t = Table([(15, 5), bystander], pursuers=[(start, 5)], **settings)
+    t.answer("reveal", "reveal", 1, 6, target=0)
+    t.answer("advance", action, target=0)
+    assert (t.game.pending.kind != "advance") == held
+    assert t.said("MR-B3")[-1].text.endswith("and stops Hider 0.") == held
+
+
+@pytest.mark.parametrize("slow", [True, False])
+def test_mrb5_the_wounded_cannot_sprint(slow):
+    t = Table([(5, 12)], pursuers=[(5, 5)], wounds_slow=slow)
+    t.answer("reveal", "reveal", 1, 6, target=0)
+    t.answer("attack", "shoot", 6, 1, 1, target=0)
+    while (decision := t.until("advance")).actor != 0:
+        t.game.submit(hc.Answer("pass"))
+    assert (decision.limits["sprint"] is None) == slow
+
+
+def back_from_the_edge(**settings):
+    t = Table([(5, 20), (33, 5)], **settings)
+    t.answer("crowd", "move", moves={1: (40, 5)})
+    assert t[1].state == "away"
+    t.finish_turn()
+    return t
+
+
+def test_mr8_whoever_has_just_come_back_cannot_be_sent_straight_off_again():
+    t = back_from_the_edge()
+    with pytest.raises(IllegalAnswer, match="cannot be moved"):
+        t.answer("crowd", "move", moves={1: (40, 5)})
+    t.answer("crowd", "move")
+    assert dist(t[1].xy, EXIT) > 2
+
+
+def test_mr8_by_the_other_reading_he_can():
+    t = back_from_the_edge(returning="steered")
+    t.answer("crowd", "move", moves={1: (40, 5)})
+    assert t[1].state == "away"
+
+
+def test_mrb8_the_target_cannot_be_attacked_before_his_turn():
+    t = Table([(5, 12)], pursuers=[(5, 5)], mission="ambush", exits_at=[], target_exposed=2)
+    target = t.hunt.layout.target
+    t.game.figures.xy[target] = (10, 12)
+    t.answer("reveal", "reveal", 6, 1, target=0)
+    for offered in (False, True):
+        while (decision := t.until("attack")).actor != 0:
+            t.game.submit(hc.Answer("pass"))
+        assert any(it.answer.target == target for it in decision.offers) == offered
+        t.finish_turn()
+
+
+def test_the_default_hider_stands_a_screen_between_a_pursuer_and_his_figure():
+    t = Table([(15, 10), (8, 12)], pursuers=[(5, 10)], exits_open=9)
+    t.game.policies["hider"] = hider = type(t.game.policies["hider"])(
+        "hider", np.random.default_rng(0)
+    )
+    hider.walk = lambda table, rows, reach: table.xy[rows]
+    t.until("move")
+    t.game.submit()
+    t.answer("scan", "scan", 6, point=(15, 10))
+    assert t.said("MR-11")[-1].data["needs"] == 2
