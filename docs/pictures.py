@@ -23,7 +23,7 @@ SECONDS, RATE, MOST_BYTES = 12, 8, 2_900_000
 CLIP = {"x": 0, "y": 47, "width": 954, "height": 621}
 """The panels and the table, without the log."""
 CARDS = {
-    "chase": ("", 7, 1.5),
+    "chase": ("", 6, 1.25),
     "drive": ("First in", -6, 1.4),
     "night-raid": ("Alarm", 1, 1.25),
     "forum": ("Captured", 1, 1.3),
@@ -38,6 +38,7 @@ CARDS = {
     "plaza": ("", 22, 1.2),
 }
 """For each scenario: a turning point, the seconds after it or the start, and a zoom."""
+CARD_SEEDS = {"chase": "3"}
 _CARD = {"x": 14, "y": 14, "width": 800, "height": 500}
 _FRAME = """([p, at, zoom]) => {
   const [{ camera }, [left, bottom, right, top]] = [p, p.focus.view.terrain.box];
@@ -47,6 +48,11 @@ _FRAME = """([p, at, zoom]) => {
   const scale = zoom * Math.max(p.directed ? camera.scale : 0, filling);
   p.onAction = false;
   camera.glide({ x, y, scale }, 99);
+}"""
+_TYPE = """(field, value) => {
+  field.value = value;
+  field.dispatchEvent(new Event("input"));
+  field.dispatchEvent(new KeyboardEvent("keydown", { keyCode: 13 }));
 }"""
 _BARE = """
 .hue-stages { position: fixed !important; z-index: 9; width: 828px; height: 528px; }
@@ -137,6 +143,9 @@ def cards(page: Any, names: list[str]) -> None:
         page.locator(".hue-scenario").evaluate("(button) => button.click()")
         page.locator(f'.hue-choice[data-name="{name}"]').click()
         page.wait_for_function(f"{PLAYER}.reels[0].name === '{name}' && {PLAYER}.ready")
+        if seed := CARD_SEEDS.get(name):
+            page.get_by_label("Seed", exact=True).evaluate(_TYPE, seed)
+            page.wait_for_function(f"{PLAYER}.reels[0].seed === '{seed}' && {PLAYER}.ready")
         _do(page, "p.playing = true, p.setSpeed(16)")
         event = f"p.reels[0].events.find((it) => it.moment === '{moment}')"
         when = f"({event}?.time + {later})" if moment else later

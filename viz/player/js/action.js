@@ -33,13 +33,19 @@ function castOf({ pose, legend }) {
   return figures;
 }
 
-/** The camera's place and scale, or null if no side's figure is to be seen. It stays on a `lead` figure or point. */
+/** Once a game is over, where its last turning point has just been. */
+function endingOf({ reel, pose }) {
+  return reel.result && pose.time >= reel.end ? reel.events.findLast(({ moment, at, time }) => moment && at && time > reel.end - 1)?.at : null;
+}
+
+/** The camera's place, scale and reach, or null if no side's figure is to be seen. It stays on a `lead` figure or point. */
 export function actionOf(view, lead) {
   const [{ pose, terrain, camera }, figures] = [view, castOf(view)];
   const [metre, shorter] = [1 / terrain.metres, Math.min(camera.width, camera.height)];
   const [closest, widest] = [CLOSEST, WIDEST].map((metres) => shorter / (metres * metre));
-  const own = pose.place(lead);
-  if (own) return { x: own[0], y: own[1], scale: 0.7 * closest };
+  const own = pose.place(lead ?? endingOf(view));
+  const round = ([x, y], scale) => ({ x, y, scale, reach: [(MARGIN / 2) * metre, (MARGIN / 2) * metre] });
+  if (own) return round(own, 0.7 * closest);
   if (!figures.length) return null;
   const chosen = involved(figures, NEAR * metre);
   const [left, bottom, right, top] = boxOf(chosen.flatMap(({ at }) => at));
@@ -47,6 +53,6 @@ export function actionOf(view, lead) {
   const fit = Math.min(camera.width / (right - left + room), camera.height / (top - bottom + room));
   // Two opponents too far apart for one picture: stay with the first side's.
   const first = fit < widest && chosen.find(({ side }) => chosen.some((other) => other.side > side));
-  if (first) return { x: first.at[0], y: first.at[1], scale: widest };
-  return { x: (left + right) / 2, y: (bottom + top) / 2, scale: clamp(fit, 0, closest) };
+  if (first) return round(first.at, widest);
+  return { x: (left + right) / 2, y: (bottom + top) / 2, scale: clamp(fit, 0, closest), reach: [(right - left) / 2, (top - bottom) / 2] };
 }

@@ -102,18 +102,18 @@ export class Camera {
     [this.#goal, this.#fitted] = [{ x: this.#onTable((left + right) / 2, 0, scale), y: this.#onTable((bottom + top) / 2, 1, scale), scale }, false];
   }
 
-  /** Drifts for some seconds towards a place and scale, keeping to the table while the place stays well in view. */
-  glide({ x, y, scale }, seconds) {
+  /** Drifts for some seconds towards a place and scale, keeping to the table while all within `reach` stays well in view. */
+  glide({ x, y, scale, reach }, seconds) {
     const [left, bottom, right, top] = this.#table.box;
     const eased = (from, to, lag) => from + (to - from) * (1 - Math.exp(-seconds / lag));
     const wanted = Math.max(scale * this.nearer, this.#whole().scale);
     const next = 1 / eased(1 / this.scale, 1 / wanted, wanted < this.scale ? 0.6 : 1.6);
-    const within = (value, low, high, pixels) => {
+    const within = (value, low, high, pixels, needed) => {
       const half = Math.min((pixels / 2 - MARGIN) / next, (high - low) / 2);
-      const astray = (0.35 * pixels) / next;
+      const astray = needed == null ? Infinity : Math.max((0.36 * pixels) / next - needed, 0);
       return clamp(clamp(value, low + half, high - half), value - astray, value + astray);
     };
-    const place = { x: eased(this.x, within(x, left, right, this.width), 0.45), y: eased(this.y, within(y, bottom, top, this.height), 0.45) };
+    const place = { x: eased(this.x, within(x, left, right, this.width, reach?.[0]), 0.45), y: eased(this.y, within(y, bottom, top, this.height, reach?.[1]), 0.45) };
     const moved = Math.hypot(place.x - this.x, place.y - this.y) * next + 300 * Math.abs(next / this.scale - 1);
     [this.#goal, this.#fitted] = [null, false];
     if (moved > 0.05) this.#move({ ...place, scale: next });
