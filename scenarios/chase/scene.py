@@ -39,7 +39,7 @@ def scene(chase: ChaseState, viewer: str) -> Scene:
             marks += [*person_marks(person, side), *_attention(person, side, viewer)]
             details[person.unique_id] = {"Name": chase.name_of(person), **person_details(person)}
         lines = [Line(chase.name_of(it), it.reason, side) for it in own[:_MOST_LISTED]]
-        panels.append(Panel(f"{side.title()}s" if len(own) != 1 else side.title(), lines))
+        panels += [Panel(side.title() + "s" * (len(own) > 1), lines)] if own else []
     if viewer == EVERYONE:
         figures = chase.game.figures
         roused = np.flatnonzero(np.isfinite(chase.attention.busy_until))[:_MOST_EXPLAINED].tolist()
