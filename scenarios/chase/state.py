@@ -73,10 +73,8 @@ class ChaseState(Crowded[ChaseSettings]):
 
     def name_of(self, person: Any) -> str:
         """What a chaser or a fugitive is called."""
-        if person.kind == CHASER:
-            return f"Chaser {self.chasers.index(person) + 1}"
-        alone = len(self.fugitives) == 1
-        return "The fugitive" if alone else f"Fugitive {self.fugitives.index(person) + 1}"
+        alone = person.kind == FUGITIVE and len(self.fugitives) == 1
+        return "The fugitive" if alone else f"{person.kind.title()} {person.unique_id}"
 
     def suspects(self) -> set[int]:
         """Those whom some chaser has his eye on and takes for a fugitive."""
