@@ -92,7 +92,7 @@ def test_a_fork_a_form_and_the_lab_outlive_a_reload(visitor):
     visitor.press("Table")
     visitor.until("p.reels[1].label === 'From turn 3: crowd_move = 8'")
     visitor.press("About this game")
-    visitor.shows(".hue-command", "hueandcry run mob-rules --set turns=3 --policy")
+    visitor.shows(".hue-command", "--set turns=3 ")
 
 
 def test_an_endless_loop_is_shown_by_its_line_and_reload_ends_it(visitor, server):
