@@ -19,7 +19,7 @@ from hueandcry.lab import SweepBaseline, SweepSession
 from .table import Row
 
 TABLETOP = ("mob-rules", "dead-drop", "ambush", "slave-mob", "cattle-raid")
-BOID_STEPS = 5
+BOID_STEPS = 8
 SWEPT = "slave-mob"
 GAMES = 2000
 WITH_SERIES = {"slave-mob": 200, "mob-rules": 200, "cattle-raid": 200, "chase": 10}

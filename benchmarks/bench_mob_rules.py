@@ -5,6 +5,13 @@ import numpy as np
 import hueandcry as hc
 
 from .table import Row
+from .usage import actions_used
+
+MISSIONS = ("mob-rules", "dead-drop", "ambush")
+ACTIONS = (
+    *("link", "name", "hide", "place", "deploy", "errands", "move", "run", "reveal", "scan"),
+    *("sprint", "grab", "shoot", "escape", "collect", "board"),
+)
 
 
 def _hider_wins(name: str, seeds: int, **policies: str) -> float:
@@ -29,7 +36,7 @@ def _brier(name: str, seeds: int) -> tuple[float, float]:
 
 def measure(quick: bool) -> list[Row]:
     seeds, city_seeds, rows = *((3, 0) if quick else (500, 40)), []
-    for name in ("mob-rules", "dead-drop", "ambush"):
+    for name in MISSIONS:
         won = _hider_wins(name, seeds)
         what = f"`{name}`, {seeds} seeds"
         rows.append(
@@ -49,4 +56,4 @@ def measure(quick: bool) -> list[Row]:
         won = _hider_wins("city", city_seeds)
         label = f"`city`, {city_seeds} seeds: Hider wins"
         rows.append(Row(label, f"{won:.1%}", "", "", "25 to 75%", 0.25 <= won <= 0.75))
-    return rows
+    return [*rows, actions_used("Mob Rules", MISSIONS, ACTIONS, 3 if quick else 300)]

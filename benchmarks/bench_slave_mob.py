@@ -5,8 +5,10 @@ from collections import Counter
 import hueandcry as hc
 
 from .table import Row
+from .usage import actions_used
 
 SET_UPS = ("slave-mob", "slave-mob-no-market")
+ACTIONS = ("move", "approach", "attack", "throw", "climb", "blend", "step-out", "market", "wait")
 MUST_OCCUR = (
     *("hunts", "captures_by_contact", "captures_by_rage", "caged", "sold"),
     *("rescues_by_forced_panic", "rescues_from_cage"),
@@ -43,4 +45,4 @@ def measure(quick: bool) -> list[Row]:
         "at least +15 points",
         None if quick else default - random >= 15,
     )
-    return [*rows, lead]
+    return [*rows, lead, actions_used("Slave Mob", SET_UPS, ACTIONS, 2 if quick else 300)]

@@ -34,11 +34,11 @@ class Streetwise(Brawler):
 
     wound = parameter(0.3, "Points in one Flesh of a fighter who has 4.", ge=0, le=10)
     strength = parameter(0.2, "Points that a fighter is worth for each turn left.", ge=0, le=10)
-    caution = parameter(0.35, "The weight of harm feared against harm done.", ge=0, le=10)
+    caution = parameter(0.15, "The weight of harm feared against harm done.", ge=0, le=10)
     eagerness = parameter(0.03, "Points for each G nearer to the fight.", ge=0, le=10)
     opening = parameter(0.25, "Points for ending within a charge of a rival.", ge=0, le=10)
     feeding = parameter(0.6, "The chance that it gives a captive of staying held.", ge=0, le=1)
-    acted = parameter(0.5, "The threat of a rival who has acted, as a share.", ge=0, le=1)
+    acted = parameter(0.8, "The threat of a rival who has acted, as a share.", ge=0, le=1)
     busy = parameter(0.3, "The threat of a rival who is fighting another, as a share.", ge=0, le=1)
     idleness = parameter(0.4, "Points that a sound fighter wastes by hiding.", ge=0, le=10)
 
