@@ -162,7 +162,8 @@ def measure(quick: bool) -> list[Row]:
     news = Row("New states of the model that it shows a second", f"{ours.states:.1f}")
     if other:
         asked = "from importlib.metadata import version; print(version('hueandcry'))"
-        version, (old,) = subprocess.check_output([other, "-c", asked], text=True).strip(), theirs
+        version = subprocess.check_output([other, "-P", "-c", asked], text=True).strip()
+        (old,) = theirs
         ratio = f"{ours.pictures / old.pictures:.2f}"
         drawing = drawing._replace(peer=f"{version}: {old.rate}", ratio=ratio)
         ratio = f"{ours.pause / old.pause:.2f}"
