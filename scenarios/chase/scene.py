@@ -24,7 +24,7 @@ def guises(chase: ChaseState, side: str) -> dict[int, tuple[int, int]]:
     if side == CHASER:
         unknown = {it.unique_id: anybody for it in chase.fugitives if it.on_table}
         return unknown | dict.fromkeys(chase.suspects(), (kind[FUGITIVE], state["active"]))
-    known = {it.who for fugitive in chase.people(FUGITIVE) for it in fugitive.in_sight(CHASER)}
+    known = {it.who for own in chase.onlookers(FUGITIVE) for it in own.in_sight(CHASER)}
     return {it.unique_id: anybody for it in chase.chasers if it.unique_id not in known}
 
 
@@ -60,7 +60,7 @@ def gauges(chase: ChaseState, viewer: str = EVERYONE) -> dict[str, float]:
             gap = min(it.distance_to(other) for it in fugitives for other in chasers)
             found["Lead (m)"] = round(gap, 1)
     elif viewer == FUGITIVE:
-        found["Breath"] = round(min((it.breath for it in chase.people(FUGITIVE)), default=0), 2)
+        found["Breath"] = round(min((it.breath for it in chase.onlookers(FUGITIVE)), default=0), 2)
     if viewer in (EVERYONE, CHASER):
         found["In sight"] = float(bool(chase.suspects()))
     return found

@@ -220,11 +220,19 @@ class Live(Rulebook[S]):
 
     # What a side knows
 
+    def onlookers(self, side: str) -> list[Any]:
+        """Those through whose eyes a side sees. If the game ends with none of them on the table, it
+        is left with what they saw last."""
+        figures, people = self.game.figures, self.people(side)
+        if people or self.game.running:
+            return people
+        own = (figures[row] for row in np.flatnonzero(figures.side == self.sides.index(side)))
+        return [it for it in own if isinstance(it, live.Person)]
+
     def visible(self, side: str) -> Bools:
         """Its own figures, and whoever is in view of one of them."""
-        figures = self.game.figures
-        visible: Bools = figures.side == self.sides.index(side)
-        for person in self.people(side):
+        visible: Bools = self.game.figures.side == self.sides.index(side)
+        for person in self.onlookers(side):
             if person.outlook:
                 visible[person.outlook.rows] = True
         return visible

@@ -225,3 +225,11 @@ def test_the_places_do_not_change_with_the_crowd():
 def test_a_bad_place_is_refused_before_the_run(settings, message):
     with pytest.raises(hc.InputError, match=message):
         hc.Game(floor(100, 80, buildings=[(0, 40, 100, 60)], **settings))
+
+
+def test_a_captured_fugitive_is_left_with_what_he_last_saw():
+    scenario = floor(60, 20, chasers=1, chasers_at=[[5, 10]], fugitives_at=[[30, 10]])
+    game = hc.Game(scenario, agents={"fugitive": Still})
+    assert game.run().winner == "chaser"
+    view = game.view("fugitive")
+    assert view.seen[0] and view.rules.kinds[view.kind[0]].name == "chaser"

@@ -172,7 +172,28 @@ def test_the_chase_is_steered_while_it_runs(sit, side, size):
     assert visitor.read(f"p.steering.goal[0] <= {place}[0] + 1") and visitor.read(
         f"String(p.steering.goal) !== String({goal})"
     )
-    page.keyboard.press("h")
+    if side == "chaser":
+        page.keyboard.press("h")
+    else:
+        page.reload()
+        visitor.until("p.steering.row != null")
+        eventually(lambda: "Steered by the player" not in visitor.text(".hue-player"))
     visitor.shows(".hue-steering", "his own rule")
     visitor.press("Leave the seat")
     visitor.until("!p.reels[0].seat && p.steering.row == null")
+    eventually(lambda: page.locator(".hue-bar button", has_text="Save").is_enabled())
+
+
+def test_nothing_covers_the_button_that_keeps_a_live_game_s_fork(shared_tab, tmp_path):
+    visitor, file = shared_tab, tmp_path / "game.toml"
+    file.write_text(CHASE + "seconds = 2\n")
+    visitor.page.set_viewport_size({"width": LAPTOP[0], "height": LAPTOP[1]})
+    visitor.open(file)
+    visitor.until("p.reels[0].result")
+    visitor.press("What if")
+    visitor.page.get_by_label("From turn", exact=True).fill("1")
+    visitor.page.get_by_label("exit_radius").fill("3.25")
+    visitor.press("Fork")
+    visitor.until("p.stages.length === 2")
+    visitor.page.get_by_role("button", name="Keep this").last.click()
+    visitor.until("p.stages.length === 1 && p.reels[0].label")

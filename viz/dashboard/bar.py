@@ -53,9 +53,9 @@ def _Seed(seed: int | None, on_seed: Callable[[object], None]) -> Any:
 
 
 @solara.component  # type: ignore[untyped-decorator]
-def Bar(tab: Tab, shown: int, page: str, on_page: Callable[[str], None]) -> Any:
+def Bar(tab: Tab, shown: int, seated: bool, page: str, on_page: Callable[[str], None]) -> Any:
     """`shown` changes whenever the tab's runs do. `page` is Table, Lab or the name of a form."""
-    setup, seated = tab.description, bool(tab.seated)
+    setup = tab.description
     sides = setup.scenario.rules.sides if setup else ()
 
     def doing(action: Callable[..., object], *arguments: object) -> Action:

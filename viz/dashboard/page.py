@@ -103,7 +103,7 @@ def Page() -> Any:
     if page in FORMS:
         table.append(Form(tab, page, partial(turn_to, "Table")).key(f"{page} {tab.shown}"))
     parts = [
-        Bar(tab, tab.shown, page, turn_to),
+        Bar(tab, tab.shown, bool(tab.seated), page, turn_to),
         _Welcome(bool(asked) and name != asked, left),
         _html("main", "hue-hidden" if page == "Lab" else "", *table),
     ]

@@ -60,6 +60,10 @@ class Seat:
         bounds = np.reshape(self.game.terrain.bounds, (2, 2))
         self._goal = None if goal is None else Moves(as_rows([row]), as_points(goal.clip(*bounds)))
 
+    def let_go(self) -> None:
+        """Hand whoever is steered back to his own rule."""
+        self._goal = None
+
     def standing_answer(self) -> Answer | None:
         """The person's answer to a pending decision that does not wait; None for the policy's."""
         decision = self.game.pending

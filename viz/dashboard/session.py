@@ -59,6 +59,9 @@ class Session:
 
         self.player = player = Player(reply, **traits)
         self._redraw, self._asked = redraw, False
+        for run in self.runs.values():
+            if run.seat:  # a new player holds no key and knows of no goal
+                run.seat.let_go()
         return player
 
     @property
