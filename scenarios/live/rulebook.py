@@ -226,8 +226,8 @@ class Live(Rulebook[S]):
         figures, people = self.game.figures, self.people(side)
         if people or self.game.running:
             return people
-        own = (figures[row] for row in np.flatnonzero(figures.side == self.sides.index(side)))
-        return [it for it in own if isinstance(it, live.Person)]
+        own = np.flatnonzero(figures.side == self.sides.index(side)).tolist()
+        return [figures[row] for row in own if isinstance(figures[row], live.Person)]
 
     def visible(self, side: str) -> Bools:
         """Its own figures, and whoever is in view of one of them."""
