@@ -155,7 +155,7 @@ def test_the_end_card_adds_the_score_up_and_a_panel_s_line_selects(watch):
     assert sum(map(float, parts)) == sum(visitor.read("p.reels[0].result.scores").values()) > 0
     visitor.page.locator(".hue-led button").first.click()
     visitor.until("p.selection.event?.moment && p.outcome.element.hidden")
-    visitor.page.locator("button.hue-line").filter(has_text="Felix").click()
+    visitor.page.locator("button.hue-line").filter(has_text=re.compile("^Felix")).click()
     visitor.shows(".hue-inspector h3", "Felix")
 
 
