@@ -43,7 +43,7 @@ def first_run(scenario: str, other: str | None) -> Row:
     ours = f"{wall:.1f} s ({cpu:.1f} s of CPU)"
     if not other:
         return Row(what, ours)
-    version = subprocess.check_output([other, "-c", _VERSION], text=True).strip()
+    version = subprocess.check_output([other, "-P", "-c", _VERSION], text=True).strip()
     its_wall, its_cpu = _first(other, scenario)
     peer = f"{version}: {its_wall:.1f} s ({its_cpu:.1f} s)"
     return Row(what, ours, peer, f"{wall / its_wall:.2f}", "at most 0.5", wall <= its_wall / 2)
