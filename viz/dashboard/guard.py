@@ -52,7 +52,13 @@ def guarded(app: ASGIApp, assets: Path, local: bool) -> ASGIApp:
         except (ValueError, OSError):
             refused = 400, "Bad request."
         if refused is None:
-            await app(scope, receive, _with_policy(send))
+            try:
+                await app(scope, receive, _with_policy(send))
+            except* AssertionError as failed:
+                # A page can reconnect before its old connection is seen to have closed, and Solara
+                # then fails when the second closes too. Nothing is left to do by then.
+                if others := failed.split(lambda it: "cannot disconnect a page" in str(it))[1]:
+                    raise others from None
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
         else:
