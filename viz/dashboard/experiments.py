@@ -93,6 +93,8 @@ class Experiment:
         self.asked = {key: request.get(key) for key in ("vary", "runs", "series")}
         self._folder = temporary_folder()
         self._thread = threading.Thread(target=self._play, args=(question,), daemon=True)
+        # Solara ties a thread, and those that it starts, to the page, which a sweep may outlive.
+        vars(self._thread)["current_context"] = None
         self._thread.start()
 
     @property

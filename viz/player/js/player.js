@@ -192,7 +192,7 @@ export class Player {
     this.selection.pick(row);
     this.following &&= row != null;
     if (row != null && !this.layout.seatInTabs) this.pages.turnTo("Inspector");
-    const place = visit && (this.focus.pose.place(row) ?? this.focus.view.fallen.get(row));
+    const place = visit && (this.focus.pose.place(row) ?? this.focus.view?.fallen.get(row));
     if (place) this.camera.visit(place);
     this.version++;
   }

@@ -120,7 +120,7 @@ export class Steering {
     const way = [0, 1].map((axis) => Math.sign([...this.#held].reduce((sum, key) => sum + WAYS[key][axis], 0)));
     const from = focus.pose.place(this.row);
     if (this.#pointer) this.#steer(camera.toTable(...this.#pointer));
-    else if (from && way.some(Boolean)) this.#steer(pointAhead(from, way, focus.view.terrain));
+    else if (from && focus.view && way.some(Boolean)) this.#steer(pointAhead(from, way, focus.view.terrain));
   }
 
   #takeNext() {
