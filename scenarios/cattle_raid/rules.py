@@ -6,8 +6,9 @@ import numpy as np
 
 from hueandcry.model import Game, Landscape, Rule, Terrain, refuse
 
-from .choices import check_answer, list_more_options, list_options
+from .choices import check_answer
 from .facts import known_to
+from .options import list_more_options, list_options
 from .policies import CloseGuard, Outposts, Pillage, Rush, Stealth
 from .scene import gauges_for_everyone, scene_for
 from .scoring import count_metrics, count_scores
