@@ -13,6 +13,8 @@ from ..basics.arrays import Floats, Ints, Json, Point, as_points, as_rows, plain
 from ..basics.errors import IllegalAnswer
 
 _WORDS = (str, int, float, type(None))
+_WHOLE = (int, np.integer)
+_encode = json.JSONEncoder(default=plain).encode
 
 
 class Moves(NamedTuple):
@@ -132,7 +134,7 @@ def well_formed(answer: object, decision: Decision, figures: int) -> Answer:
     if fault := _unrecordable(answer):
         raise IllegalAnswer(decision.rule, fault)
     for row in (answer.actor, answer.target):
-        if row is not None and not (isinstance(row, int | np.integer) and 0 <= row < figures):
+        if row is not None and not (isinstance(row, _WHOLE) and 0 <= row < figures):
             raise IllegalAnswer(decision.rule, f"there is no figure {row!r}")
     if answer.reasons:  # JSON takes no NumPy number for a key
         answer = answer._replace(reasons={int(row): why for row, why in answer.reasons.items()})
@@ -162,13 +164,13 @@ def _unrecordable(answer: Answer) -> str | None:
         return f"the `reason` must be text, not {answer.reason!r:.60}"
     if (reasons := answer.reasons) is not None and not (
         isinstance(reasons, Mapping)
-        and all(isinstance(row, int | np.integer) for row in reasons)
+        and all(isinstance(row, _WHOLE) for row in reasons)
         and all(isinstance(why, _WORDS) for why in reasons.values())
     ):
         return f"`reasons` must map ids to text, not {reasons!r:.60}"
     if not isinstance(answer.value, _WORDS):
         try:
-            json.dumps(answer.value, default=plain)
+            _encode(answer.value)
         except (TypeError, ValueError):
             return f"the `value` must be plain data, not {answer.value!r:.60}"
     return None

@@ -122,6 +122,7 @@ class Game(mesa.Model):
 
         `by_policy` tells the watchers that a given answer is a policy's.
         """
+        guard_ctrl_c()
         decision = self.pending
         if decision is None:
             raise InputError("no decision is pending.")
@@ -188,6 +189,7 @@ class Game(mesa.Model):
 
     def begin_turn(self) -> None:
         """Play the set-up or the next turn up to its first decision. It cannot be forked midway."""
+        guard_ctrl_c()
         if self._play is None and self.running:
             self.turn += self._is_set_up
             self._play = self._turn() if self._is_set_up else self._set_up()
@@ -207,12 +209,11 @@ class Game(mesa.Model):
 
     def _finish_turn(self) -> None:
         self.begin_turn()
-        while self._play is not None:
-            self.submit()
+        while self._pending:
+            self._answer(self._pending, None, True)
 
     def _resume(self, answer: Any) -> None:
         assert self._play is not None
-        guard_ctrl_c()
         try:
             self._playing = True
             self._pending = self._play.send(answer)
@@ -298,11 +299,10 @@ class Game(mesa.Model):
         row = actor if target is None else target
         if at is None and row is not None:
             at = self.figures[row].xy
-        when, what = (self.turn, self.clock), (rule, text, actor, target, tuple(dice), data)
-        event = Event._make((*when, *what, seen_by, at, moment, marks))
-        self.events.append(event)
+        what = (rule, text, actor, target, tuple(dice), data, seen_by, at, moment, marks)
+        self.events.append(event := Event(self.turn, self.clock, *what))
         if self.spec.rules.secret_clock:
-            event = event._replace(time=0.0)
+            event = Event(self.turn, 0.0, *what)
         for side in self.sides if seen_by is None else seen_by:
             self._known[side].append(event)
 

@@ -16,29 +16,25 @@ from .views import View
 if TYPE_CHECKING:
     from .game import Game
 
+_SHOWN = np.array([[np.nan, np.nan], [1.0, 1.0]])
+"""What a position is multiplied by if it is unseen, and if it is seen."""
+
 
 def view_of(game: "Game", side: str, known: Sequence[Event]) -> View:
     """A side's copy of the game, with the events that are `known` to it."""
     figures, rulebook = game.figures, game.rulebook
-    seen, xy = figures.present, figures.xy.copy()
-    kind, state, owner = figures.kind.copy(), figures.state.copy(), figures.side.copy()
+    seen, kind = figures.present, figures.kind.copy()
+    state, owner = figures.state.copy(), figures.side.copy()
     for row, guise in rulebook.guises(side).items():
         kind[row], owner[row] = guise[0], side_of_kind(figures.kind, figures.side, guise[0])
         state[row] = guise[1] if seen[row] else state[row]
     if (visible := rulebook.visible(side)) is not None:
-        seen &= visible
-        state[~visible] = owner[~visible] = -1
-    xy[~seen] = np.nan
-    return View(
-        side,
-        game.turn,
-        type(rulebook),
-        rulebook.known_settings(side),
-        rulebook.known_terrain(side),
-        *(seen, xy, kind, state, owner),
-        tuple(known),
-        rulebook.facts(side),
-    )
+        hidden = ~visible
+        seen[hidden], state[hidden], owner[hidden] = False, -1, -1
+    xy = figures.xy * _SHOWN.take(seen, axis=0)
+    settings, terrain = rulebook.known_settings(side), rulebook.known_terrain(side)
+    columns, facts = (seen, xy, kind, state, owner), rulebook.facts(side)
+    return View(side, game.turn, type(rulebook), settings, terrain, *columns, tuple(known), facts)
 
 
 def frame_of(game: "Game", moves: Sequence[Move], scenes: Mapping[str, Scene] | None) -> Frame:
