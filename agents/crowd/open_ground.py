@@ -43,7 +43,7 @@ def paths_over(terrain: Terrain) -> Network:
     room = np.minimum(shapely.distance(shapely.points(xy[kept]), ground.area.boundary), spacing)
     cramped = room < min(np.median(room), spacing / 3)
     luck = np.random.default_rng(0).random(len(kept)) + cramped
-    errands = set(np.argsort(luck)[: max(int(_ERRANDS * len(kept)), 8)].tolist())
+    errands = set(np.argsort(luck, kind="stable")[: max(int(_ERRANDS * len(kept)), 8)].tolist())
     for node, (x, y) in enumerate(xy[kept].tolist()):
         role = "errand" if node in errands else ""
         graph.add_node(node, x=x, y=y, room=0.7 * room[node], kind="public", role=role)

@@ -112,7 +112,7 @@ def put_on_road(car: Figure) -> None:
 def drive_in(game: Game, car: int, places: Sequence[int] | Ints, tries: int = 3) -> bool:
     """Set a car driving from the nearest of some road nodes with room. Says whether one had."""
     figures, roads, nodes = game.figures, streets_of(game).by_car, np.asarray(places, np.int64)
-    nodes = nodes[np.hypot(*(roads.xy[nodes] - figures.xy[car]).T).argsort()[:tries]]
+    nodes = nodes[np.hypot(*(roads.xy[nodes] - figures.xy[car]).T).argsort(kind="stable")[:tries]]
     for node, heading in zip(nodes, _headings(roads, nodes, roads.xy[nodes]), strict=True):
         if figures.has_room(car, roads.xy[node], heading).item():
             game.motion.place(car, roads.xy[node])

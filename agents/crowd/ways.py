@@ -53,7 +53,7 @@ def to_the_spot(game: Game, rows: Ints, goals: Floats, near: float) -> tuple[Int
     if close.all():
         return rows, routes
     far, ways = by_sidewalk(game, rows[~close], goals[~close])
-    order = np.argsort(rows)
+    order = np.argsort(rows, kind="stable")
     last_legs = ground.routes(ways.ends(), goals[order[np.searchsorted(rows[order], far)]])
     in_pairs = np.arange(2 * len(far)).reshape(2, -1).T.ravel()
     whole = ways.then(last_legs).take(in_pairs)

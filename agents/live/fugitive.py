@@ -80,7 +80,7 @@ class Fugitive(Townsman):
             return []
         figures, far = self.model.figures, np.hypot(*(view.xy - self.xy).T)
         near = np.flatnonzero(far <= metres)
-        rows = view.rows[near[far[near].argsort()]]
+        rows = view.rows[near[far[near].argsort(kind="stable")]]
         return list(rows[(figures.side[rows] < 0) & (figures.half_length[rows] == 0)].tolist())
 
     def is_hunted(self, threats: list[Sighting]) -> bool:

@@ -57,7 +57,8 @@ def _add_streets(plan: Plan, size: float, rng: Generator) -> None:
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
 
     def bent(xy: Floats) -> Any:
-        return shapely.linestrings((xy + 13 * np.sin(xy[:, ::-1] / 62 + phases)) @ turn + size / 2)
+        wavy = xy + 13 * np.sin(xy[:, ::-1] / 62 + phases)
+        return shapely.linestrings(wavy[:, :1] * turn[0] + wavy[:, 1:] * turn[1] + size / 2)
 
     near = plan.outline.buffer(SURROUNDS + spacing)
     rim = plan.outline.exterior.buffer(9.0)

@@ -112,7 +112,7 @@ def _spread(fixed: Floats, walks: Clearance, public: Any, scale: Scale) -> Float
     in_public = shapely.contains_xy(public, *lattice.T)
     lattice = lattice[gap >= np.where(in_public, 0.4, 0.9) * step]
     middles, width = walks.middles(1.5 * step, step / 4)
-    order = np.lexsort((middles @ (1.0, 0.618), -(width * 12 / step).round()))
+    order = np.lexsort((middles[:, 0] + 0.618 * middles[:, 1], -(width * 12 / step).round()))
     order = order[(width[order] > 0.3) & walks.holds(middles[order])]
     middles, width = middles[order], width[order]
     narrow = width < np.where(shapely.contains_xy(public, *middles.T), 0.9, 1.5) * step

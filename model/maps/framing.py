@@ -82,7 +82,7 @@ def affordable(survey: Survey, area: Any, at_origin: bool) -> Any:
         return area
     middle = np.zeros(2) if at_origin else np.median(middles, axis=0).round()
     away = np.abs(middles - middle).max(axis=1)
-    order = np.argsort(away)
+    order = np.argsort(away, kind="stable")
     half = max(away[order[np.searchsorted(lengths[order].cumsum(), MOST_WAYS)]], _CELL) // 1
     return (area & shapely.box(*(middle - half), *(middle + half))).envelope
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
-from math import ceil
+from math import ceil, exp, fsum
 
 import networkx as nx
 import numpy as np
@@ -111,14 +111,12 @@ def _continues(graph: nx.Graph, node: Point) -> bool:
 
 def _smoothed(corners: Floats, rounding: float) -> Floats:
     """A point about every metre, with the bends rounded and the ends where they were."""
-    from scipy.ndimage import gaussian_filter1d  # slow to import, and a cached town does without
-
     along = distances(corners)
     xy = interpolated(np.linspace(0, along[-1], ceil(along[-1]) + 2), along, corners)
-    pad = int(4 * rounding) + 1
+    pad = round(4 * rounding)
+    bell = [exp(-0.5 * (k / rounding) ** 2) for k in range(-pad, pad + 1)]
     padded = np.pad(xy, ((pad, pad), (0, 0)), mode="reflect", reflect_type="odd")
-    smooth: Floats = gaussian_filter1d(padded, rounding, axis=0)[pad:-pad]
-    return smooth
+    return np.asarray(sum(w * padded[k : k + len(xy)] for k, w in enumerate(bell))) / fsum(bell)
 
 
 def _set_back(stretches: list[Stretch]) -> None:

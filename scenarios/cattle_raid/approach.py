@@ -122,4 +122,4 @@ def _free_pairs(
         if free:
             pairs[count, 0], pairs[count, 1], spare[count] = best, s, most
             count += 1
-    return pairs[np.argsort(-spare[:count])]
+    return pairs[np.argsort(-spare[:count], kind="mergesort")]

@@ -178,7 +178,7 @@ def _hider_moves(table: Table, decision: Decision) -> list[Option]:
 
 def _scan(table: Table, decision: Decision) -> list[Option]:
     eye, people = table.at(decision.actor or 0), table.civilians()
-    people = people[np.hypot(*(table.xy[people] - eye).T).argsort()[:60]]
+    people = people[np.hypot(*(table.xy[people] - eye).T).argsort(kind="stable")[:60]]
     radius = table.settings.scan_circle / 2 * table.inch
     between = table.between(eye, table.xy[people], radius)
     scans = []
@@ -194,7 +194,7 @@ def _advance(table: Table, decision: Decision) -> list[Option]:
     row, view, layout = decision.actor or 0, table.view, table.layout
     (x, y), found = table.at(row), [Option(Answer("pass"), "Stay")]
     gaps = np.hypot(*(table.xy - (x, y)).T)
-    near = [other for other in np.argsort(gaps)[1:7].tolist() if view.seen[other]]
+    near = [other for other in np.argsort(gaps, kind="stable")[1:7].tolist() if view.seen[other]]
     near = [*table.facts.revealed, *near]
     if decision.side == HIDER and table.facts.secrets:
         near = [*table.facts.secrets.flight_cars, *near]

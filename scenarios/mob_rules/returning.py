@@ -100,7 +100,7 @@ def put_down(
     if (insist and on_foot_ground) or not figures.has_room(row, spots).item():
         gaps = np.hypot(*(walks.xy - point).T)
         near = np.flatnonzero(gaps <= (np.inf if insist else 3 * hunt.inch))
-        spots = walks.xy.take(near[gaps[near].argsort()[:2000]], 0)
+        spots = walks.xy.take(near[gaps[near].argsort(kind="stable")[:2000]], 0)
         room = figures.has_room(row, spots[:20])  # usually enough, and far quicker
         spots = spots[np.flatnonzero(room if room.any() else figures.has_room(row, spots))[:1]]
     if len(spots):

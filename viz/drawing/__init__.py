@@ -26,5 +26,5 @@ def suspects(beliefs: Floats | None) -> list[tuple[int, float]]:
         return []
     usual = np.median(held) if len(held) > 8 else 0.0
     heat = (np.nan_to_num(beliefs) - usual) / max(min(max(held.max(), 4 * usual), 1) - usual, 1e-9)
-    strongest = np.argsort(-heat)[:_MOST_SUSPECTS].tolist()
+    strongest = np.argsort(-heat, kind="stable")[:_MOST_SUSPECTS].tolist()
     return [(row, round(min(float(heat[row]), 1), 3)) for row in strongest if heat[row] > 0.08]

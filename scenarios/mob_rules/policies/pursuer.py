@@ -79,7 +79,8 @@ class Watchful(Player):
             return Answer("deploy", point=at, reason="Few of the crowd can see this spot.")
         site = sites[layout.pursuers.index(row) % len(sites)]
         walk = walks.signposts([[site.node]]).cost[0] / table.inch
-        outposts = np.argsort(np.abs(walk - self.rng.uniform(0.7, 1.3) * self.outpost))[:12]
+        off = np.abs(walk - self.rng.uniform(0.7, 1.3) * self.outpost)
+        outposts = off.argsort(kind="stable")[:12]
         x, y = walks.xy[self.rng.choice(outposts)].tolist()
         return Answer("deploy", point=(x, y), reason="Covers a way to where the hiders must go.")
 
