@@ -1,7 +1,7 @@
 """Numba's compiler, spared the work that kernels do not need.
 
-Left alone, it optimises every function, turns it into machine code and wraps it for Python and for
-C, and then does the first two again inside each caller.
+Left alone, it optimises every function three times, turns it into machine code and wraps it for
+Python and for C, and then optimises it and turns it into machine code again inside each caller.
 """
 
 from collections.abc import Callable
@@ -12,11 +12,14 @@ from typing import Any
 import numba
 from numba.core import compiler, types
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_machinery import register_pass
 from numba.core.registry import cpu_target
+from numba.core.typed_passes import NativeLowering
 from numba.core.typing.templates import AbstractTemplate
 
 from .interrupts import guard_ctrl_c
 from .kernel_cache import KernelCache
+from .lowering import Lowering
 
 # The rewrites only fuse array expressions, which kernels do without.
 _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
@@ -46,12 +49,11 @@ def part_type(function: Callable[..., Any], allocates: bool, inline: bool) -> An
                 flags, target = compiler.Flags(), cpu_target.target_context
                 cpu_target.options.parse_as_flags(flags, options)
                 flags.no_compile = True
-                library = (_Part if allocates else _LeanPart)(target.codegen(), function.__name__)
-                part = compiler.compile_extra(
-                    self.context, target, function, given, None, flags, {}, library
-                )
-                target.insert_user_function((function, given), part.fndesc, [library])
-                signatures[given] = part.signature
+                library = _Part(target.codegen(), function.__name__)
+                part = _Passes(self.context, target, library, given, None, flags, {})
+                compiled = part.compile_extra(function)
+                target.insert_user_function((function, given), compiled.fndesc, [library])
+                signatures[given] = compiled.signature
             return signatures[given]
 
         def get_impl_key(self, signature: Any) -> Any:
@@ -60,16 +62,29 @@ def part_type(function: Callable[..., Any], allocates: bool, inline: bool) -> An
     return types.Function(Part)
 
 
-class _Pipeline(compiler.Compiler):
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lower(NativeLowering):
+    _name = "hueandcry_lowering"
+    lowering_class = Lowering
+
+
+class _Passes(compiler.Compiler):
+    def define_pipelines(self) -> Any:
+        (manager,) = super().define_pipelines()
+        manager.passes = [(_Lower if it is NativeLowering else it, to) for it, to in manager.passes]
+        manager.finalize()
+        return [manager]
+
+
+class _Pipeline(_Passes):
     """While it runs, numba's own `min`, `np.zeros`, `heappop` and so on are compiled as parts.
 
     It runs under numba's lock, so no other thread's compiling is affected.
     """
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
-        if not self.state.flags.nrt:
-            self.state.library = _Lean(self.state.targetctx.codegen(), function.__name__)
-            self.state.library.enable_object_caching()
+        self.state.library = _Whole(self.state.targetctx.codegen(), function.__name__)
+        self.state.library.enable_object_caching()
         usual = compiler.compile_extra
         compiler.compile_extra = partial(_as_part, usual)
         try:
@@ -83,14 +98,27 @@ def _as_part(usual: Any, typing: Any, target: Any, function: Any, *given: Any, *
     if not (flags and flags.no_cpython_wrapper and function.__module__.startswith("numba.")):
         return usual(typing, target, function, *given, **named)
     flags.no_compile = flags.no_cfunc_wrapper = True
-    library = _LeanPart(target.codegen(), function.__name__)
-    part = usual(typing, target, function, library=library, **named)
+    library = _Part(target.codegen(), function.__name__)
+    part = usual(typing, target, function, library=library, **named | {"pipeline_class": _Passes})
     handle = [None].append  # never called: numba files code under a built-in, by its identity
     target.insert_user_function(handle, part.fndesc, [library])
     return part._replace(entry_point=handle)
 
 
-class _Part(JITCodeLibrary):
+class _Whole(JITCodeLibrary):
+    """Code that is optimised once. Numba's two earlier rounds serve to prune the counting of
+    references, of which `Lowering` leaves little."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        made = self._codegen._module_pass_manager()
+        passes, *builder = made if isinstance(made, tuple) else [made]  # no builder before 0.62
+        passes.run(self._final_module, *builder)
+
+
+class _Part(_Whole):
     """Code that is only ever linked into other code."""
 
     def _optimize_final_module(self) -> None:
@@ -98,16 +126,6 @@ class _Part(JITCodeLibrary):
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
-
-
-class _Lean(JITCodeLibrary):
-    def _optimize_functions(self, module: Any) -> None:
-        """This first round serves to prune the counting of references, and there is none."""
-        module.data_layout = self._codegen._data_layout
-
-
-class _LeanPart(_Lean, _Part):
-    pass
 
 
 guard_ctrl_c()

@@ -20,7 +20,9 @@ from .atomic import atomic_write
 from .errors import InputError
 from .waiting import before_compiling
 
-_COMPILER = sha256(Path(__file__).with_name("compiler.py").read_bytes()).digest()
+_COMPILER = b"".join(
+    Path(__file__).with_name(name).read_bytes() for name in ("compiler.py", "lowering.py")
+)
 
 
 class KernelCache(FunctionCache):
