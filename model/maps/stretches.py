@@ -116,7 +116,9 @@ def _smoothed(corners: Floats, rounding: float) -> Floats:
     pad = round(4 * rounding)
     bell = [exp(-0.5 * (k / rounding) ** 2) for k in range(-pad, pad + 1)]
     padded = np.pad(xy, ((pad, pad), (0, 0)), mode="reflect", reflect_type="odd")
-    return np.asarray(sum(w * padded[k : k + len(xy)] for k, w in enumerate(bell))) / fsum(bell)
+    weighed = [weight * padded[k : k + len(xy)] for k, weight in enumerate(bell)]
+    smooth: Floats = np.sum(weighed, axis=0) / fsum(bell)
+    return smooth
 
 
 def _set_back(stretches: list[Stretch]) -> None:
