@@ -6,7 +6,7 @@ Python and for C, and then optimises it and turns it into machine code again ins
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import partial, partialmethod
 from typing import Any
 
 import numba
@@ -14,6 +14,7 @@ from numba.core import compiler, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import register_pass
 from numba.core.registry import cpu_target
+from numba.core.targetconfig import ConfigStack
 from numba.core.typed_passes import NativeLowering
 from numba.core.typing.templates import AbstractTemplate
 
@@ -23,6 +24,7 @@ from .lowering import Lowering
 
 # The rewrites only fuse array expressions, which kernels do without.
 _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
+_RESOLVED: dict[tuple[Any, ...], tuple[Any, Any]] = {}
 
 
 def dispatcher_of(function: Callable[..., Any], allocates: bool) -> Any:
@@ -85,12 +87,23 @@ class _Pipeline(_Passes):
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = _Whole(self.state.targetctx.codegen(), function.__name__)
         self.state.library.enable_object_caching()
-        usual = compiler.compile_extra
+        usual, resolve = compiler.compile_extra, types.Function.get_call_type
         compiler.compile_extra = partial(_as_part, usual)
+        types.Function.get_call_type = partialmethod(_remembered, resolve)
         try:
             return super().compile_extra(function)
         finally:
-            compiler.compile_extra = usual
+            compiler.compile_extra, types.Function.get_call_type = usual, resolve
+
+
+def _remembered(function: Any, resolve: Any, typing: Any, given: Any, by_name: Any) -> Any:
+    """Numba would try every meaning of `+` or `[]` afresh, several times for each use."""
+    key = (function, tuple(given), tuple(dict(by_name).items()), ConfigStack().top().nrt)
+    if key not in _RESOLVED:
+        signature = resolve(function, typing, given, by_name)
+        _RESOLVED[key] = signature, function._impl_keys[signature.args]
+    signature, function._impl_keys[signature.args] = _RESOLVED[key]
+    return signature
 
 
 def _as_part(usual: Any, typing: Any, target: Any, function: Any, *given: Any, **named: Any) -> Any:
