@@ -16,43 +16,46 @@ from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from subprocess import DEVNULL, Popen
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hueandcry.model import before_compiling
 
-if TYPE_CHECKING:
-    from hueandcry.model import Scenario
-
 LIST = Path(__file__).with_name("kernels.toml")
+_IN_EVERY_GAME = "model.space.walls._fill"
 
 
 @contextmanager
-def compiling_ahead(scenario: "Scenario", the_rest: bool = False) -> Iterator[None]:
-    """Within this block, have another core help if a game of `scenario` needs compiling.
+def compiling_ahead(names: list[str], the_rest: bool = False) -> Iterator[None]:
+    """Within this block, have another core help if a game needs compiling.
 
-    With `the_rest`, it goes on to all the other scenarios whenever the machine has time.
+    It is taken for the first of `names` that is a built-in scenario, and the block may add to them.
+    With `the_rest`, the helper goes on to all the other scenarios whenever the machine has time.
     """
-    names = [scenario.name, scenario.rules.name]
-    words = [sys.executable, "-P", "-m", __name__, json.dumps([names, the_rest])]
+    from numba import config
+
     with ExitStack() as ending:
 
         def start() -> None:
-            from numba import config
+            words = [sys.executable, "-P", "-m", __name__, json.dumps([names, the_rest])]
+            with suppress(OSError):
+                helper = Popen(words, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
+                ending.callback(ending.enter_context(helper).kill)
 
-            if config.NUMBA_NUM_THREADS > 1 and not config.DISABLE_JIT:
-                with suppress(OSError):
-                    helper = Popen(words, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
-                    ending.callback(ending.enter_context(helper).kill)
-
-        if the_rest:
-            start()
-        else:
-            before_compiling.append(start)
+        if config.NUMBA_NUM_THREADS > 1 and not config.DISABLE_JIT:
+            is_first_run = not named(_IN_EVERY_GAME).has_been_compiled()
+            if the_rest or (is_first_run and names[0] in _listed()["scenarios"]):
+                start()
+            else:
+                before_compiling.append(start)
         try:
             yield
         finally:
             if start in before_compiling:
                 before_compiling.remove(start)
+
+
+def _listed() -> dict[str, Any]:
+    return tomllib.loads(LIST.read_text("utf-8"))
 
 
 def named(name: str) -> Any:
@@ -79,7 +82,7 @@ def types_of(words: str, tuples: dict[str, str]) -> tuple[Any, ...]:
 
 
 def _work_through(names: list[str], the_rest: bool) -> None:
-    listed, parent = tomllib.loads(LIST.read_text("utf-8")), os.getppid()
+    listed, parent = _listed(), os.getppid()
 
     def compile_each(kernels: list[str]) -> None:
         for name in kernels:

@@ -33,7 +33,13 @@ def dispatcher_of(function: Callable[..., Any], allocates: bool) -> Any:
     dispatcher = numba.jit(**options)(function)
     with suppress(RuntimeError):  # there is no folder that may be written to
         dispatcher._cache = KernelCache(function)
+        dispatcher.compile = partial(_compile_unless_another_is, dispatcher)
     return dispatcher
+
+
+def _compile_unless_another_is(dispatcher: Any, signature: Any) -> Any:
+    with dispatcher._cache.claim(signature, dispatcher.targetctx.codegen()):
+        return type(dispatcher).compile(dispatcher, signature)
 
 
 def part_type(function: Callable[..., Any], allocates: bool, inline: bool) -> Any:

@@ -2,8 +2,8 @@
 
 import pickle
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -20,6 +20,7 @@ from .atomic import atomic_write
 from .errors import InputError
 from .waiting import before_compiling
 
+_PATIENCE = 20  # seconds
 _COMPILER = b"".join(
     Path(__file__).with_name(name).read_bytes() for name in ("compiler.py", "lowering.py")
 )
@@ -40,14 +41,30 @@ class KernelCache(FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Numba would first load the whole of its compiler, which takes a third of a second."""
+        if compiled := self._kept(signature, context.codegen()):
+            rtsys.initialize(context)
+            return self._impl.rebuild(context, pickle.loads(compiled))
+        return None
+
+    @contextmanager
+    def claim(self, signature: Any, codegen: Any) -> Iterator[None]:
+        """Wait a while for any other process that is compiling this, and then have others wait."""
+        with ExitStack() as held:
+            if not self._kept(signature, codegen):
+                from filelock import FileLock
+
+                while before_compiling:
+                    before_compiling.pop(0)()
+                lock = self._file(signature, codegen).with_suffix(".lock")
+                with suppress(OSError, NotImplementedError):  # out of patience, or no locks here
+                    held.enter_context(FileLock(lock, timeout=_PATIENCE))
+            yield
+
+    def _kept(self, signature: Any, codegen: Any) -> bytes | None:
         with suppress(OSError):
-            kept = self._file(signature, context.codegen()).read_bytes()
-            seal, compiled = kept[:32], kept[32:]
-            if seal == sha256(self._stamp + compiled).digest():
-                rtsys.initialize(context)
-                return self._impl.rebuild(context, pickle.loads(compiled))
-        while before_compiling:
-            before_compiling.pop(0)()
+            kept = self._file(signature, codegen).read_bytes()
+            if kept[:32] == sha256(self._stamp + kept[32:]).digest():
+                return kept[32:]
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -36,6 +37,11 @@ class Kernel:
         from .compiler import part_type
 
         return part_type(self.function, self.allocates, self.inline)
+
+    def has_been_compiled(self) -> bool:
+        """Whether some form of it is on disk, if perhaps an outdated one."""
+        folder = self.dispatcher._cache.cache_path
+        return bool(folder) and any(Path(folder).glob(f"*.{self.function.__name__}.*.nbc"))
 
     def __reduce__(self) -> str:
         return self.function.__qualname__

@@ -81,7 +81,7 @@ def test_a_second_process_compiles_from_the_end_of_the_list(tmp_path, monkeypatc
     last = tomllib.loads(compiling.LIST.read_text("utf-8"))["scenarios"]["mob-rules"][-1]
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 2)
-    with compiling.compiling_ahead(hc.load("mob-rules")):
+    with compiling.compiling_ahead(["mob-rules"]):
         before_compiling.pop()()
         deadline = time.monotonic() + 200
         while not (made := list(tmp_path.glob("*/*.nbc"))) and time.monotonic() < deadline:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -81,11 +81,14 @@ def run(
 ) -> None:
     """Play one game to its end."""
     own = options.players(policies, agents)
-    load_for_good("mesa", "numba")
-    loaded = scenarios.load_for(scenario, options.settings(sets), street_map, *own)
-    seed = loaded.seed if seed is None else seed
-    progress = Console(stderr=True)
-    with scenarios.compiling_ahead(loaded), progress.status("Setting up") as status:
+    progress, names = Console(stderr=True), [scenario]
+    load_for_good("numba")
+    with scenarios.compiling_ahead(names), ExitStack() as showing:
+        load_for_good("mesa")
+        loaded = scenarios.load_for(scenario, options.settings(sets), street_map, *own)
+        names += [loaded.name, loaded.rules.name]
+        seed = loaded.seed if seed is None else seed
+        status = showing.enter_context(progress.status("Setting up"))
         game = model.Game(loaded, seed, *own)
         for note in game.terrain.notes:
             progress.print(model.printable(note), markup=False, highlight=False, soft_wrap=True)

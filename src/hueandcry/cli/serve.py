@@ -46,7 +46,7 @@ def serve(
         return
     own = options.players(policies, agents)
     loaded = scenarios.load_for(shown, options.settings(sets), street_map, *own)
-    with scenarios.compiling_ahead(loaded, the_rest=True):
+    with scenarios.compiling_ahead([loaded.name, loaded.rules.name], the_rest=True):
         viz.serve(
             loaded,
             seed=seed,
