@@ -18,6 +18,7 @@ _LEAST_ROOM, _USUAL_ROOM = 10.0, 17.6  # square metres of town for each person
 _WIDEST_HUNT = 360.0  # metres across the part of a large town that is searched
 _ON_HIS_HEELS = (40.0, 50.0)  # metres from the alarm to the first chaser
 _ON_THEIR_BEATS = (90.0, 160.0)  # and to the others
+_SCENES_TRIED = 30
 
 
 class Places(NamedTuple):
@@ -75,10 +76,18 @@ def _box(game: Game, given: list[Point]) -> tuple[float, float, float, float]:
 
 
 def _scene_of_the_crime(quarter: live.Quarter, rng: np.random.Generator) -> Point:
-    """A place on foot-ground, neither at the very middle nor on the fringe."""
+    """A place on foot-ground, neither at the very middle nor on the fringe, nor in a dead end."""
     places = np.flatnonzero(quarter.on_foot)
     ranked = places[np.argsort(quarter.walk[places].mean(axis=1), kind="stable")]
-    return quarter.point(ranked[int(len(ranked) * rng.uniform(0.5, 0.9))])
+    tried = ranked[(len(ranked) * rng.uniform(0.5, 0.9, _SCENES_TRIED)).astype(int)]
+    return quarter.point(next((it for it in tried if _is_on_the_way(quarter, it)), tried[0]))
+
+
+def _is_on_the_way(quarter: live.Quarter, place: int) -> bool:
+    """Whether streets lead off in two directions, so that one chaser cannot have him cornered."""
+    walk, (least, most) = quarter.walk[place], _ON_HIS_HEELS
+    round_him = np.flatnonzero((least <= walk) & (walk <= most))
+    return bool(quarter.walk[np.ix_(round_him, round_him)].max(initial=0) >= 2 * least)
 
 
 def _far_exits(

@@ -10,7 +10,6 @@ import psutil
 import pytest
 from play.kernel_list import calls
 
-import hueandcry as hc
 from hueandcry.model import before_compiling, spine_gap
 from hueandcry.model.basics.kernel_cache import KernelCache
 from hueandcry.model.basics.kernels import Kernel
