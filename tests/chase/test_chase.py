@@ -8,6 +8,7 @@ from chase.floors_to_chase_on import TIRELESS, Eastward, Still, floor
 
 import hueandcry as hc
 from hueandcry.agents import live
+from hueandcry.scenarios.chase.set_up import choose_places
 
 pytestmark = pytest.mark.one_python
 
@@ -233,3 +234,13 @@ def test_a_captured_fugitive_is_left_with_what_he_last_saw():
     assert game.run().winner == "chaser"
     view = game.view("fugitive")
     assert view.seen[0] and view.rules.kinds[view.kind[0]].name == "chaser"
+
+
+def test_he_seldom_starts_in_a_dead_end_with_a_chaser_at_its_mouth():
+    def is_cornered(seed):
+        places = choose_places(hc.Game(hc.load("chase", {"civilians": 0}), seed))
+        quarter, his = places.quarter, places.quarter.place_of(places.alarm)
+        mine, theirs = quarter.walk[[his, quarter.place_of(places.chasers[0])]]
+        return (theirs - mine > 0.6 * theirs[his]).mean() < 0.05
+
+    assert sum(map(is_cornered, range(30))) <= 3
