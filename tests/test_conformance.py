@@ -23,7 +23,7 @@ SMALL = {
     "night-raid": {"cows": 8, "seconds": 8},
     "plaza": {"people": 200, "seconds": 10},
 }
-SEEDS = range(4)
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.one_python) for seed in (1, 2, 3))]
 PROMISING = {
     name: module
     for name in scenario_titles()

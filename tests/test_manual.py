@@ -33,6 +33,10 @@ def serve(arguments):
 def run_line(line):
     line = re.sub(r"--(runs|samples) \d+", r"--\1 2", line)
     line = re.sub(r"(sweep|sensitivity) chase ", r"\g<0>--set seconds=10 ", line)
+    if "--scheduler" not in line:  # starting workers is slow, and tests/lab has that
+        line = re.sub(
+            r"^hueandcry (sweep|sensitivity|balance|readings)", r"\g<0> --workers 0", line
+        )
     program, *arguments = shlex.split(line, comments=True)
     if "pip install" in line:
         return  # .ci/run installs and tests with the README's commands itself
