@@ -129,13 +129,23 @@ def _watch(page: Any, seconds: float, clicks: int) -> _Seen:
 
 
 def _cities(pythons: list[str], people: int, seconds: float, clicks: int) -> list[_Seen]:
-    """For each interpreter the median of its rounds. They take turns."""
+    """For each interpreter the median of its rounds, showing the whole town. They take turns."""
     rounds: list[list[_Seen]] = [[] for _ in pythons]
     for _ in range(3 if len(pythons) > 1 and clicks > 1 else 1):
         for python, seen in zip(pythons, rounds, strict=True):
             with dashboard("city", "--set", f"civilians={people}", python=python) as page:
+                page.wait_for_function(f"{PLAYER}?.ready")
+                page.evaluate(f"{PLAYER}.showWholeTable?.()")  # 0.1.0 shows nothing else
                 seen.append(_watch(page, seconds, clicks))
     return [_Seen(*map(median, zip(*seen, strict=True))) for seen in rounds]
+
+
+def _following(people: int, seconds: float, clicks: int) -> Row:
+    with dashboard("city", "--set", f"civilians={people}") as page:
+        seen = _watch(page, seconds, clicks)
+    what = "The same city close up, with the camera following: pictures a second, and Pause"
+    ours = f"{seen.rate}; {seen.pause:.0f} ms"
+    return Row(what, ours, target="Pause under 100 ms", met=seen.pause < 100)
 
 
 def _chase(seconds: float) -> list[Row]:
@@ -172,4 +182,4 @@ def measure(quick: bool) -> list[Row]:
         return [drawing, pause, news]
     stock = _stock(people, seconds)
     news = news._replace(peer=f"stock SolaraViz: {stock:.2f}", ratio=f"{ours.states / stock:.1f}×")
-    return [drawing, pause, news, *_chase(seconds)]
+    return [drawing, pause, news, _following(people, seconds, clicks), *_chase(seconds)]

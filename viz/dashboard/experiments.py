@@ -2,7 +2,6 @@
 
 import csv
 import io
-import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -16,6 +15,7 @@ from hueandcry.scenarios import Description, load, short_name
 
 from ..reports.page import Report
 from .trouble import explain, temporary_folder
+from .working import in_background
 
 MOST_RUNS = 5_000
 MOST_GAMES = 50_000
@@ -92,10 +92,7 @@ class Experiment:
         self.title = f"{_KINDS[kind]} of {game.scenario.name}{': ' * bool(vary)}{', '.join(vary)}"
         self.asked = {key: request.get(key) for key in ("vary", "runs", "series")}
         self._folder = temporary_folder()
-        self._thread = threading.Thread(target=self._play, args=(question,), daemon=True)
-        # Solara ties a thread, and those that it starts, to the page, which a sweep may outlive.
-        vars(self._thread)["current_context"] = None
-        self._thread.start()
+        self._thread = in_background(lambda: self._play(question))
 
     @property
     def status(self) -> dict[str, Json]:

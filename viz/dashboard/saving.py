@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from threading import Thread
 
 from hueandcry.model import EVERYONE
 
 from ..exports import export
 from .runs import Run
 from .trouble import explain, temporary_folder
-from .working import Stopped, progress, working
+from .working import Stopped, in_background, progress, working
 
 DOWNLOADS = {
     ".hue": "Recording",
@@ -50,4 +49,4 @@ def download(
         except Exception as error:
             tell("trouble", text=explain(error))
 
-    Thread(target=send, daemon=True).start()
+    in_background(send)

@@ -82,6 +82,14 @@ def working(tell: Callable[..., object]) -> Iterator[None]:
         work.end()
 
 
+def in_background(work: Callable[[], object]) -> threading.Thread:
+    """Start a thread that may outlive the page. Solara would tie it and its own to the page."""
+    thread = threading.Thread(target=work, daemon=True)
+    vars(thread)["current_context"] = None
+    thread.start()
+    return thread
+
+
 def progress(share: float | None = None, text: str = "") -> None:
     """Say what this thread is doing, or how far it has got. Raises Stopped if it is to end."""
     if work := _under_way.get(threading.get_ident()):
