@@ -93,3 +93,9 @@ def test_a_hunt_through_a_real_town_is_not_shut_in_a_backyard():
     layout = hc.Game(town).view("hider").facts.layout
     assert layout.eligible > 500 / 4
     assert min(dist(a.at, b.at) for a, b in combinations(layout.exits, 2)) > 80
+
+
+def test_every_misspelt_setting_is_named():
+    done = hueandcry("run", "chase", "--set", "civilans=3", "--set", "crys=false")
+    assert done.returncode == 2
+    assert "'civilians'" in done.stderr and "'cry'" in done.stderr

@@ -158,9 +158,14 @@ class Settings(BaseModel):
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy with `changes`, whose keys may reach into tables and lists: `crowd.0.count`."""
-        data = self.model_dump(mode="json")
+        data, problems = self.model_dump(mode="json"), list[Problem]()
         for key, value in changes.items():
-            _assign(data, str(key).split("."), value)
+            try:
+                _assign(data, str(key).split("."), value)
+            except InputError as error:
+                problems += error.problems
+        if problems:
+            raise InputError.listing(problems)
         return self.parse(data)
 
     def describe(self, prefix: str = "") -> Iterator[SettingInfo]:

@@ -83,7 +83,9 @@ def deliver_shouts(game: "Game") -> None:
             continue
         hearing.told[owner, words] = game.clock
         first, *others = listeners
-        who = f"{game.figures[first].kind.capitalize()} {first}"
+        kind, kinds = game.figures[first].kind, game.figures.kind
+        is_alone = np.count_nonzero(kinds == kinds[first]) == 1
+        who = f"The {kind}" if is_alone else f"{kind.capitalize()} {first}"
         text = f'{who} {f"and {len(others)} more hear" if others else "hears"} "{words}"'
         seen_by = (game.sides[owner],)
         game.log(AGENTS_RULE.id, text, first, seen_by=seen_by, message=words, heard_by=[*listeners])
