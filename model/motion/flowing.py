@@ -65,13 +65,13 @@ class Flowing(Motion):
         speed = self.game.figures.speed[rows] if orders.speed is None else orders.speed
         pace = each(speed, len(rows)) / self.game.terrain.metres
         chase = np.full(len(rows), -1) if orders.chase is None else as_rows(orders.chase)
-        first = routes.first + sum(map(len, self._nodes))
         allowance, metre = each(orders.allowance, len(rows)), 1 / self.game.terrain.metres
-        given = (rows, first, routes.lengths(), allowance, pace, chase)
-        needed = take_orders(self._walkers, self._columns(), *given, metre)
+        given = (rows, routes, sum(map(len, self._nodes)), allowance, pace, chase, metre)
+        with Threads() as threads:
+            needed = threads.share(take_orders, len(rows), self._walkers, self._columns(), *given)
         self._points.append(routes.points)
         self._nodes.append(routes.nodes)
-        self._needed = max(self._needed, needed)
+        self._needed = max(self._needed, *needed)
 
     def settle(self, seconds: float | None = None) -> None:
         for _ in self.ticks(seconds):
@@ -106,10 +106,10 @@ class Flowing(Motion):
                         self._hold, cars = self.traffic.step(1 / _TICKS_A_SECOND), self._cars()
                 rows = self._step(threads, cars, params)
                 self._steps += 1
-                if self._steps % tick == 0 or done % frame == 0:
-                    lost = self._report(threads, rows)
-                    if self._steps % tick == 0 and len(lost):
-                        threads.share(self._show_the_way, len(lost), lost, least=_FEW_LOST)
+                is_tick = self._steps % tick == 0
+                lost = self._report(threads, rows, is_tick or done % frame == 0)
+                if is_tick and len(lost):
+                    threads.share(self._show_the_way, len(lost), lost, least=_FEW_LOST)
                 if done % frame:
                     continue
                 game.show(frame / rate, same_scenes=done > frame)
@@ -121,7 +121,7 @@ class Flowing(Motion):
                         moved_at, before = done, game.figures.xy.copy()
                     if not (busy or driving) or done - moved_at > _STALLED * rate:
                         break
-        lapse(self._walkers)
+            threads.share(lapse, len(self._walkers), self._walkers)
         self._points, self._nodes, self._needed = [np.empty((0, 2))], [np.empty(0, np.int64)], 0.0
         if self.traffic:
             self.traffic.settled()
@@ -154,17 +154,16 @@ class Flowing(Motion):
         threads.share(line_up, len(rows), walkers, bodies)
         if len(runners):
             threads.share(plan, len(runners), runners, walkers, bodies, walls, cars, params)
-        threads.share(step, len(rows), walkers, bodies, xy, walls, cars, params)
+        threads.share(step, len(rows), walkers, bodies, walls, cars, params)
         if len(runners):
-            dash(runners, walkers, bodies, xy, params)
+            dash(runners, walkers, bodies, params)
         return rows
 
-    def _report(self, threads: Threads, rows: Ints) -> Ints:
-        """Write the headings and nodes of `rows` into the figures. Returns those who are lost."""
+    def _report(self, threads: Threads, rows: Ints, in_full: bool) -> Ints:
+        """Tell the figures where `rows` now are. Returns those who are lost."""
         f, lost = self.game.figures, np.empty(len(rows), np.bool_)
-        threads.share(
-            report, len(rows), rows, self._walkers, self._nodes[0], f.heading, f.node, lost
-        )
+        written = (self._columns(), f.node, lost, in_full)
+        threads.share(report, len(rows), rows, self._walkers, self._nodes[0], *written)
         return rows[lost]
 
     def _columns(self) -> Columns:

@@ -100,16 +100,18 @@ class Journeys:
         if any(choice.has_alternatives for choice in self._choices.values()):
             xy, held_up = figures.xy.take(walking, axis=0), self.held_up[walking]
             self._queues = queues_of(self.game.terrain, xy, held_up)
-        self.send_on(walking)
         own, goals, followed = figures.goals(walking)
+        self._send(np.setdiff1d(walking, own, assume_unique=True) if len(own) else walking)
         self._walk_to(own, goals, followed)
         if self._waiting:
             self._make_room(np.setdiff1d(list(self._waiting), own), walking)
 
     def send_on(self, rows: Ints) -> None:
         """Give orders to those of `rows` who have no goal of their own."""
+        self._send(rows[np.isnan(self.game.figures.goal_points(rows)[:, 0])])
+
+    def _send(self, rows: Ints) -> None:
         game, figures, company = self.game, self.game.figures, self.company
-        rows = rows[np.isnan(figures.goal_points(rows)[:, 0])]
         for choice, some in self._by_size(rows):
             leaders = company.leaders(some)
             if len(leaders) < len(some):

@@ -184,18 +184,18 @@ def _to_capsule(me: Record, lines: Floats, k: int, radius: float, ex: Lanes, ey:
     )
 
 
-def dash(rows: Ints, walkers: Records, bodies: Bodies, xy: Floats, params: StepParameters) -> None:
+def dash(rows: Ints, walkers: Records, bodies: Bodies, params: StepParameters) -> None:
     """Move those of `rows` who have a `stride`, after the walkers.
 
     All begin at a stand, which is safe, and each takes as much of his stride as is safe given what
     the others have taken so far.
     """
-    _dash(rows, walkers, bodies, xy, params, np.zeros(len(rows), np.int64))
+    _dash(rows, walkers, bodies, params, np.zeros(len(rows), np.int64))
 
 
 @lean_kernel
 def _dash(
-    rows: Ints, walkers: Records, bodies: Bodies, xy: Floats, params: StepParameters, taken: Ints
+    rows: Ints, walkers: Records, bodies: Bodies, params: StepParameters, taken: Ints
 ) -> None:
     longest = RUNNING * params.metre * params.dt
     for row in rows:
@@ -216,7 +216,7 @@ def _dash(
         if me.stride:
             dx, dy = me.ex * me.stride * taken[k] / _CUTS, me.ey * me.stride * taken[k] / _CUTS
             move(me, dx, dy, dx * me.want_x + dy * me.want_y, False, False, params)
-            xy[row, 0], xy[row, 1], me.press, me.stride = me.x, me.y, me.urge, 0.0
+            me.press, me.stride = me.urge, 0.0
 
 
 @inner

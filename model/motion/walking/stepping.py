@@ -39,7 +39,6 @@ def step(
     stop: int,
     walkers: Records,
     bodies: Bodies,
-    xy: Floats,
     walls: Walls,
     cars: Cars,
     params: StepParameters,
@@ -49,7 +48,7 @@ def step(
     table, first = np.zeros((steering.LINES, LANES), np.float32), np.zeros(LANES, np.int32)
     seen, close = np.empty(3 * most, np.int32), np.empty(most, np.int32)
     room = (Batch(table, seen, first), close, np.empty((2 * most, 3)), np.empty(LANES, _NOTE))
-    _step(start, stop, walkers, bodies, xy, walls, cars, params, room)
+    _step(start, stop, walkers, bodies, walls, cars, params, room)
 
 
 @inner
@@ -58,7 +57,6 @@ def _step(
     stop: int,
     walkers: Records,
     bodies: Bodies,
-    xy: Floats,
     walls: Walls,
     cars: Cars,
     params: StepParameters,
@@ -100,7 +98,6 @@ def _step(
             me, note = walkers[notes[lane].row], notes[lane]
             speed, to_sought = table[steering.SPEED, lane], table[steering.TO_SOUGHT, lane]
             _stride(me, note, speed, to_sought, limits[note.first_limit :], params)
-            xy[me.row, 0], xy[me.row, 1] = me.x, me.y
 
 
 @inner

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.kernels import inner, lean_kernel
+from ...space.routes import Routes, leg
 from ...space.walls import Walls, nearest_inside
 from .gait import RUNNING, TINY, Records
 from .inertia import has_inertia, speed_of
@@ -31,29 +32,38 @@ class Columns(NamedTuple):
 
 @lean_kernel
 def take_orders(
+    start: int,
+    stop: int,
     walkers: Records,
     f: Columns,
     rows: Ints,
-    first: Ints,
-    lengths: Floats,
+    routes: Routes,
+    kept: int,
     allowance: Floats,
     pace: Floats,
     chase: Ints,
     metre: float,
 ) -> float:
-    """Set `rows` on the routes that begin at `first`. Returns the most seconds that one needs."""
-    needed = 0.0
-    for k, row in enumerate(rows):
+    """Set `rows[start:stop]` on their routes, whose points will follow the `kept` earlier ones.
+
+    Returns the most seconds that one needs.
+    """
+    first, needed = routes.first, 0.0
+    for k in range(start, stop):
+        row = rows[k]
         me = walkers[row]
-        me.last = first[k + 1] - 1
-        me.leg = min(first[k] + 1, me.last)
+        me.last = kept + first[k + 1] - 1
+        me.leg = min(kept + first[k] + 1, me.last)
         me.left = allowance[k] if pace[k] > 0.0 and first[k + 1] > first[k] else 0.0
         me.pace, me.chase, me.lost = pace[k], chase[k], False
         me.acceleration, me.turn_rate = f.acceleration[row] * metre, f.turn_rate[row]
         if not (me.vx or me.vy) or me.x != f.xy[row, 0] or me.y != f.xy[row, 1]:
             me.ex, me.ey = cos(f.heading[row]), sin(f.heading[row])
         if pace[k] > 0.0:
-            needed = max(needed, min(allowance[k], lengths[k] if chase[k] < 0 else inf) / pace[k])
+            length = 0.0 if chase[k] < 0 else inf
+            for point in range(first[k] + 1, first[k + 1]):
+                length += leg(routes.points, point)
+            needed = max(needed, min(allowance[k], length) / pace[k])
     return needed
 
 
@@ -94,18 +104,24 @@ def report(
     rows: Ints,
     walkers: Records,
     nodes: Ints,
-    heading: Floats,
+    f: Columns,
     node: Ints,
     lost: Bools,
+    in_full: bool,
 ) -> None:
-    """Write the heading and node of those of `rows` that are under orders, and flag the lost."""
+    """Write the places of `rows[start:stop]`, and flag the lost. `in_full`, also write the heading
+    and node of those under orders.
+
+    This goes by row. From the step, which goes by place, threads would write side by side.
+    """
     for k in range(start, stop):
         me = walkers[rows[k]]
+        f.xy[me.row, 0], f.xy[me.row, 1] = me.x, me.y
         lost[k] = me.lost and me.going and me.pace > 0.0
-        if me.pace > 0.0:
+        if in_full and me.pace > 0.0:
             node[me.row] = nodes[me.leg] if me.leg <= me.last else -1
             if me.going and (me.vx or me.vy or has_inertia(me)):
-                heading[me.row] = _angle(me.ex, me.ey)
+                f.heading[me.row] = _angle(me.ex, me.ey)
 
 
 @inner
@@ -119,9 +135,9 @@ def _angle(x: float, y: float) -> float:
 
 
 @lean_kernel
-def lapse(walkers: Records) -> None:
-    """Drop what is left of every order."""
-    for me in walkers:
+def lapse(start: int, stop: int, walkers: Records) -> None:
+    """Drop what is left of the orders of `walkers[start:stop]`."""
+    for me in walkers[start:stop]:
         me.left, me.pace, me.chase, me.lost = 0.0, 0.0, -1, False
 
 
