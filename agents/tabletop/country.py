@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from hueandcry.model import Bools, Floats, Point, Sight, Terrain, as_points, clamp, to_sides
+from hueandcry.model import Bools, Floats, Point, Sight, Terrain, as_points, clamp, kernel, to_sides
 
 _FIRST = np.zeros(1, np.int64)
 
@@ -32,6 +32,37 @@ class Piece(NamedTuple):
     def face(self, point: ArrayLike) -> Point:
         """The nearest point of the outline."""
         return to_sides(as_points(point), _FIRST, self.sides)[2:]
+
+    def faces(self, points: Floats) -> Floats:
+        """The nearest point of the outline to each of some points."""
+        return _faces(points, self.sides)
+
+    def is_entered(self, path: ArrayLike) -> bool:
+        """Whether a path begins outside and comes in."""
+        points = as_points(path)
+        return _meets(points, self.sides) and not self.holds((points.item(0), points.item(1)))
+
+
+@kernel
+def _faces(points: Floats, sides: Floats) -> Floats:
+    faces, row = np.empty((len(points), 2)), np.empty(1, np.int64)
+    for row[0] in range(len(points)):
+        _, k, x, y = to_sides(points, row, sides)
+        faces[k, 0], faces[k, 1] = x, y
+    return faces
+
+
+@kernel
+def _meets(path: Floats, sides: Floats) -> bool:
+    for k in range(1, len(path)):
+        x, y = path[k - 1, 0], path[k - 1, 1]
+        dx, dy = path[k, 0] - x, path[k, 1] - y
+        for s in range(len(sides)):
+            px, py, qx, qy = sides[s, 0] - x, sides[s, 1] - y, sides[s, 2] - x, sides[s, 3] - y
+            p, q = dx * py - dy * px, dx * qy - dy * qx
+            if p * q <= 0.0 and p != q and 0.0 <= (px * qy - py * qx) / (q - p) <= 1.0:
+                return True
+    return False
 
 
 def _pieces(names: Sequence[str], shapes: Sequence[Any]) -> list[Piece]:

@@ -1,14 +1,23 @@
 """Whether a group can really get to something (CR-B4): round terrain, and to a free spot."""
 
-from itertools import pairwise
 from math import atan2, cos, dist, pi, sin, sqrt
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from hueandcry.agents import Group, Piece
-from hueandcry.model import Bools, Floats, Ints, Point, kernel, to_sides
+from hueandcry.model import (
+    Bools,
+    Floats,
+    Ints,
+    Point,
+    Walls,
+    clear,
+    inner,
+    kernel,
+    nearest_inside,
+    to_sides,
+)
 
 from .settings import HERDSMEN
 from .state import Raid
@@ -32,55 +41,58 @@ def way_to(raid: Raid, group: Group, what: Piece | Ints, reach: float) -> Way | 
     It goes by what the group's side knows. A group in a hut measures from the nearest face (CR-25).
     """
     figures, radius, men = raid.game.figures, raid.settings.base_radius, group.men
-    ground, starts = raid.game.terrain.ground(radius), figures.xy[group.men]
+    xy, ground = figures.xy, raid.game.terrain.ground(radius)
+    starts = xy.take(men, axis=0)
     if isinstance(what, Piece):
-        away, _, x, y = to_sides(figures.xy, men, what.sides)
+        away, _, x, y = to_sides(xy, men, what.sides)
         if away - radius <= raid.touch:
             return Way(group.unique_id, group.xy, ())
         for asides in (_ASIDE[:1], _ASIDE[1:]):
-            spots = ground.snap([what.face(near) for near in np.add(asides, (x, y))])
+            spots = ground.snap(what.faces(np.add(asides, (x, y))))
             way = _best_way(raid, group, starts, spots, reach)
             if way and dist(way.spot, what.face(way.spot)) - radius <= raid.touch:
                 return way
         return None
     gap, nearest = group.nearest(what)
     if group.hut:
-        starts = ground.snap(raid.land.huts[group.hut].face(figures.xy[nearest]))
+        starts = ground.snap(raid.land.huts[group.hut].face(xy[nearest]))
     elif gap <= raid.game.motion.contact:
         return Way(group.unique_id, group.xy, ())
-    spots = _rings(figures.xy, what, starts, _TOUCHING * radius, reach)
+    spots = _rings(xy, what, starts, _TOUCHING * radius, reach)
     return _best_way(raid, group, starts, spots, reach)
 
 
 def _best_way(raid: Raid, group: Group, starts: Floats, spots: Floats, reach: float) -> Way | None:
     """To any free one of some spots, for the group's first men, who stand at `starts`."""
-    figures, radius, men = raid.game.figures, raid.settings.base_radius, group.men[: len(starts)]
-    left = figures.pace(men) * reach
-    left[0] = reach  # the leader's pace is part of the reach
+    figures, radius = raid.game.figures, raid.settings.base_radius
     known = raid.visible(group.side) if raid.night and group.side == HERDSMEN else None
     solid = figures.solid if known is None else figures.solid & known
-    ground = raid.game.terrain.ground(radius)
-    pairs = _free_pairs(figures.xy, solid, men, starts, left, spots, _CLEAR * radius)
-    for k, s in pairs[:_MOST_TRIED].tolist():
-        points = ground.routes(starts[k], spots[s]).points
-        path = points.tolist()
-        length = sum([dist(*leg) for leg in pairwise(path)])
-        if length <= left[k] and dist(path[-1], spots[s].tolist()) <= radius / 100:
-            return Way(men.item(k), (path[-1][0], path[-1][1]), areas_entered(raid, group, points))
+    ground, men = raid.game.terrain.ground(radius), group.men
+    bases = (figures.xy, solid, figures.speed, figures.dealt_speed, radius)
+    for k, x, y, left, straight in _tries(ground.walls, *bases, men, starts, spots, reach).tolist():
+        path = [starts[int(k)].tolist(), [x, y]]
+        if not straight:
+            path = ground.routes(*path).points.tolist()
+            if _length(path) > left or dist(path[-1], (x, y)) > radius / 100:
+                continue
+        return Way(men.item(int(k)), (path[-1][0], path[-1][1]), areas_entered(raid, group, path))
     return None
 
 
-def areas_entered(raid: Raid, group: Group, path: Floats) -> tuple[str, ...]:
+def areas_entered(raid: Raid, group: Group, path: list[list[float]]) -> tuple[str, ...]:
     """CR-B8: the dangerous areas that a path goes into. Scouts need not care."""
     if group.troop == "scouts":
         return ()
-    start, *rest = points = path.tolist()
-    length, areas = sum([dist(*leg) for leg in pairwise(points)]), []
-    for area in raid.land.areas if rest else ():
-        near = dist(start, area.centre) + dist(area.centre, rest[-1]) <= 2 * area.radius + length
-        if near and not area.holds(start) and area.shape.intersects(shapely.linestrings(path)):
+    start, end, length, areas = path[0], path[-1], _length(path), []
+    for area in raid.land.areas:
+        near = dist(start, area.centre) + dist(area.centre, end) <= 2 * area.radius + length
+        if near and area.is_entered(path):
             areas.append(area.name)
     return tuple(areas)
+
+
+def _length(path: list[list[float]]) -> float:
+    return sum(map(dist, path, path[1:]))
 
 
 @kernel
@@ -102,24 +114,54 @@ def _rings(xy: Floats, targets: Ints, starts: Floats, apart: float, reach: float
 
 
 @kernel
-def _free_pairs(
-    xy: Floats, solid: Bools, men: Ints, starts: Floats, left: Floats, spots: Floats, apart: float
-) -> Ints:
-    """Each free spot with the man who is nearest, as indices, if he is near enough. Best first."""
-    pairs, spare, count = np.empty((len(spots), 2), np.int64), np.empty(len(spots)), 0
+def _tries(
+    walls: Walls,
+    xy: Floats,
+    solid: Bools,
+    speed: Floats,
+    dealt_speed: Floats,
+    radius: float,
+    men: Ints,
+    starts: Floats,
+    spots: Floats,
+    reach: float,
+) -> Floats:
+    """The free spots that a man may be near enough to, from the best to the first in plain reach.
+
+    Each row has the man's index, the spot's x and y, his inches, and 1 if the way is straight.
+    """
+    left = np.full(len(starts), reach)  # the leader's pace is part of the reach
+    for k in range(1, len(starts)):
+        left[k] *= speed[men[k]] / dealt_speed[men[k]]
+    spare, whose = np.full(len(spots), -1.0), np.zeros(len(spots), np.int64)
     for s in range(len(spots)):
-        most, best = -1.0, -1
-        for k in range(len(men)):
+        for k in range(len(starts)):
             dx, dy = starts[k, 0] - spots[s, 0], starts[k, 1] - spots[s, 1]
-            if left[k] - sqrt(dx * dx + dy * dy) > most:
-                most, best = left[k] - sqrt(dx * dx + dy * dy), k
-        free = most >= 0.0
-        for j in range(len(xy) if free else 0):
-            dx, dy = xy[j, 0] - spots[s, 0], xy[j, 1] - spots[s, 1]
-            if solid[j] and j != men[best] and dx * dx + dy * dy < apart * apart:
-                free = False
-                break
-        if free:
-            pairs[count, 0], pairs[count, 1], spare[count] = best, s, most
+            if left[k] - sqrt(dx * dx + dy * dy) > spare[s]:
+                spare[s], whose[s] = left[k] - sqrt(dx * dx + dy * dy), k
+    tries, count, tried, straight = np.empty((_MOST_TRIED, 5)), 0, 0, False
+    while len(spots) and tried < _MOST_TRIED and not straight:
+        s = spare.argmax()
+        if spare[s] < 0.0:
+            break
+        k, x, y, spare[s] = whose[s], spots[s, 0], spots[s, 1], -1.0
+        if _is_taken(xy, solid, men[k], x, y, _CLEAR * radius):
+            continue
+        tried += 1
+        open_x, open_y = nearest_inside(walls, x, y)
+        if sqrt((open_x - x) ** 2 + (open_y - y) ** 2) <= radius / 100:
+            straight = (
+                open_x == x and open_y == y and clear(walls, starts[k, 0], starts[k, 1], x, y)
+            )
+            tries[count, 0], tries[count, 1], tries[count, 2] = k, x, y
+            tries[count, 3], tries[count, 4] = left[k], straight
             count += 1
-    return pairs[np.argsort(-spare[:count], kind="mergesort")]
+    return tries[:count]
+
+
+@inner
+def _is_taken(xy: Floats, solid: Bools, man: int, x: float, y: float, apart: float) -> bool:
+    for j in range(len(xy)):
+        if solid[j] and j != man and (xy[j, 0] - x) ** 2 + (xy[j, 1] - y) ** 2 < apart * apart:
+            return True
+    return False

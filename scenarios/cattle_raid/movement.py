@@ -1,6 +1,7 @@
 """Getting about: formation, pace (CR-B4), coming on (CR-7, CR-25) and dangerous ground (CR-B8)."""
 
 from collections.abc import Callable
+from itertools import compress
 from math import atan2, dist, tau
 
 import numpy as np
@@ -133,8 +134,8 @@ def walk_up_to(raid: Raid, group: Group, piece: Piece, reach: float) -> None:
     """Every man makes for the nearest part of a piece, unless any of them touches already."""
     if group.gap_to_piece(piece) > raid.touch:
         starts = raid.game.figures.xy[group.men]
-        goals = np.array([piece.face(start) for start in starts])
-        order = ((goals - starts) ** 2).sum(axis=1).argsort(kind="stable")
+        goals = piece.faces(starts)
+        order = ((goals - starts) ** 2).sum(axis=1).argsort()
         way, left = way_to(raid, group, piece, reach), each(reach, len(order))
         _walk(raid, group, group.men[order], goals[order], left, way=way)
 
@@ -174,11 +175,13 @@ def _walk(
     A warrior's own pace scales his share of it and, unless it is `forced`, his own goal leads him.
     The man who has a `way` goes first, so that nobody takes his spot.
     """
-    game, starts = raid.game, raid.game.figures.xy[group.men]
+    game, starts = raid.game, raid.game.figures.xy.take(group.men, axis=0).tolist()
     if way:
-        order = np.argsort(men != way.man, kind="stable")
-        men, goals, left = men[order], goals[order], left[order]
-        goals[0], quarry = way.spot, None if quarry is None else quarry[order]
+        if men.item(0) != way.man:
+            order = (men != way.man).argsort(kind="stable")
+            men, goals, left = men[order], goals[order], left[order]
+            quarry = None if quarry is None else quarry[order]
+        goals[0] = way.spot
     rows = men
     if (pace := game.figures.pace(men)).tolist().count(1.0) < len(men):
         left = np.where(men == group.unique_id, left, left * pace)
@@ -199,7 +202,7 @@ def _walk(
         _brave_dangers(raid, group, way.areas)
     else:
         path = game.terrain.ground(raid.settings.base_radius).routes(starts[0], group.xy).points
-        _brave_dangers(raid, group, areas_entered(raid, group, path))
+        _brave_dangers(raid, group, areas_entered(raid, group, path.tolist()))
     if group.place == "on table":
         notice(raid, group)
         if isinstance(group, Sentry) and not raid.alarm:
@@ -208,18 +211,19 @@ def _walk(
         hear_mooing(raid, rows[-cows:].tolist())
 
 
-def _tell_of_move(raid: Raid, group: Group, starts: Floats, forced: bool) -> None:
+def _tell_of_move(raid: Raid, group: Group, starts: list[list[float]], forced: bool) -> None:
     """`starts` are where its men stood."""
-    steps = raid.game.figures.xy[group.men] - starts
-    gone = np.hypot(*steps.T)
-    if (far := gone.max()) < 0.05:
+    ends = raid.game.figures.xy.take(group.men, axis=0).tolist()
+    gone = list(map(dist, starts, ends))
+    if (far := max(gone)) < 0.05:
         raid.tell("CR-B4", f"{group.does('get')} no further.", group)
         return
-    east, north = steps[gone.argmax()].tolist()
-    way = _WAYS[round(atan2(north, east) / tau * 8) % 8]
+    (x, y), (to_x, to_y) = starts[k := gone.index(far)], ends[k]
+    way = _WAYS[round(atan2(to_y - y, to_x - x) / tau * 8) % 8]
     driving = f", driving {counted(len(group.cows), 'cow')}" if group.cows else ""
     text = f"{group.does('fall back' if forced else 'move')} {far:.1f} inches {way}{driving}."
-    raid.tell("CR-B6" if forced else "CR-B4", text, group, moved=group.men[gone > 0].tolist())
+    moved = list(compress(group.men.tolist(), gone))
+    raid.tell("CR-B6" if forced else "CR-B4", text, group, moved=moved)
 
 
 def _brave_dangers(raid: Raid, group: Group, areas: tuple[str, ...]) -> None:

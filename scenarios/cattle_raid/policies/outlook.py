@@ -1,6 +1,7 @@
 """A view as a player reads it: who is where, and what can be seen and heard from there."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from math import dist
 
 import numpy as np
@@ -94,8 +95,12 @@ class Outlook:
         return hidden
 
 
-def around(centre: Point, radii: Iterable[float], count: int) -> Floats:
+def around(centre: Point, radii: Sequence[float] | Floats, count: int) -> Floats:
     """`count` points on each of some circles."""
+    return np.multiply.outer(radii, _circle(count)).reshape(-1, 2) + centre
+
+
+@cache
+def _circle(count: int) -> Floats:
     angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    return np.concatenate([centre + radius * circle for radius in radii])
+    return np.column_stack([np.cos(angles), np.sin(angles)])
