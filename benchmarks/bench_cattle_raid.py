@@ -22,18 +22,31 @@ LARGEST_ROLL = {
     "table.blocking_die": 1,
 }
 _COUNTS = {"pen": (1, 1), "hut": (3, 5), "dangerous": (4, 6), "blocking": (7, 12)}
-_RAIDERS = ("stealth", "rush", "pillage")
+_RAIDERS = ("stealth", "rush", "pillage", "stalker")
 _USES = {
-    "altering the table": "CR-4",
-    "dismantling": "CR-17",
-    "breaking in": "CR-18",
-    "catching": "CR-19",
-    "plunder": "CR-22",
-    "sleepers surprised": "CR-23",
-    "ambush at a hut": "CR-24",
-    "seen by day": "CR-11",
-    "lions": "CR-21",
+    "a piece moved": ("CR-4", "to move"),
+    "a piece removed": ("CR-4", "to remove"),
+    "arriving": ("CR-7", ""),
+    "leaving": ("CR-8", "away"),
+    "frightening": ("CR-10", ""),
+    "seen by day": ("CR-11", ""),
+    "heard by night": ("CR-12", " hears "),
+    "a sentry felled": ("CR-16", ""),
+    "dismantling": ("CR-17", ""),
+    "breaking in": ("CR-18", ""),
+    "catching": ("CR-19", "catch"),
+    "lions": ("CR-21", ""),
+    "plunder": ("CR-22", ""),
+    "sleepers surprised": ("CR-23", ""),
+    "ambush at a hut": ("CR-24", ""),
+    "ending early": ("CR-28", "end the game"),
+    "playing on": ("CR-28", "play on"),
+    "shooting": ("CR-B5", "shoot"),
+    "reloading": ("CR-B5", "reload"),
+    "melee": ("CR-B6", "attack"),
+    "rallying": ("CR-B7", "shake"),
 }
+"""The rule that each cites in the log, and some words of its line."""
 
 
 def layouts(count: int, settings: Mapping[str, Any] | None = None) -> Iterator[Terrain]:
@@ -70,17 +83,33 @@ def _layout_rows(count: int) -> Iterator[Row]:
 
 
 def measure(quick: bool) -> list[Row]:
-    rows, count = list(_layout_rows(10 if quick else 2000)), 1 if quick else 100
-    scenario, used, causes = hc.load("cattle-raid"), Counter[str](), Counter[str]()
+    rows, count = list(_layout_rows(10 if quick else 2000)), 1 if quick else 75
+    scenario = hc.load("cattle-raid")
+    used, causes, cards = Counter[str](), Counter[str](), Counter[str]()
     for raiders, seed in product(_RAIDERS, range(count)):
         game = hc.Game(scenario, seed, {"rustlers": raiders})
         if cause := game.run().metrics["alarm_cause"]:
             causes[cause] += 1
-        cited = {event.rule for event in game.events}
-        used.update({what: rule in cited for what, rule in _USES.items()})
+        for what, (rule, words) in _USES.items():
+            used[what] += any(it.rule == rule and words in it.text for it in game.events)
+        told = [event.data for event in game.events]
+        cards.update({f"card {card}" for it in told for card in it.get("cards", {}).values()})
+        cards.update({f"{it['totem']} Totem" for it in told if "totem" in it})
     games = f"in {count} games each of {', '.join(f'`{name}`' for name in _RAIDERS)}"
-    for what, counts, wanted in (("alarms", causes, 6), ("rules used", used, len(_USES))):
+    lists = (("alarms", causes, 6), ("cards played", cards, 11), ("rules used", used, len(_USES)))
+    for what, counts, wanted in lists:
         listed = ", ".join(f"{it} {times}" for it, times in counts.most_common())
         met = len(+counts) == wanted
         rows.append(Row(f"Cattle Raid, {what} {games}", listed, target=f"all {wanted}", met=met))
-    return rows
+    return [*rows, _unheard(3 if quick else 300)]
+
+
+def _unheard(games: int) -> Row:
+    scenario, unheard = hc.load("cattle-raid"), 0
+    for seed in range(games):
+        game = hc.Game(scenario, seed)
+        for _ in range(scenario.settings.night_turns):
+            game.step()
+        unheard += not any(event.moment in ("Heard", "Alarm") for event in game.events)
+    title = "Cattle Raid: `stealth` has not once been heard by dawn"
+    return Row(title, f"{unheard} of {games}", target="a fifth", met=5 * unheard >= games)

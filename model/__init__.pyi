@@ -126,7 +126,7 @@ from .space.walls import (
     inside as inside,
     nearest_inside as nearest_inside,
 )
-from .tabletop.detours import way_round as way_round
+from .tabletop.detours import cuts as cuts, way_round as way_round
 from .tabletop.dice import (
     Roll as Roll,
     at_least as at_least,

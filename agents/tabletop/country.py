@@ -33,23 +33,10 @@ class Piece(NamedTuple):
         """The nearest point of the outline."""
         return to_sides(as_points(point), _FIRST, self.sides)[2:]
 
-    def faces(self, points: Floats) -> Floats:
-        """The nearest point of the outline to each of some points."""
-        return _faces(points, self.sides)
-
     def is_entered(self, path: ArrayLike) -> bool:
         """Whether a path begins outside and comes in."""
         points = as_points(path)
         return _meets(points, self.sides) and not self.holds((points.item(0), points.item(1)))
-
-
-@kernel
-def _faces(points: Floats, sides: Floats) -> Floats:
-    faces, row = np.empty((len(points), 2)), np.empty(1, np.int64)
-    for row[0] in range(len(points)):
-        _, k, x, y = to_sides(points, row, sides)
-        faces[k, 0], faces[k, 1] = x, y
-    return faces
 
 
 @kernel
@@ -82,6 +69,7 @@ class Country:
     """The pieces of one Terrain, which everyone knows. Get it from `Country.of(terrain)`.
 
     Once the hedge is down, `pen` is the ground where it stood. `edges` are the short edges A and B.
+    `hazards` has the x, y and radius of a disc round each of the dangerous `areas`.
     """
 
     def __init__(self, terrain: Terrain) -> None:
@@ -93,6 +81,7 @@ class Country:
         self.pen = self.pieces[pen.name]
         self.huts = {hut.name: self.pieces[hut.name] for hut in terrain.of_kind("hut")}
         self.areas = [self.pieces[area.name] for area in terrain.of_kind("dangerous")]
+        self.hazards = np.array([(*it.centre, it.radius) for it in self.areas]).reshape(-1, 3)
         x0, y0, x1, y1 = terrain.bounds
         self.centre = ((x0 + x1) / 2, (y0 + y1) / 2)
         self.corners = a, b, c, d = (x0, y0), (x1, y0), (x1, y1), (x0, y1)

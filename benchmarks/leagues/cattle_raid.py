@@ -32,6 +32,9 @@ class LastTurnDash(Stealth):
     def strike_turn(self, look: Outlook) -> int:
         return look.settings.turns
 
+    def stalks(self, look: Outlook) -> bool:
+        return False
+
 
 class AllOut(Outposts):
     """Takes the table and column as they come, and charges whatever the odds."""
@@ -56,6 +59,7 @@ LEAGUE = {
             "stand still": StandStill,
             "rush": "rush",
             "pillage": "pillage",
+            "stalk the sentries": "stalker",
             "last-turn dash": LastTurnDash,
         },
     }

@@ -44,7 +44,7 @@ def is_open(game: Game, row: int, route: Routes, distance: float) -> bool:
 
 
 @inner
-def _cuts(x: float, y: float, reach: float, ax: float, ay: float, bx: float, by: float) -> bool:
+def cuts(x: float, y: float, reach: float, ax: float, ay: float, bx: float, by: float) -> bool:
     """Whether the line from a to b comes within `reach` of (x, y)."""
     dx, dy, px, py = bx - ax, by - ay, x - ax, y - ay
     t = min(max((px * dx + py * dy) / (dx * dx + dy * dy + 1e-18), 0.0), 1.0)
@@ -58,7 +58,7 @@ def _crosses(xy: Floats, radius: Floats, solid: Bools, row: int, path: Floats, f
         bx, by = (x, y) if k == last else (path[k, 0], path[k, 1])
         for j in range(len(xy)):
             reach, ax, ay = radius[row] + radius[j], path[k - 1, 0], path[k - 1, 1]
-            if solid[j] and j != row and _cuts(xy[j, 0], xy[j, 1], reach, ax, ay, bx, by):
+            if solid[j] and j != row and cuts(xy[j, 0], xy[j, 1], reach, ax, ay, bx, by):
                 return True
     return False
 
@@ -112,7 +112,7 @@ def _detour(
             if far < cost[v] and far + left[v] < longest:
                 barred = False
                 for x, y, reach in bases:
-                    barred = barred or _cuts(x, y, reach, ax, ay, bx, by)
+                    barred = barred or cuts(x, y, reach, ax, ay, bx, by)
                 if not barred and clear(walls, ax, ay, bx, by):
                     cost[v], came[v] = far, u
             if cost[v] + left[v] < best:

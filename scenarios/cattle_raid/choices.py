@@ -1,6 +1,8 @@
 """What a side may do, and the refusal of all else."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +17,7 @@ from hueandcry.model import (
     on_table,
 )
 
-from .approach import Way, way_to
+from .approach import Tape, Way
 from .cards import DECK, HAND
 from .cattle import bunches
 from .forces import fault_of_column
@@ -31,6 +33,7 @@ SORTS = {
 }
 """Which of a card's actions each deed uses up."""
 
+_GAP = itemgetter(0)
 _BARRED = {
     "move": ("CR-B4", "the actor must be the leader of one of your groups"),
     "charge": ("CR-B4", "that group cannot reach such an enemy now"),
@@ -61,8 +64,69 @@ class Deed(NamedTuple):
     value: float | str | None = None
 
 
-Ways = dict[tuple[int, float], list[tuple[Deed, Way | None]]]
-"""By a group and its reach, the way to each thing that is near."""
+class Survey:
+    """What has been measured for a side. It holds until a group acts or the figures change."""
+
+    def __init__(self, raid: Raid, side: str) -> None:
+        self.raid, self.side, self._figures = raid, side, _places_and_states(raid)
+        self._gaps: dict[int, list[tuple[float, Group]]] = {}
+        self._shots: dict[int, list[Deed]] = {}
+        self._ways: dict[tuple[int, float], list[tuple[Deed, int]]] = {}
+
+    def is_stale(self) -> bool:
+        """Whether any figure has moved, come or gone."""
+        return self._figures != _places_and_states(self.raid)
+
+    @cached_property
+    def _known(self) -> list[Group]:
+        return known_enemies(self.raid, self.side)
+
+    @cached_property
+    def _tape(self) -> Tape:
+        return Tape(self.raid, self.side)
+
+    @cached_property
+    def _bunches(self) -> list[Ints]:
+        return bunches(self.raid)
+
+    def gaps(self, group: Group) -> list[tuple[float, Group]]:
+        """The gap to each known enemy."""
+        if group.unique_id not in self._gaps:
+            self._gaps[group.unique_id] = gaps_to(group, self._known)
+        return self._gaps[group.unique_id]
+
+    def shots(self, group: Group) -> list[Deed]:
+        """What an armed group could do with a shoot action."""
+        if group.unique_id not in self._shots:
+            self._shots[group.unique_id] = list(_shots(self.raid, group, self.gaps(group)))
+        return self._shots[group.unique_id]
+
+    def ways(self, group: Group, reach: float) -> list[tuple[Deed, int]]:
+        """The deeds whose object a group can get to, each with the dangerous areas on the way."""
+        if (key := (group.unique_id, reach)) not in self._ways:
+            self._ways[key] = [(it, len(way.areas)) for it, way in self._near(group, reach) if way]
+        return self._ways[key]
+
+    def _near(self, group: Group, reach: float) -> Iterator[tuple[Deed, Way | None]]:
+        """Those within reach as the crow flies or, for a group that cannot move, in contact."""
+        row, near = group.unique_id, reach or self.raid.touch
+        for gap, enemy in self.gaps(group):
+            if gap <= near:
+                way = self._tape.to_figures(group, enemy.men, gap, reach)
+                yield Deed("charge", row, enemy.unique_id), way
+        for bunch in self._bunches:
+            gap, cow = group.nearest(bunch)
+            if gap <= near:
+                way = self._tape.to_figures(group, bunch, gap, reach)
+                yield Deed("catch", row, cow, len(bunch)), way
+        for action, name, piece in _pieces_for(self.raid, group):
+            if group.gap_to_piece(piece) <= near:
+                yield Deed(action, row, None, name), self._tape.to_piece(group, piece, reach)
+
+
+def _places_and_states(raid: Raid) -> bytes:
+    figures = raid.game.figures
+    return figures.xy.tobytes() + figures.state.tobytes()
 
 
 # What is allowed. None of it depends on anything that the side does not know.
@@ -82,33 +146,28 @@ def gaps_to(group: Group, enemies: list[Group]) -> list[tuple[float, Group]]:
 def reach_of(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> float:
     """CR-B4: the inches of this move. Groups in huts do not slow anyone (CR-25)."""
     settings, reach = raid.settings, group.stride()
-    if not group.cows and not (gaps and min([gap for gap, _ in gaps]) <= settings.medium):
+    if not group.cows and not (gaps and min(gaps, key=_GAP)[0] <= settings.medium):
         reach *= settings.pace
-    reach += raid.columns[group.side].boosts.count("distance") * settings.totems.inches
+    if boosts := raid.columns[group.side].boosts:
+        reach += boosts.count("distance") * settings.totems.inches
     return reach * group.group_pace()
 
 
-def open_to(raid: Raid, column: Column, ways: Ways) -> tuple[tuple[Deed, ...], tuple[Deed, ...]]:
-    """Every deed that the side may do next, and each again for every dangerous area on its way.
-
-    `ways` keeps what has been measured. Empty it whenever a figure moves or leaves the table.
-    """
+def open_to(
+    raid: Raid, column: Column, survey: Survey
+) -> tuple[tuple[Deed, ...], tuple[Deed, ...]]:
+    """Every deed that the side may do next, and each again for every dangerous area on its way."""
     deeds: list[Deed] = []
     dangers: list[Deed] = []
     may_move, may_shoot = column.can("move"), column.can("shoot")
     ready = [group for group in column.groups if not group.acted and raid.is_awake(group)]
-    if ready and (may_move or may_shoot):
-        enemies = known_enemies(raid, column.side)
-        herds = bunches(raid) if may_move else []
-        for group in ready:
-            armed = may_shoot and group.place == "on table" and group.profile.weapon != "none"
-            gaps = gaps_to(group, enemies) if may_move or armed else []
-            if may_move:
-                for deed, areas in _moves(raid, group, gaps, herds, ways):
-                    deeds.append(deed)
-                    dangers += [deed] * areas
-            if armed:
-                deeds += _shots(raid, group, gaps)
+    for group in ready:
+        if may_move:
+            for deed, areas in _moves(raid, group, survey):
+                deeds.append(deed)
+                dangers += [deed] * areas
+        if may_shoot and group.place == "on table" and group.profile.weapon != "none":
+            deeds += survey.shots(group)
     if column.can("influence"):
         deeds += _influence(raid, column)
     playable = {"dice": deeds and ready, "distance": may_move and ready, "action": deeds}
@@ -118,41 +177,26 @@ def open_to(raid: Raid, column: Column, ways: Ways) -> tuple[tuple[Deed, ...], t
     return tuple(deeds), tuple(dangers)
 
 
-def _moves(
-    raid: Raid, group: Group, gaps: list[tuple[float, Group]], bunches: list[Ints], ways: Ways
-) -> Iterator[tuple[Deed, int]]:
+def _moves(raid: Raid, group: Group, survey: Survey) -> Iterator[tuple[Deed, int]]:
     """A plain move, and a move up to anything that there is a way to, with its dangerous areas."""
-    reach = reach_of(raid, group, gaps)
+    reach = reach_of(raid, group, survey.gaps(group))
     if reach:
         yield Deed("move", group.unique_id, None, reach), 0
     if group.place == "off table" or (group.hut and not reach):
         return
-    if (key := (group.unique_id, reach)) not in ways:
-        near = _near(raid, group, gaps, bunches, reach or raid.touch)  # or what it touches
-        ways[key] = [(deed, way_to(raid, group, what, reach)) for deed, what in near]
-    for deed, way in ways[key]:
-        if way:
-            yield deed, len(way.areas)
-            if deed.action == "break-in" and _can_dismantle(raid):
-                yield deed._replace(action="dismantle"), len(way.areas)
+    for deed, areas in survey.ways(group, reach):
+        yield deed, areas
+        if deed.action == "break-in" and _can_dismantle(raid):
+            yield deed._replace(action="dismantle"), areas
 
 
 def _can_dismantle(raid: Raid) -> bool:
     return len(raid.columns[RUSTLERS].totems) >= raid.settings.pen.totems
 
 
-def _near(
-    raid: Raid, group: Group, gaps: list[tuple[float, Group]], bunches: list[Ints], reach: float
-) -> Iterator[tuple[Deed, Piece | Ints]]:
-    """The deeds whose object is within reach as the crow flies, each with that object."""
-    row, land = group.unique_id, raid.land
-    for gap, enemy in gaps:
-        if gap <= reach:
-            yield Deed("charge", row, enemy.unique_id), enemy.men
-    for bunch in bunches:
-        gap, cow = group.nearest(bunch)
-        if gap <= reach:
-            yield Deed("catch", row, cow, len(bunch)), bunch
+def _pieces_for(raid: Raid, group: Group) -> list[tuple[str, str | None, Piece]]:
+    """What a group could do at a piece of terrain, as a deed's action and value, and the piece."""
+    land = raid.land
     pieces: list[tuple[str, str | None, Piece]] = []
     if group.side == RUSTLERS:
         pieces += [] if raid.opened else [("break-in", None, land.pen)]
@@ -162,9 +206,7 @@ def _near(
         pieces += [("leave", None, land.edges[raid.exit])] if raid.exit else []
     elif isinstance(group, Sentry) and not raid.alarm:
         pieces += [("wake", it.hut, land.huts[it.hut]) for it in raid.herdsmen if it.hut]
-    for action, name, piece in pieces:
-        if group.gap_to_piece(piece) <= reach:
-            yield Deed(action, row, None, name), piece
+    return pieces
 
 
 def _shots(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> Iterator[Deed]:

@@ -91,9 +91,22 @@ def known_to(raid: Raid, side: str) -> Facts:
 
 
 def _report(group: Group, xy: Floats) -> Report:
-    row, place = group.unique_id, group.place
-    at = (xy.item(row, 0), xy.item(row, 1)) if place == "on table" or group.hut else None
-    sentry = ("alerted" if group.released else "at post") if isinstance(group, Sentry) else ""
-    who = (row, group.name, group.side, group.troop, place, at, len(group.men), group.melee_dice())
-    has = (group.stress, group.cows, group.plunder, group.hut, sentry, group.detected)
-    return tuple.__new__(Report, (*who, *has, group.shooting_dice()))  # quicker than Report(...)
+    row, place, hut = group.unique_id, group.place, group.hut
+    fields = (
+        row,
+        group.name,
+        group.side,
+        group.troop,
+        place,
+        (xy.item(row, 0), xy.item(row, 1)) if hut or place == "on table" else None,
+        len(group.men),
+        group.melee_dice(),
+        group.stress,
+        group.cows,
+        group.plunder,
+        hut,
+        ("alerted" if group.released else "at post") if isinstance(group, Sentry) else "",
+        group.detected,
+        group.shooting_dice(),
+    )
+    return tuple.__new__(Report, fields)  # quicker than Report(...)

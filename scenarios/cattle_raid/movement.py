@@ -24,7 +24,7 @@ from hueandcry.model import (
     honeycomb,
 )
 
-from .approach import Way, areas_entered, way_to
+from .approach import Tape, Way, areas_entered
 from .cards import draw
 from .losses import lose_men, take_stress
 from .state import Raid
@@ -119,12 +119,13 @@ def close_with(raid: Raid, group: Group, rows: Ints, reach: float) -> None:
     gap, nearest = group.nearest(rows)
     if gap <= raid.game.motion.contact and not group.hut:
         return
-    way, from_hut = way_to(raid, group, rows, reach), bool(group.hut)
+    way, from_hut = Tape(raid, group.side).to_figures(group, rows, gap, reach), bool(group.hut)
     left = _set_out(raid, group, raid.game.figures[nearest].xy, reach)
-    if way and from_hut and (out := way_to(raid, group, rows, reach + raid.settings.short)):
-        way = out._replace(areas=way.areas)  # it was measured from the hut, not from the formation
-        left[group.men == way.man] = reach + raid.settings.short
-    elif way:
+    if way and from_hut:  # it was measured from the hut, not from the formation
+        gap, further = group.nearest(rows)[0], reach + raid.settings.short
+        if out := Tape(raid, group.side).to_figures(group, rows, gap, further):
+            way, reach = out._replace(areas=way.areas), further
+    if way:
         left[group.men == way.man] = reach
     order, quarry, goals = group.line_up_against(rows)
     _walk(raid, group, group.men[order], goals, left[order], quarry, way=way)
@@ -134,9 +135,9 @@ def walk_up_to(raid: Raid, group: Group, piece: Piece, reach: float) -> None:
     """Every man makes for the nearest part of a piece, unless any of them touches already."""
     if group.gap_to_piece(piece) > raid.touch:
         starts = raid.game.figures.xy[group.men]
-        goals = piece.faces(starts)
+        goals = np.array([piece.face(start) for start in starts])
         order = ((goals - starts) ** 2).sum(axis=1).argsort()
-        way, left = way_to(raid, group, piece, reach), each(reach, len(order))
+        way, left = Tape(raid, group.side).to_piece(group, piece, reach), each(reach, len(order))
         _walk(raid, group, group.men[order], goals[order], left, way=way)
 
 

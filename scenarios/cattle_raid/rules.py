@@ -9,7 +9,7 @@ from hueandcry.model import Game, Landscape, Rule, Terrain, refuse
 from .choices import check_answer
 from .facts import known_to
 from .options import list_more_options, list_options
-from .policies import CloseGuard, Outposts, Pillage, Rush, Stealth
+from .policies import CloseGuard, Outposts, Pillage, Rush, Stalker, Stealth
 from .scene import gauges_for_everyone, scene_for
 from .scoring import count_metrics, count_scores
 from .set_up import add_figures, deploy, faults_of_deployment
@@ -292,7 +292,7 @@ class CattleRaid(Raid):
     )
     policies: ClassVar = {
         HERDSMEN: {"outposts": Outposts, "close-guard": CloseGuard},
-        RUSTLERS: {"stealth": Stealth, "rush": Rush, "pillage": Pillage},
+        RUSTLERS: {"stealth": Stealth, "rush": Rush, "pillage": Pillage, "stalker": Stalker},
     }
 
     @classmethod

@@ -17,7 +17,7 @@ from .cards import (
     take_hands,
 )
 from .cattle import break_in, bunches, catch, dismantle, leave, roam
-from .choices import SORTS, Ways, gaps_to, known_enemies, open_to, reach_of
+from .choices import SORTS, Survey, gaps_to, known_enemies, open_to, reach_of
 from .combat import melee, plunder, reload, shoot
 from .losses import frighten, rally
 from .movement import close_with, march, seek_goals, walk_up_to
@@ -53,9 +53,10 @@ def _play_cards(raid: Raid, last_turn: bool) -> Play[None]:
     yield from take_hands(raid)
     for group in (*raid.herdsmen, *raid.rustlers):
         group.sought = False
+    surveys: dict[str, Survey] = {}
     for raid.phase in (1, 2, 3):
         for column in (yield from show(raid)):
-            yield from activate(raid, column)
+            yield from activate(raid, column, surveys)
         if last_turn and raid.phase < 3 and not raid.turn_over:
             yield from help_from_afar(raid)
         if raid.turn_over:
@@ -63,7 +64,7 @@ def _play_cards(raid: Raid, last_turn: bool) -> Play[None]:
     put_away(raid)
 
 
-def activate(raid: Raid, column: Column) -> Play[None]:
+def activate(raid: Raid, column: Column, surveys: dict[str, Survey]) -> Play[None]:
     """CR-B1: one deed at a time, until the side is done or the alarm ends the turn (CR-27).
 
     First, once in a turn, each group with a goal to reach takes one of the card's moves.
@@ -74,9 +75,11 @@ def activate(raid: Raid, column: Column) -> Play[None]:
         if column.can("move") and raid.is_awake(group) and not (group.sought or raid.turn_over):
             group.sought = True
             perform(raid, column, Answer("move", group.unique_id))
-    ways: Ways = {}
+            surveys.clear()
     while not raid.turn_over:
-        deeds, dangers = open_to(raid, column, ways)
+        if column.side not in surveys or surveys[column.side].is_stale():
+            surveys[column.side] = Survey(raid, column.side)
+        deeds, dangers = open_to(raid, column, surveys[column.side])
         if not deeds:
             break
         left = ", ".join([f"{count} {sort}" for sort, count in column.actions.items() if count])
@@ -87,10 +90,9 @@ def activate(raid: Raid, column: Column) -> Play[None]:
             break
         if answer.action == "dismantle":
             yield from choose_discards(raid, "CR-17", raid.settings.pen.totems)
-        states = raid.game.figures.state.tobytes()
         perform(raid, column, answer)
-        if SORTS.get(answer.action) == "move" or states != raid.game.figures.state.tobytes():
-            ways.clear()
+        if answer.actor is not None:
+            surveys.clear()
     column.boosts = []
 
 

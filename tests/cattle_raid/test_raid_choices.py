@@ -5,7 +5,8 @@ import pytest
 from cattle_raid.raids import ARCHERS, MUSKETEERS, WARRIORS, Raid
 
 import hueandcry as hc
-from hueandcry.scenarios.cattle_raid.policies import Stealth
+from hueandcry.scenarios.cattle_raid.choices import Deed
+from hueandcry.scenarios.cattle_raid.policies import Outlook, Stealth
 
 
 def asked(kind, settings=None):
@@ -152,3 +153,39 @@ def test_a_part_of_a_policy_can_be_replaced_and_a_weight_set():
     for _ in range(3):
         game.step()
     assert not game.rulebook.alarm and "of their 41 points" in " ".join(e.text for e in game.events)
+
+
+def test_stealth_fells_a_lone_sentry_and_has_the_cows_before_anyone_wakes():
+    game = hc.Game(hc.load("cattle-raid", {"sentries": 1}), 0)
+    result = game.run()
+    assert result.metrics["sentries_lost"] == 1 and result.metrics["pen_opened"] == "dismantled"
+    assert result.metrics["alarm_cause"] in (None, "cows left the pen")
+    assert result.winner == "rustlers" and result.metrics["cows_with_rustlers"]
+
+
+def test_the_default_sentries_cannot_be_charged_in_the_first_move():
+    for seed in range(3):
+        game = hc.Game(hc.load("cattle-raid"), seed, {"rustlers": "stalker"})
+        game.set_up()
+        game.begin_turn()
+        while (game.pending.side, game.pending.kind) != ("rustlers", "act"):
+            game.submit()
+        assert {deed.action for deed in game.pending.limits["deeds"]} & {"move", "charge"} == {
+            "move"
+        }
+
+
+def test_drovers_steer_round_a_foe_and_do_not_attack_him_by_accident():
+    raid = Raid({"night_turns": 0}, {WARRIORS: (20, 14), "Sentry 1": (16, 14)})
+    look, row = Outlook(raid.game.view("rustlers")), raid[WARRIORS].unique_id
+    point = Stealth("rustlers", None).steer(look, Deed("move", row, None, 4.0), (0, 14))
+    raid.do(WARRIORS, "move", point=point)
+    assert raid[WARRIORS].xy[0] < 18 and not raid.cited("CR-B6")
+
+
+def test_what_is_offered_follows_a_figure_that_is_moved_between_decisions():
+    raid = Raid(at={"Sentry 1": (3, 25)})
+    assert raid.may(WARRIORS, "charge")
+    raid.put("Sentry 1", (46, 34))
+    raid.idle()
+    assert not raid.may(WARRIORS, "charge")

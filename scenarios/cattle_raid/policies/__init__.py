@@ -4,6 +4,7 @@ from .herdsmen import CloseGuard, Outposts
 from .outlook import Outlook
 from .player import NEVER, Plan, Player
 from .rustlers import Pillage, Rush
+from .stalker import Stalker
 from .stealth import Stealth
 
 __all__ = [
@@ -15,5 +16,6 @@ __all__ = [
     "Plan",
     "Player",
     "Rush",
+    "Stalker",
     "Stealth",
 ]

@@ -9,9 +9,7 @@ from hueandcry.model import Answer, Decision, Point, parameter
 from ..choices import Deed
 from ..facts import Report
 from ..odds import melee_odds
-from ..set_up import fault_of_post, faults_of_change
-from ..settings import HERDSMEN
-from ..table import least_gap
+from ..set_up import fault_of_post
 from .outlook import SPREAD, Outlook, around
 from .player import NEVER, Plan, Player
 
@@ -19,6 +17,7 @@ from .player import NEVER, Plan, Player
 class Outposts(Player):
     """Builds its huts round the pen, and posts sentries by them where they see the most.
 
+    The posts are too near the pen to be charged in the Rustlers' first move.
     A released sentry runs to wake a hut. The rest round up cows and head the drovers off.
     """
 
@@ -27,6 +26,8 @@ class Outposts(Player):
     sentries = parameter(3, "The sentries that it posts, if it may choose.", 1, 3)
     huts_moved = parameter(3, "The most huts that it moves up to the pen.", 0, 30)
     leash = parameter(3.0, "The most inches from a sentry to the hut that he would wake.", 1, 12)
+    deep = parameter(3, "The sentries that it keeps out of reach of a first charge.", 0, 3)
+    volleys = parameter(3.0, "What it is worth to have its best shots within range.", 0, 20)
     aggression = parameter(7.0, "What winning a melee is worth, apart from any cows.", 0, 40)
     caution = parameter(4.0, "What losing one costs, apart from any cows.", 0, 40)
 
@@ -39,24 +40,17 @@ class Outposts(Player):
         return answer._replace(reason="Each is one more pair of eyes and ears.")
 
     def choose_lay_out(self, look: Outlook, decision: Decision) -> Answer:
-        land, settings, pen = look.land, look.settings, look.land.pen
+        land, pen = look.land, look.land.pen
         huts = sorted(land.terrain.of_kind("hut"), key=lambda it: -it.shape.distance(pen.shape))
         for hut in huts if self._moved < self.huts_moved else ():
             own = land.pieces[hut.name]
             beside = pen.radius + own.radius + 2 * SPREAD
             if dist(own.centre, pen.centre) < beside + 2:
                 break
-            spots = around(pen.centre, (beside, beside + 1), 24)
-            for other in land.terrain.features:
-                if other is not hut:
-                    disc = land.pieces[other.name]
-                    gap = least_gap("hut", other.kind, settings) + own.radius + disc.radius
-                    spots = spots[np.hypot(*(spots - disc.centre).T) > gap]
-            for x, y in spots[:3].tolist():
-                if not any(faults_of_change(land, hut, (x, y), settings, HERDSMEN)):
-                    self._moved += 1
-                    reason = "Its sleepers will wake beside the cows."
-                    return Answer("shift", point=(x, y), value=hut.name, reason=reason)
+            if point := look.place_for(hut, around(pen.centre, (beside, beside + 1), 24)):
+                self._moved += 1
+                reason = "Its sleepers will wake beside the cows."
+                return Answer("shift", point=point, value=hut.name, reason=reason)
         return Answer("keep", reason="No other hut is to go nearer the pen.")
 
     def choose_post(self, look: Outlook, decision: Decision) -> Answer:
@@ -73,16 +67,21 @@ class Outposts(Player):
             unseen = unseen[~land.open_to_view(look.at(friend), unseen)]
         homes = sorted(land.huts.values(), key=lambda hut: dist(hut.centre, land.pen.centre))[:3]
         homes = homes or [land.pen]
-        spots = np.concatenate([around(it.centre, [it.radius + self.leash], 8) for it in homes])
-        posts = [(x, y) for x, y in spots[look.is_open(spots)].tolist() if not land.area_at((x, y))]
+        spots = np.concatenate([around(it.centre, [it.radius + self.leash], 12) for it in homes])
+        spots = spots[look.is_open(spots)]
+        safe = np.hypot(*(spots - land.pen.centre).T) < look.sanctuary
+        if len(look.friends) < self.deep and safe.any():
+            spots = spots[safe]
+        posts = [(x, y) for x, y in spots.tolist() if not land.area_at((x, y))]
         views = [(land.open_to_view(post, unseen).sum(), post) for post in posts]
         return max(views, default=(0, land.corners[0]))[1], "Sees most of what is still unwatched."
 
     def choose_hut(self, look: Outlook, decision: Decision) -> Answer:
         land, group = look.land, look.facts.groups[decision.actor or 0]
         empty = [land.huts[option.answer.value] for option in decision.offers[:-1]]
-        own = [it for it in look.facts.groups.values() if it.side == self.side]
-        stronger = [it for it in own[own.index(group) :] if look.might(it) > look.might(group)]
+        waiting = look.own[look.own.index(group) :]
+        ours, *others = (look.might(it) + self.volleys * (it is look.marksmen) for it in waiting)
+        stronger = [worth for worth in others if worth > ours]
         if len(stronger) >= len(empty):
             return Answer("stay-away", group.id, reason="The huts are kept for stronger groups.")
         hut = sorted(empty, key=lambda hut: dist(hut.centre, land.pen.centre))[len(stronger)]
@@ -96,16 +95,19 @@ class Outposts(Player):
         return not (look.facts.alarm or awake)
 
     def choose_hand(self, look: Outlook, decision: Decision) -> Answer:
-        if self.is_quiet(look) and look.turn == look.settings.turns:
-            return Answer("hand", value=(1, 2, 7), reason="To have the last word on a late dash.")
-        return super().choose_hand(look, decision)
+        if not (self.is_quiet(look) and look.friends):
+            return super().choose_hand(look, decision)
+        hand = (1, 2, 7) if look.turn == look.settings.turns else (1, 2, 6)
+        return Answer("hand", value=hand, reason="Low cards, to have the last word on a raid.")
 
     def choose_card(self, look: Outlook, decision: Decision) -> Answer:
         if not self.is_quiet(look):
             return super().choose_card(look, decision)
+        hand = look.facts.hand
         if any(friend.sentry == "alerted" for friend in look.friends):
-            return Answer("card", value=max(look.facts.hand), reason="First, to wake the village.")
-        return Answer("card", value=min(look.facts.hand), reason="Last, to answer whatever stirs.")
+            return Answer("card", value=max(hand), reason="First, to wake the village.")
+        card = sorted(hand)[look.facts.phase == 1 and self.rng.random() < 0.5]
+        return Answer("card", value=card, reason="Low, to answer whatever stirs.")
 
     def likely_exit(self, look: Outlook, drovers: Point) -> Point:
         """The middle of the edge that drovers have made for since the pen, or else the nearer."""
@@ -129,6 +131,8 @@ class Outposts(Player):
                 return NEVER
             away = look.land.between(here, threat, -look.settings.long)
             return Plan(3, "Keep the cows out of reach.", away)
+        if look.foes and group is look.marksmen and (plan := self.take_aim(look, group)).worth:
+            return plan
         fitness = look.might(group) - 2 * (group.at is None)
 
         def chase(goal: Point, worth: float, reason: str) -> Plan:
@@ -152,6 +156,16 @@ class Outposts(Player):
         if facts.penned and dist(here, pen.centre) > pen.radius + look.settings.short:
             return Plan(max(1 + fitness, 0.5), "Guard the pen.", pen.face(here))
         return NEVER
+
+    def take_aim(self, look: Outlook, group: Report) -> Plan:
+        """Bring the best shots within range, of drovers if there are any."""
+        quarry = look.nearest(group, [foe for foe in look.foes if foe.cows] or look.foes)
+        reach = look.settings.medium if look.facts.night else look.settings.long
+        if (apart := look.apart(group, quarry)) <= reach and group.place == "on table":
+            return NEVER
+        off = min(reach - SPREAD, apart - 2 * SPREAD)
+        point = look.land.between(look.at(quarry), look.at(group), off)
+        return Plan(self.volleys + (4 if group.hut else 2), "To within a shot.", point)
 
     def weigh_charge(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         foe = look.facts.groups[deed.target or 0]

@@ -1,26 +1,30 @@
 """A view as a player reads it: who is where, and what can be seen and heard from there."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from math import dist
 
 import numpy as np
 
 from hueandcry.agents import Country
-from hueandcry.model import Bools, Floats, Point, View, honeycomb
+from hueandcry.model import Bools, Feature, Floats, Point, View, honeycomb
 
 from ..facts import Facts, Report
 from ..odds import hit_odds, odds_of_being_heard
+from ..set_up import faults_of_change
 from ..settings import RaidSettings
+from ..table import least_gap
 
 SPREAD = 1.0
 """Inches from a leader to the furthest of his men."""
+_SHARES = np.arange(8, 0, -1)[:, None] / 8
 
 
 class Outlook:
     """One view, sorted for a player: `friends` and `foes` are the known groups on the table.
 
-    `cows` are the places of the loose cows, and `extra` the dice that Totem cards have added.
+    `sentries` are those among the foes, `cows` are the places of the loose cows, and `extra` is
+    the dice that Totem cards have added.
     """
 
     def __init__(self, view: View) -> None:
@@ -35,6 +39,29 @@ class Outlook:
         for group in self.facts.groups.values():
             if group.place == "on table":
                 (self.friends if group.side == view.side else self.foes).append(group)
+        self.sentries = [foe for foe in self.foes if foe.sentry]
+
+    @property
+    def own(self) -> list[Report]:
+        """The side's groups that have men, on the table or not."""
+        return [it for it in self.facts.groups.values() if it.side == self.view.side and it.men]
+
+    @cached_property
+    def marksmen(self) -> Report | None:
+        """The side's own group with the most shooting dice, sentries apart."""
+        armed = {name for name, troop in self.settings.troops if troop.weapon != "none"}
+        groups = [it for it in self.own if it.troop in armed and not it.sentry]
+        return max(groups, key=lambda it: it.shots, default=None)
+
+    @property
+    def charge(self) -> float:
+        """CR-B4: the inches of a move that picks up the pace."""
+        return self.settings.short * self.settings.pace
+
+    @property
+    def sanctuary(self) -> float:
+        """CR-8: within these inches of the pen's centre, nobody can be charged from a start."""
+        return self.land.pen.radius + self.settings.long - self.charge - SPREAD / 2
 
     @property
     def phases_left(self) -> int:
@@ -58,6 +85,21 @@ class Outlook:
         """The closest of some points."""
         return min([(dist(here, point), point) for point in points])[1]
 
+    def way(self, start: Point, goal: Point, inches: float) -> list[Point]:
+        """Some points within a move on the way round the terrain to a goal, the furthest first."""
+        route = self.land.terrain.ground(self.settings.base_radius).routes(start, goal)
+        return [(x, y) for far in _SHARES * inches for x, y in route.after(far).tolist()]
+
+    def apart(self, one: Report, other: Report) -> float:
+        """The inches between two leaders."""
+        return dist(self.at(one), self.at(other))
+
+    def reach_from(self, point: Point) -> float:
+        """CR-B4: the inches that a group with no cows or stress could move from a point."""
+        near = self.settings.medium + SPREAD + 2 * self.settings.base_radius
+        slowed = any(dist(point, self.at(foe)) < near for foe in self.foes)
+        return self.settings.short if slowed else self.charge
+
     def might(self, group: Report) -> float:
         """The successes that a group can expect in a melee."""
         return group.dice * hit_odds(group, self.settings)
@@ -78,6 +120,19 @@ class Outlook:
         points = around(pen.centre, rings, 48)
         return points[self.is_open(points)]
 
+    def place_for(self, piece: Feature, spots: Floats) -> Point | None:
+        """CR-1, CR-4: about the first of some spots to which the side may move a piece."""
+        land, settings = self.land, self.settings
+        others = [it for it in land.terrain.features if it is not piece]
+        discs = [land.pieces[it.name] for it in others]
+        gaps = [least_gap(piece.kind, it.kind, settings) for it in others]
+        room = np.add(gaps, land.pieces[piece.name].radius) + [disc.radius for disc in discs]
+        away = np.linalg.norm(spots[:, None] - [disc.centre for disc in discs], axis=2)
+        for x, y in spots[(away > room).all(axis=1)][:3].tolist():
+            if not any(faults_of_change(land, piece, (x, y), settings, self.view.side)):
+                return x, y
+        return None
+
     def is_open(self, points: Floats) -> Bools:
         """Where a man can stand."""
         return self.land.terrain.ground(self.settings.base_radius).contains(points)
@@ -86,9 +141,8 @@ class Outlook:
         """CR-11: at which points a whole group has room and is out of every sentry's sight."""
         men = (points[:, None] + honeycomb(7) * 2.5 * self.settings.base_radius).reshape(-1, 2)
         unseen = self.is_open(men)
-        for foe in self.foes:
-            if foe.sentry:
-                unseen &= ~self.land.open_to_view(self.at(foe), men)
+        for sentry in self.sentries:
+            unseen &= ~self.land.open_to_view(self.at(sentry), men)
         hidden: Bools = np.logical_and.reduce(unseen.reshape(len(points), 7), axis=1)
         for area in self.land.areas:
             hidden &= np.hypot(*(points - area.centre).T) > area.radius

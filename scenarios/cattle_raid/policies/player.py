@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import dist
+from math import atan2, dist
 from typing import NamedTuple
 
 from hueandcry.model import Answer, Decision, Point, Policy, View, at_least, parameter
@@ -67,12 +67,10 @@ class Player(Policy):
         if self.is_quiet(look):
             hand = sorted(DECK, key=lambda card: (cards.influence[card - 1], card))[-HAND:]
             return Answer("hand", value=tuple(sorted(hand)), reason="Influence, while we wait.")
-        own = [g for g in look.facts.groups.values() if g.side == self.side and g.men]
+        groups = len(look.own)
 
         def use(card: int) -> float:
-            return (
-                min(cards.moves[card - 1], len(own)) + 0.2 * cards.influence[card - 1] + card / 20
-            )
+            return min(cards.moves[card - 1], groups) + 0.2 * cards.influence[card - 1] + card / 20
 
         hand = sorted(DECK, key=use)[-HAND:]
         return Answer("hand", value=tuple(sorted(hand)), reason="The cards with the most moves.")
@@ -134,7 +132,23 @@ class Player(Policy):
             return Answer("done", reason="Nothing more is worth doing.")
         value = None if best.point else best.cows or chosen.value
         action, actor, target, _ = chosen
-        return Answer(action, actor, target, best.point, value, reason=best.reason)
+        point = best.point and self.steer(look, chosen, best.point)
+        return Answer(action, actor, target, point, value, reason=best.reason)
+
+    def steer(self, look: Outlook, deed: Deed, goal: Point) -> Point:
+        """The goal of a move, turned aside if the move would end against a foe (CR-B4)."""
+        assert isinstance(deed.value, float)
+        here = look.at(look.facts.groups[deed.actor or 0])
+        far, bearing = (
+            min(deed.value, dist(here, goal)),
+            atan2(goal[1] - here[1], goal[0] - here[0]),
+        )
+        foes = [(look.at(foe), SPREAD * (2 + (foe.men > 1))) for foe in look.foes]
+        for turn in (0, 0.4, -0.4, 0.8, -0.8, 1.3, -1.3):
+            end = look.land.out(here, bearing + turn, far)
+            if all(dist(end, at) > room for at, room in foes):
+                return end if turn else goal
+        return goal
 
     def totems_for(
         self, look: Outlook, deed: Deed | None, plan: Plan, short_handed: bool

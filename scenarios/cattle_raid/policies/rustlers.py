@@ -10,7 +10,7 @@ from ..choices import Deed
 from ..facts import Report
 from ..odds import break_in_odds, melee_odds
 from ..set_up import fault_of_start, faults_of_change
-from .outlook import SPREAD, Outlook
+from .outlook import SPREAD, Outlook, around
 from .player import NEVER, Plan, Player
 
 
@@ -27,7 +27,12 @@ class Rush(Player):
         huts = sorted(land.terrain.of_kind("hut"), key=lambda it: it.shape.distance(land.pen.shape))
         if huts and not any(faults_of_change(land, huts[0], None, look.settings)):
             return Answer("remove", value=huts[0].name, reason="One hut fewer beside the pen.")
-        return Answer("keep", reason="No hut can be spared.")
+        rim = around(land.centre, [look.settings.long - SPREAD / 10], 24)
+        rim = rim[np.argsort(-np.hypot(*(rim - land.pen.centre).T))]
+        if huts and (point := look.place_for(huts[0], rim[: len(rim) // 2])):
+            reason = "No hut can be spared, so the nearest goes far from the pen."
+            return Answer("shift", point=point, value=huts[0].name, reason=reason)
+        return Answer("keep", reason="No hut can be spared or moved.")
 
     def choose_exit(self, look: Outlook, decision: Decision) -> Answer:
         pen, huts = look.land.pen.centre, look.land.huts.values()
@@ -59,13 +64,19 @@ class Rush(Player):
             return inches
 
         cost = away(land.pen.centre) + away(self.home(look, land.pen.centre)) / 16
-        for friend in look.friends:
-            cost += 99 * (away(look.at(friend)) < 2.8 * SPREAD)
+        cost += self.crowding(look, starts)
         towards = starts - land.pen.centre
         for area in land.areas:
             there = np.subtract(area.centre, land.pen.centre)
             share = np.clip(towards @ there / (towards**2).sum(axis=1), 0, 1)
             cost += 2 * (np.hypot(*(towards * share[:, None] - there).T) < area.radius)
+        return cost
+
+    def crowding(self, look: Outlook, starts: Floats) -> Floats:
+        """A drawback that rules out the places where a friend stands."""
+        cost = np.zeros(len(starts))
+        for friend in look.friends:
+            cost += 99 * (np.hypot(*(starts - look.at(friend)).T) < 2.8 * SPREAD)
         return cost
 
     def home(self, look: Outlook, point: Point) -> Point:
@@ -142,8 +153,20 @@ class Rush(Player):
 class Pillage(Rush):
     """Each group tries the huts until it has plunder, whether or not the village is awake."""
 
+    start_reason = "By a hut far from the pen, which is the likeliest to be empty."
+
     def choose_terrain(self, look: Outlook, decision: Decision) -> Answer:
         return Answer("keep", reason="Every hut may hold plunder.")
+
+    def drawbacks(self, look: Outlook, starts: Floats) -> Floats:
+        pen = look.land.pen.centre
+        huts = sorted(
+            (hut.centre for hut in look.land.huts.values()), key=lambda it: -dist(it, pen)
+        )
+        if not huts:
+            return super().drawbacks(look, starts)
+        cost: Floats = np.hypot(*(starts - huts[len(look.friends) % len(huts)]).T)
+        return cost + self.crowding(look, starts)
 
     def weigh_plunder(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         return NEVER if group.cows or group.plunder else Plan(9, "See who or what is inside.")
