@@ -6,7 +6,7 @@ from math import atan2, cos, dist, hypot, radians, sin, tau
 
 import numpy as np
 
-from hueandcry.model import Figure, Floats, Ints, Point, kernel, on_table
+from hueandcry.model import Figure, Floats, Ints, Point, as_points, kernel, on_table
 
 from .country import Country
 from .group import Group
@@ -37,6 +37,10 @@ class Cow(Figure):
             self.goal = herd.ahead(self, herd.way_out)
         else:
             self.goal = herd.company
+
+    def sees(self, other: Figure) -> bool:
+        """CR-B8: into and out of a high area, but not through one."""
+        return Country.of(self.model.terrain).in_sight(self.xy, other.xy, as_points(other.xy))
 
     def fears(self, group: Group) -> bool:
         """Whether a group on the table frightens her: any that she can see, of either side."""

@@ -136,7 +136,7 @@ def walk_up_to(raid: Raid, group: Group, piece: Piece, reach: float) -> None:
     if group.gap_to_piece(piece) > raid.touch:
         starts = raid.game.figures.xy[group.men]
         goals = np.array([piece.face(start) for start in starts])
-        order = ((goals - starts) ** 2).sum(axis=1).argsort()
+        order = ((goals - starts) ** 2).sum(axis=1).argsort(kind="stable")
         way, left = Tape(raid, group.side).to_piece(group, piece, reach), each(reach, len(order))
         _walk(raid, group, group.men[order], goals[order], left, way=way)
 

@@ -184,7 +184,7 @@ def test_drovers_steer_round_a_foe_and_do_not_attack_him_by_accident():
 
 
 def test_what_is_offered_follows_a_figure_that_is_moved_between_decisions():
-    raid = Raid(at={"Sentry 1": (3, 25)})
+    raid = Raid(at={"Sentry 1": (3, 26)})
     assert raid.may(WARRIORS, "charge")
     raid.put("Sentry 1", (46, 34))
     raid.idle()

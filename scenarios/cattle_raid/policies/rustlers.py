@@ -28,7 +28,7 @@ class Rush(Player):
         if huts and not any(faults_of_change(land, huts[0], None, look.settings)):
             return Answer("remove", value=huts[0].name, reason="One hut fewer beside the pen.")
         rim = around(land.centre, [look.settings.long - SPREAD / 10], 24)
-        rim = rim[np.argsort(-np.hypot(*(rim - land.pen.centre).T))]
+        rim = rim[np.argsort(-np.hypot(*(rim - land.pen.centre).T), kind="stable")]
         if huts and (point := look.place_for(huts[0], rim[: len(rim) // 2])):
             reason = "No hut can be spared, so the nearest goes far from the pen."
             return Answer("shift", point=point, value=huts[0].name, reason=reason)
