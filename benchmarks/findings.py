@@ -41,16 +41,17 @@ def _slave_mob(results: Results) -> list[Measure]:
 
 
 def _cattle_raid(results: Results) -> list[Measure]:
-    frame = results.frame
-    early = {"in turn 1": frame.alarm_turn == 1, "before dawn": frame.alarm_turn <= 3}
-    alarms = [results.measure_of(f"alarm {when}", it, True) for when, it in early.items()]
-    return [results.measure("rustlers wins"), results.measure("cows_stolen"), *alarms]
+    names = ("rustlers wins", "cows_stolen", "cows_with_rustlers")
+    early = results.measure_of("alarm before dawn", results.frame.alarm_turn <= 3, True)
+    return [*map(results.measure, names), early]
 
 
 STUDIES = {
     "mob-rules": Study(("civilians=30,60", "scan_penalty=0,1"), 400, _mob_rules),
     "slave-mob": Study(("games=1,4", "market=true,false"), 100, _slave_mob),
-    "cattle-raid": Study(("points=35,50", "sentries=1,3"), 150, _cattle_raid),
+    "cattle-raid": Study(
+        ("village_wakes=alarm,dawn", "points=35,50", "sentries=1,3"), 100, _cattle_raid
+    ),
 }
 
 
