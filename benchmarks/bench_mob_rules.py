@@ -9,8 +9,8 @@ from .usage import actions_used
 
 MISSIONS = ("mob-rules", "dead-drop", "ambush")
 ACTIONS = (
-    *("link", "name", "hide", "place", "deploy", "errands", "move", "run", "reveal", "scan"),
-    *("sprint", "grab", "shoot", "escape", "collect", "board"),
+    *("link", "name", "hide", "place", "spread", "deploy", "errands", "move", "run", "reveal"),
+    *("scan", "sprint", "grab", "shoot", "escape", "collect", "board"),
 )
 
 

@@ -16,6 +16,14 @@ def _sending(decision, goals):
     return hc.Answer("move", moves=hc.Moves(rows, goals[rows]))
 
 
+def _off_the_edge(table):
+    x0, y0, x1, y1 = table.view.terrain.bounds
+    xy = np.nan_to_num(table.xy)
+    edge = np.hstack([xy - (x0, y0), (x1, y1) - xy]).argmin(axis=1)
+    xy[np.arange(len(xy)), edge % 2] = np.array([x0 - 1, y0 - 1, x1 + 1, y1 + 1])[edge]
+    return xy
+
+
 class StillHider(Crafty):
     """Moves nobody, and fights back."""
 
@@ -71,6 +79,15 @@ class ShyHider(Crafty):
         return None
 
 
+class DuckingHider(Crafty):
+    """Sends his figures off the nearest edge for as long as he has to wait."""
+
+    def walk(self, table, rows, reach):
+        if table.wait(bool(table.layout.drop_sites)) > 1:
+            return _off_the_edge(table)[rows]
+        return super().walk(table, rows, reach)
+
+
 class StillPursuer(Watchful):
     """Moves neither his men nor the crowd, but scans and attacks."""
 
@@ -117,11 +134,7 @@ class EdgePursuer(Watchful):
     """Orders the whole crowd off the nearest edge, every turn."""
 
     def crowd(self, table, decision):
-        x0, y0, x1, y1 = table.view.terrain.bounds
-        xy = np.nan_to_num(table.xy)
-        edge = np.hstack([xy - (x0, y0), (x1, y1) - xy]).argmin(axis=1)
-        xy[np.arange(len(xy)), edge % 2] = np.array([x0 - 1, y0 - 1, x1 + 1, y1 + 1])[edge]
-        return _sending(decision, xy)
+        return _sending(decision, _off_the_edge(table))
 
 
 class HeapPursuer(Watchful):
@@ -131,6 +144,15 @@ class HeapPursuer(Watchful):
         if not (pursuers := table.pursuers()):
             return hc.Answer("errands")
         return _sending(decision, np.tile(table.xy[pursuers[0]], (len(table.xy), 1)))
+
+
+class PluggingPursuer(Watchful):
+    """Orders everyone to the nearest exit or site, or to the target, to leave no room there."""
+
+    def crowd(self, table, decision):
+        sites = np.array([site.at for site in table.objectives()])
+        gaps = np.hypot(*(np.nan_to_num(table.xy)[:, None] - sites).T)
+        return _sending(decision, sites[gaps.argmin(axis=0)])
 
 
 class Doorman(Watchful):
@@ -155,6 +177,19 @@ class Gunman(Watchful):
         return max(shots, key=lambda it: it.odds).answer if shots else hc.Answer("pass")
 
 
+class Marksman(Watchful):
+    """Stands to fire at a runner whom he can see and cannot walk up to."""
+
+    def advance(self, table, decision):
+        row = decision.actor
+        runner = self.runner(table, row) if row in table.layout.pursuers else None
+        if runner is not None:
+            far = table.inches(row, table.at(runner)) > table.settings.move + 1
+            if far and table.between(table.at(row), table.at(runner)).item() >= 0:
+                return hc.Answer("pass")
+        return super().advance(table, decision)
+
+
 _ENTRANTS = {
     "hider": {
         "random": "random",
@@ -164,6 +199,7 @@ _ENTRANTS = {
         "rush in turn 3": LateRushingHider,
         "no decoys": LoneHider,
         "never unmask": ShyHider,
+        "duck off the edge": DuckingHider,
     },
     "pursuer": {
         "random": "random",
@@ -173,8 +209,10 @@ _ENTRANTS = {
         "errands only": IdlePursuer,
         "crowd to the edge": EdgePursuer,
         "crowd in a heap": HeapPursuer,
+        "crowd on the goals": PluggingPursuer,
         "guard the exits": Doorman,
         "only shoot": Gunman,
+        "stand and fire": Marksman,
     },
 }
 LEAGUE = dict.fromkeys(("mob-rules", "dead-drop", "ambush"), _ENTRANTS)

@@ -23,7 +23,7 @@ from hueandcry.model import (
 )
 
 from .gunfire import heeding_gunfire, in_earshot, note_tells
-from .state import CAR, CIVILIAN, HIDER, PURSUER, STATE, Hunt
+from .state import CAR, CIVILIAN, HIDER, PURSUER, STATE, Hunt, among
 
 NO_MOVES = Moves(as_rows([]), as_points([]))
 _IN_THE_CROWD = np.array(
@@ -60,7 +60,7 @@ def pursuer_moves(hunt: Hunt, back: list[int]) -> Play[None]:
     if len(on_errands := movable[busy[movable]]):
         orders += _errands(hunt, on_errands)
     went = _give(hunt, orders + _along_the_streets(hunt, moves))
-    is_steered = np.isin(went.rows, moves.rows)
+    is_steered = among(went.rows, moves.rows)
     steered, others = went.rows[is_steered], went.rows[~is_steered]
     if len(steered):
         text = f"The Pursuer steers {len(steered)} of the crowd himself."
@@ -70,7 +70,7 @@ def pursuer_moves(hunt: Hunt, back: list[int]) -> Play[None]:
         if len(fled):
             text = f"The gunfire scatters {len(fled)} of the crowd."
             game.log("MR-15", text, **hunt.sure_of(fled))
-        others = np.setdiff1d(others, fled)
+        others = np.sort(others[~among(others, fled)])
     if len(others):
         game.log("MR-5", f"Errands take {len(others)} of the crowd on.", **hunt.sure_of(others))
     elif not len(went.rows):
@@ -88,7 +88,7 @@ def hider_moves(hunt: Hunt) -> Play[Ints]:
         batch = Batch("run", people, settings.panic_figures, reach)
         answer = yield Decision(HIDER, "panic", cause, "Panic! Who runs where?", batch=batch)
         runs = answer.moves or NO_MOVES
-        movable = np.setdiff1d(movable, runs.rows, assume_unique=True)
+        movable = movable[~among(movable, runs.rows)]
         if not settings.panic_moves_extra:
             allowance = max(allowance, settings.panic_figures) - len(runs.rows)
     least = settings.least_moves - len(runs.rows) if settings.least_moves_compulsory else 0
@@ -105,7 +105,7 @@ def hider_moves(hunt: Hunt) -> Play[Ints]:
     went = _give(hunt, orders, daring=hunt.secrets.disguised)
     paths = zip(went.starts.tolist(), went.ends.tolist(), strict=True)
     hunt.hider_moved = [((a, b), (c, d)) for (a, b), (c, d) in paths]
-    ran = went.rows[np.isin(went.rows, runs.rows)]
+    ran = went.rows[among(went.rows, runs.rows)]
     if len(ran):
         fear = "the gunfire" if hunt.gunfire else "the struggle"
         hunt.game.log(cause, f"Panic at {fear} sets {len(ran)} running.", **hunt.sure_of(ran))
@@ -134,7 +134,7 @@ def _errands(hunt: Hunt, rows: Ints) -> list[Orders]:
     for given in orders:
         _note_leavers(hunt, *given[:2], errands.leaving(given.rows), by_street=True)
     if hunt.gunfire:  # nobody lingers: a route that goes nowhere is turned away from the shots
-        idle = np.setdiff1d(rows[~is_car], walks[0]) if walks else rows[~is_car]
+        idle = rows[~is_car & ~among(rows, walks[0])] if walks else rows[~is_car]
         if len(idle := idle[in_earshot(hunt, idle)]):
             spots = hunt.game.figures.xy[idle]
             orders.append(
@@ -157,7 +157,7 @@ def _along_the_streets(hunt: Hunt, moves: Moves) -> list[Orders]:
         orders.append(_strolling(hunt, moves.rows[is_car], routes, settings.car_move))
     if len(sent_off := moves.rows[_off_the_table(hunt, moves.goals)]):
         for given in orders:
-            _note_leavers(hunt, *given[:2], np.isin(given.rows, sent_off), by_street=True)
+            _note_leavers(hunt, *given[:2], among(given.rows, sent_off), by_street=True)
     return orders
 
 

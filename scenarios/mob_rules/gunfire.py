@@ -15,12 +15,13 @@ from hueandcry.model import (
     Routes,
     Walls,
     as_points,
+    as_rows,
     clear,
     kernel,
     packed,
 )
 
-from .state import CIVILIAN, Hunt
+from .state import CIVILIAN, Hunt, among
 
 
 def in_earshot(hunt: Hunt, rows: Ints) -> Bools:
@@ -40,7 +41,7 @@ def heeding_gunfire(hunt: Hunt, orders: Orders, daring: tuple[int, ...]) -> Orde
     then = np.array([_from_the_shots(hunt, points) for points in ahead])
     wrong = (then.min(axis=0) < now - 1e-9) | (then[-1] <= now)
     wrong &= (now <= _earshot(hunt)) & (figures.kind[rows] == CIVILIAN)
-    bold = np.isin(rows, daring)
+    bold = among(rows, as_rows(daring))
     hunt.daring = {row: hunt.at(row) for row in rows[wrong & bold].tolist()}
     if not len(turned := np.flatnonzero(wrong & ~bold)):
         return orders

@@ -8,6 +8,7 @@ import numpy as np
 
 from hueandcry.agents import Car, Civilian, Errands, Fright, Pursuer
 from hueandcry.model import (
+    Bools,
     Codes,
     Figure,
     Floats,
@@ -93,6 +94,13 @@ def name_of(row: int, kind: int, layout: Layout) -> str:
     if row in layout.pursuers:
         return f"Pursuer {layout.pursuers.index(row) + 1}"
     return "The target" if row == layout.target else f"{KINDS[kind].name.capitalize()} {row}"
+
+
+def among(rows: Ints, others: Ints) -> Bools:
+    """Which `rows` are in `others`. It is `np.isin`, which is slow to start on so few."""
+    listed = np.zeros(max(rows.max(initial=0), others.max(initial=0)) + 1, np.bool_)
+    listed[others] = True
+    return listed[rows]
 
 
 class Hunt(Tabletop[MobSettings]):

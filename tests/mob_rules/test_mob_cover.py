@@ -5,6 +5,7 @@ from math import dist
 import numpy as np
 import pytest
 from mob_table import EXIT, Table
+from scipy.spatial.distance import cdist
 
 import hueandcry as hc
 from hueandcry.model import IllegalAnswer
@@ -90,3 +91,43 @@ def test_the_default_hider_stands_a_screen_between_a_pursuer_and_his_figure():
     t.game.submit()
     t.answer("scan", "scan", 6, point=(15, 10))
     assert t.said("MR-11")[-1].data["needs"] == 2
+
+
+def test_the_default_hider_clears_his_way_off_the_table_and_walks_out_when_the_exit_opens():
+    t = Table([(32, 5), EXIT], pursuers=[(5, 20)], exits_open=2)
+    t.until("move")
+    t.game.submit()
+    assert t[0].state == "away"
+    t.finish_turn()
+    for kind in ("move", "deed"):
+        t.until(kind)
+        t.game.submit()
+    assert t[0].state == "escaped"
+    assert t.game.result.metrics["revealed_by_choice"] == 0
+
+
+@pytest.mark.parametrize(("opens", "state"), [(9, "walking"), (1, "away")])
+def test_the_default_pursuer_sends_suspects_off_the_table_once_it_is_time_to_go(opens, state):
+    t = Table([(4, 5)], pursuers=[(20, 10)], exits_open=opens)
+    t.until("crowd")
+    t.game.submit()
+    assert t[0].state == state
+
+
+@pytest.mark.parametrize(("start", "stands"), [(5, True), (11, False)])
+def test_the_default_pursuer_stands_to_fire_only_at_a_runner_out_of_reach(start, stands):
+    t = Table([(15, 5)], pursuers=[(start, 5)])
+    t.answer("reveal", "reveal", 1, 6, target=0)
+    t.until("advance")
+    t.game.submit()
+    assert (t[t.hunt.layout.pursuers[0]].xy == (start, 5)) == stands
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_default_pursuer_spreads_the_crowd_away_from_the_exits(seed):
+    game = hc.Game(hc.load("mob-rules"), seed)
+    while game.pending.kind != "place":
+        game.submit()
+    exits, dealt = [site.at for site in game.rulebook.layout.exits], game.figures.xy[:40].copy()
+    game.submit()
+    assert cdist(exits, game.figures.xy[:40]).min(axis=0).sum() > cdist(exits, dealt).min(0).sum()

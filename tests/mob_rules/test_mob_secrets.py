@@ -63,9 +63,10 @@ def test_the_pursuers_probabilities_beat_a_uniform_guess():
     assert ours < uniform
 
 
-def test_changing_a_policy_leaves_the_table_as_it_was():
+def test_changing_a_policy_leaves_the_deal_as_it_was():
     tables = [hc.Game(hc.load("mob-rules"), 5, {"pursuer": name}) for name in ("hostile", "random")]
     for game in tables:
-        game.set_up()
+        while game.pending.kind != "place":
+            game.submit()
     assert (tables[0].figures.xy[:46] == tables[1].figures.xy[:46]).all()
     assert tables[0].rulebook.secrets == tables[1].rulebook.secrets

@@ -1,5 +1,7 @@
 """The Hider's policy."""
 
+from math import dist
+
 import numpy as np
 
 from hueandcry.model import Answer, Batch, Decision, Floats, Ints, Moves, as_rows, parameter
@@ -10,7 +12,7 @@ from .danger import threats
 from .player import Player
 from .running import best_run, car_is_quicker, drive, firing_spot, shots_at_target
 from .scanning import exposure
-from .screens import asides, screens, ways_off
+from .screens import asides, make_way, screens, ways_off
 from .troupe import Troupe, tells
 
 _USUAL_CROWD = 40
@@ -25,14 +27,15 @@ class Crafty(Player):
     """
 
     dawdle = parameter(0.05, "How often a hider or decoy is left alone for a turn.", ge=0, le=1)
-    screening = parameter(0.8, "The share of his moves that may go on screens.", ge=0, le=1)
+    screening = parameter(0.6, "The share of his moves that may go on screens.", ge=0, le=1)
     wariness = parameter(1.0, "How much he puts cover before progress.", ge=0, le=100)
     pace = parameter(4.0, "How much he puts progress before cover.", ge=0, le=100)
     distance = parameter(1.5, "The risk that he sees in being near a pursuer.", ge=0, le=100)
     nerve = parameter(0.2, "The danger that he accepts, for each turn lost.", ge=0, le=100)
     shyness = parameter(0.4, "The risk that he sees in moving a hider at all.", ge=0, le=100)
-    patience = parameter(2, "The turns held back after which a hider runs for it.", ge=0, le=1000)
+    patience = parameter(2, "The turns held back after which he gives up walking.", ge=0, le=1000)
     caution = parameter(1.0, "The turns that a runner gives up to dodge a pursuer.", ge=0, le=10)
+    homing = parameter(0.3, "The share of his pace at which he nears a closed exit.", ge=0, le=1)
     volley = parameter(0.9, "Twice the odds for which he opens an ambush.", ge=0, le=50)
 
     def __init__(self, side: str, rng: np.random.Generator) -> None:
@@ -87,14 +90,18 @@ class Crafty(Player):
             for row in plan
         }
         cover = self.screen(table, batch, plan)
-        plan |= cover
-        decoys = [row for row in plan if row not in disguised and row not in cover]
-        for row in decoys[: max(len(plan) - batch.most, 0)]:
-            del plan[row], why[row]
+        aside = make_way(table, batch, plan)
+        plan |= cover | aside
         why |= dict.fromkeys(cover, "A screen, in a pursuer's line of sight.")
+        why |= dict.fromkeys(aside, "Makes way at the table's edge.")
+        extras = [row for row in plan if row not in disguised]
+        extras.sort(key=lambda row: (row in aside, row in cover))
+        for row in extras[: max(len(plan) - batch.most, 0)]:
+            del plan[row], why[row]
         if not plan:
             return Answer(batch.action, reason="Nobody is worth moving.")
-        moves = Moves(as_rows(sorted(plan)), np.array([plan[row] for row in sorted(plan)]))
+        order = sorted(plan, key=lambda row: (row not in aside, row))
+        moves = Moves(as_rows(order), np.array([plan[row] for row in order]))
         return Answer(
             batch.action, moves=moves, reason="Hiders and decoys move alike.", reasons=why
         )
@@ -138,11 +145,22 @@ class Crafty(Player):
         if table.layout.target is not None and _wait(table) <= 0:
             worth += 2 * self.pace * np.reshape(shots_at_target(table, spots), shape)
         goals[own] = steps[worth.argmax(axis=0), range(len(own))]
-        if _wait(table) > 1:  # nobody can be scanned or seized off the table
-            for k, goal in ways_off(table, starts[own], reach):
-                if worth[:, k].max() < -self.wariness * marked:
-                    goals[own[k]] = goal
+        for k, goal in ways_off(table, starts[own], reach) if _wait(table) > 0 else ():
+            row, exposed = rows.item(own[k]), worth[:, k].max() < -self.wariness * marked
+            if self._ducks(table, row, goal, exposed):
+                goals[own[k]] = goal
+                self.troupe.ducked.add(row)
         return goals
+
+    def _ducks(self, table: Table, row: int, way_off: Floats, exposed: bool) -> bool:
+        """Whether to leave the table for a turn, where nobody can be scanned or seized (MR-8).
+
+        That marks him out, so he keeps it up. Beside his objective he does so to the last.
+        """
+        near = (_last_leg(table) - 1) * table.inch
+        if any(dist(way_off, site.at) <= near for site in table.next_objectives()):
+            return True
+        return _is_escape(table) and _wait(table) > 1 and (exposed or row in self.troupe.ducked)
 
     def risk(self, table: Table, spots: Floats) -> Floats:
         """Of being scanned or seized at each spot. It is shared with the rest of the crowd."""
@@ -157,7 +175,8 @@ class Crafty(Player):
         if _is_escape(table) and wait <= 0 and short <= inches:  # it makes a dash possible
             return self.pace * (short > 0 or to_go <= inches + table.settings.site_radius)
         if not self._walks(table, row, to_go):
-            return self.pace * (wait <= 1) / 8
+            free = self.troupe.held.get(row, 0) < self.patience
+            return self.pace * max((wait <= 1) / 8, self.homing * free)
         return self.pace * (wait <= 0 or short > wait * (table.settings.crowd_move + 1))
 
     def _walks(self, table: Table, row: int, to_go: float) -> bool:
@@ -228,13 +247,16 @@ class Crafty(Player):
         last_leg, spare = _last_leg(table), _spare(table)
         if later and (nearest >= last_leg or wait > 0 or _fetching(table)):
             return None
+        if _is_escape(table) and wait > 0 and nearest < last_leg:
+            return None  # one move will do when the exit opens
         if table.layout.target is not None and wait <= 0:
             if self._good(table, shots_at_target(table, table.xy[[row]])[0]):
                 return None  # he fires first from where he stands
             if self._good(table, firing_spot(table, row, self.caution)[1]):
                 return "A move will give him a shot."
         in_time = nearest < last_leg + settings.crowd_move * (spare - 1)
-        walking = in_time and self._walks(table, row, nearest)
+        # Only an escape is over when he gets there. Otherwise he keeps the disguise while he can.
+        walking = in_time and (not _is_escape(table) or self._walks(table, row, nearest))
         if walking and (nearest >= last_leg or _fetching(table) or not table.layout.exits):
             return None
         run = best_run(table, row, sites, self.caution, wait)

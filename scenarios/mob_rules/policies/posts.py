@@ -5,14 +5,17 @@ from heapq import heappop, heappush
 from math import cos, dist, hypot, pi, sin, sqrt
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from hueandcry.model import (
     Floats,
     Graph,
     Ints,
+    Moves,
     Network,
     Point,
     Walls,
+    as_rows,
     clear,
     count_between,
     kernel,
@@ -20,10 +23,17 @@ from hueandcry.model import (
 )
 
 from ..facts import Table
+from ..spreading import evenness_of
 from ..state import Site
 
 _IN_SIGHT = 8
 """The inches that it is worth to have a suspect where he cannot see the target."""
+
+_SET_BACK, _MOST_SPREAD = 8, 200
+"""How many people the Pursuer sets back, and the largest crowd that he troubles to spread."""
+
+_A_CAR = 3
+"""The inches from the middle of a car at which there is sure to be room to stand."""
 
 
 def vantage(table: Table, row: int, quarry: Point, reach: float) -> Point:
@@ -86,9 +96,10 @@ def in_the_way(
     return list(zip(people[blocking].tolist(), table.xy[people[blocking]] + steps, strict=True))
 
 
-def herded(table: Table, rows: Ints, reach: float, gathering: float) -> Floats:
+def herded(table: Table, rows: Ints, reach: float, gathering: float) -> Moves:
     """For each, the place within a walk of `reach` from which a hider would have most to do.
 
+    The foremost go first, or those behind would find them in the way and stop short.
     With `gathering`, each inch nearer to a pursuer is worth that many inches from an objective.
     """
     walks, men = table.streets.on_foot, table.xy.take(table.pursuers(), 0)
@@ -99,7 +110,29 @@ def herded(table: Table, rows: Ints, reach: float, gathering: float) -> Floats:
         seen = table.view.terrain.sight.clear(target, walks.xy)
         worth = np.hypot(*(walks.xy - target).T) - _IN_SIGHT * table.inch * seen
     nodes = table.nodes(table.xy.take(rows, 0))
-    return walks.xy.take(_furthest(walks.graph, nodes, reach, worth, men, gathering), 0)
+    order = np.argsort(-worth[nodes], kind="stable")
+    ends = _furthest(walks.graph, nodes[order], reach, worth, men, gathering)
+    return Moves(rows[order], walks.xy.take(ends, 0))
+
+
+def set_back(table: Table) -> Moves | None:
+    """MR-4: on a table, spots further off for those who were dealt one near an exit or a site."""
+    layout, walks = table.layout, table.streets.on_foot
+    if table.settings.place != "table" or not layout.exits or layout.eligible > _MOST_SPREAD:
+        return None
+    far = _remoteness(walks, layout.drop_sites, layout.exits)
+    spots, others = table.xy[: layout.eligible].copy(), table.xy[layout.eligible :]
+    evenness, now, rows = evenness_of(walks, spots, layout.base), far[table.nodes(spots)], []
+    for row in now.argsort(kind="stable")[_SET_BACK - 1 :: -1].tolist():
+        near = np.hypot(*(walks.xy - spots[row]).T) < evenness.leeway
+        nodes = np.flatnonzero(near & (far > now[row]))
+        gaps = cdist(walks.xy[nodes], np.vstack([spots, others]))
+        gaps[:, row] = np.inf
+        taken = gaps <= np.repeat([evenness.least, _A_CAR * table.inch], [len(spots), len(others)])
+        if len(nodes := nodes[~taken.any(axis=1)]):
+            spots[row] = walks.xy[nodes[far[nodes].argmax()]]
+            rows.append(row)
+    return Moves(as_rows(rows), spots[rows]) if rows else None
 
 
 @lru_cache(4)

@@ -17,10 +17,11 @@ from hueandcry.model import (
 )
 
 from ..facts import Table
-from ..state import CIVILIAN, TARGET, Site
+from ..state import CIVILIAN, TARGET, Site, among
 from .player import Player
-from .posts import herded, in_the_way, safest, vantage
+from .posts import herded, in_the_way, safest, set_back, vantage
 from .scanning import best_circle
+from .screens import ways_off
 from .suspicion import Suspicion
 
 _STEPS = np.vstack([(0, 0), COMPASS])
@@ -36,12 +37,13 @@ class Watchful(Player):
     herding = parameter(
         100, "The suspects whom he drags back in the crowd's move.", ge=0, le=10_000
     )
-    gathering = parameter(0.3, "How much he herds them towards his men as well.", ge=-10, le=100)
+    gathering = parameter(0.0, "How much he herds them towards his men as well.", ge=-10, le=100)
     leash = parameter(8.0, "The inches that a guard may stray from his exit.", ge=0, le=10_000)
-    panic_cost = parameter(0.04, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
+    panic_cost = parameter(0.1, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
     chasers = parameter(2, "The men sent after a runner while others hide.", ge=1, le=200)
     least_find = parameter(0.4, "The chance of a find for which he gives up a sprint.", ge=0, le=1)
     least_shot = parameter(0.1, "The chance of a hit for which he opens fire.", ge=0, le=1)
+    sure_shot = parameter(0.6, "The chance of a hit for which he stands still.", ge=0, le=1)
     outpost = parameter(8.0, "The inches from a site at which a pursuer starts.", ge=0, le=1000)
 
     suspicion: Suspicion
@@ -60,7 +62,9 @@ class Watchful(Player):
         self.suspicion.update(table)
 
     def place(self, table: Table, decision: Decision) -> Answer:
-        """MR-4: who stands where."""
+        """MR-4: the crowd stands as far from the sites as an even spread allows."""
+        if moves := set_back(table):
+            return Answer("spread", moves=moves, reason="Nobody starts nearer a site than he must.")
         return Answer("place", reason="Nobody is more suspect than anyone else yet.")
 
     def deploy(self, table: Table, decision: Decision) -> Answer:
@@ -85,20 +89,23 @@ class Watchful(Player):
         return Answer("deploy", point=(x, y), reason="Covers a way to where the hiders must go.")
 
     def crowd(self, table: Table, decision: Decision) -> Answer:
-        """MR-5: drag the suspects back, and move others out of the pursuers' lines."""
+        """MR-5: drag the suspects back or off the table, and clear the pursuers' lines."""
         assert decision.batch
         movable, reach = decision.batch.rows, decision.batch.reach
         people = movable[table.view.kind[movable] == CIVILIAN]
-        suspects = self.suspects(table, people)
+        suspects = self.suspects(table, people)[: decision.batch.most]
         if not len(suspects):
             return Answer("errands", reason="The crowd goes about its errands.")
-        goals = dict(
-            zip(suspects.tolist(), herded(table, suspects, reach, self.gathering), strict=True)
-        )
+        herd = herded(table, suspects, reach, self.gathering)
+        goals = dict(zip(herd.rows.tolist(), herd.goals, strict=True))
         why = dict.fromkeys(goals, "A suspect, dragged back from the objective.")
-        others = people[[row not in goals for row in people.tolist()]]
+        if table.wait(bool(table.layout.drop_sites)) <= 1:  # it is time for the hiders to go
+            for k, goal in ways_off(table, table.xy[suspects], 0.9 * reach):
+                row = suspects.item(k)
+                goals[row], why[row] = goal, "Sent off the table, where he can do nothing."
+        others, pressing = people[~among(people, suspects)], [goals[it] for it in suspects[:5]]
         for pursuer in table.pursuers() if len(others) else ():
-            end = min(list(goals.values())[:5], key=lambda goal: dist(goal, table.at(pursuer)))
+            end = min(pressing, key=lambda goal: dist(goal, table.at(pursuer)))
             for row, aside in in_the_way(table, others, table.xy[pursuer], end, reach):
                 goals[row], why[row] = aside, "Moved out of a pursuer's line of sight."
         rows = list(goals)[: decision.batch.most]
@@ -144,6 +151,8 @@ class Watchful(Player):
         gap, arm = table.inches(row, at), 2 * table.layout.base / table.inch
         who = name if known else f"{name} ({chance[quarry]:.0%})"
         sprint = "sprint" if decision.limits["sprint"] else "move"
+        if known and gap > settings.move + arm and self._stands_to_fire(table, row, quarry):
+            return Answer("pass", reason=f"Cannot get to {who} at a walk, and stands to fire.")
         if gap <= (decision.limits[sprint if known else "move"]) / table.inch + arm:
             way = table.ground.routes(table.at(row), at).lengths().item() - arm * table.inch
             if way <= decision.limits["move"] and self.worth_a_grab(table, quarry):
@@ -165,6 +174,18 @@ class Watchful(Player):
         if table.inches(row, spot) < 0.05:
             return Answer("pass", reason=f"Has a clear line on {who}.")
         return Answer("move", point=spot, reason=f"Looks for a clear line on {who}.")
+
+    def _stands_to_fire(self, table: Table, row: int, runner: int) -> bool:
+        """MR-B5: whether he has a shot that is too good to spoil by moving."""
+        settings, at = table.settings, table.at(runner)
+        if not settings.moving_fire or table.pinned(runner) or runner in table.facts.aboard:
+            return False
+        if (between := table.between(table.at(row), at).item()) < 0:
+            return False
+        edge = settings.profile(settings.pursuer_grade).shooting
+        edge -= settings.profile(settings.hider_grade).defence
+        edge -= sum(settings.shot_modifiers(table.inches(row, at), between))
+        return die_beats(edge) > self.sure_shot
 
     def post(self, table: Table, row: int) -> Site | None:
         """The exit that he is to guard, once it is time to think of runners."""

@@ -71,6 +71,16 @@ def drawn_in(eye: Point, x: float, y: float, radius: float) -> Point:
     return x + (eye[0] - x) * share, y + (eye[1] - y) * share
 
 
+@inner
+def _amid(spots: Floats, x: float, y: float, near: float) -> Point:
+    """The middle of the spots that are `near` one of them."""
+    sum_x, sum_y, count = 0.0, 0.0, 0
+    for j in range(len(spots)):
+        if (spots[j, 0] - x) ** 2 + (spots[j, 1] - y) ** 2 < near * near:
+            sum_x, sum_y, count = sum_x + spots[j, 0], sum_y + spots[j, 1], count + 1
+    return sum_x / count, sum_y / count
+
+
 @kernel
 def _best_circle(
     street: Street, eye: Point, spots: Floats, chances: Floats
@@ -79,9 +89,11 @@ def _best_circle(
     for i in range(len(spots)):
         for k in range(6):
             x, y = spots[i, 0], spots[i, 1]
-            if k == 1:
+            if k == 0:
+                x, y = _amid(spots, x, y, 2 * street.radius)
+            elif k == 1:
                 x, y = drawn_in(eye, x, y, street.radius)
-            elif k:
+            else:
                 x, y = x + off * cos(k * pi / 2), y + off * sin(k * pi / 2)
             nobody = 1.0
             for j in range(len(spots)):

@@ -5,9 +5,10 @@ from math import hypot, pi
 
 import numpy as np
 
-from hueandcry.model import INCH, Floats, Ints, Terrain, count_between, kernel
+from hueandcry.model import INCH, Batch, Floats, Ints, Terrain, count_between, kernel
 
 from ..facts import Table
+from ..state import CIVILIAN
 from .scanning import Street, drawn_in, odds_of, street_of
 
 _ALONG = np.array([1.1, 1.8, 2.6, 3.6, 5.0, 7.0, 9.5, 12.5])
@@ -36,6 +37,21 @@ def screens(
     who = np.searchsorted(people, free)
     placed = _screen(street, men, ends, lines, aims, *paving, who, table.crowd, 0.9 * reach, most)
     return {people.item(k): street.crowd[k] for k in placed.tolist()}
+
+
+def make_way(table: Table, batch: Batch, plan: dict[int, Floats]) -> dict[int, Floats]:
+    """Where to put those who block a hider's way off the table: back the way that he comes."""
+    (edges, _), own = _edges(table.view.terrain), table.secrets.disguised
+    aside: dict[int, Floats] = {}
+    for row in own if len(edges) and table.settings.motion == "measured" else ():
+        if row not in plan or (gaps := np.hypot(*(edges - plan[row]).T)).min() > 1.1 * table.inch:
+            continue
+        near = np.hypot(*(table.xy[batch.rows] - edges[gaps.argmin()]).T) < 2.6 * table.layout.base
+        back = table.xy[row] - plan[row]
+        for other in batch.rows[near].tolist():
+            if other not in own and table.view.kind[other] == CIVILIAN:
+                aside[other] = table.xy[other] + back * (batch.reach / (hypot(*back) + 1e-9))
+    return aside
 
 
 def asides(table: Table, starts: Floats, reach: float, turn: float) -> Floats:

@@ -1,6 +1,7 @@
 """The Hider's figures in disguise, and the decoys that are moved just as they are."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from hueandcry.model import Batch, Bools, Floats, Ints, as_rows
 
@@ -10,14 +11,15 @@ from ..facts import Table
 class Troupe:
     """Who is in it, and where each is bound.
 
-    `held` counts the turns that each hider has been herded back, and `away` has those who were off
-    the table at the Hider's last move.
+    `held` counts the turns that each hider has been herded back. `away` has those who were off the
+    table at the Hider's last move, and `ducked` those whom he has ever sent off it himself.
     """
 
     def __init__(self, rng: np.random.Generator) -> None:
         self.rng = rng
         self.held: dict[int, int] = {}
         self.away: set[int] = set()
+        self.ducked: set[int] = set()
         self._decoys: list[int] = []
         self._way: dict[int, int] = {}
         self._turn = 0
@@ -49,8 +51,8 @@ class Troupe:
         own = [row for row in table.secrets.disguised if movable[row]]
         wanted = batch.most if table.secrets.disguised else least
         spent = set(table.facts.cleared)
-        for site in table.layout.exits:  # there, a decoy fools nobody and blocks the way
-            gaps = np.hypot(*(table.xy[: table.layout.eligible] - site.at).T) / table.inch
+        if exits := [site.at for site in table.layout.exits]:  # there, a decoy blocks the way
+            gaps = cdist(exits, table.xy[: table.layout.eligible]).min(axis=0) / table.inch
             spent.update((gaps < table.settings.site_radius + 1).nonzero()[0].tolist())
         self._decoys = [row for row in self._decoys if row not in spent]
         rows = own + [row for row in self._decoys if movable[row]]
