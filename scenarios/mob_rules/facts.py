@@ -1,14 +1,14 @@
 """What each side knows, and how to read the table from its view."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from math import dist
 from typing import NamedTuple
 
 import numpy as np
 
-from hueandcry.model import Event, Floats, Ground, Ints, Point, Streets, View, as_points
+from hueandcry.model import Event, Floats, Ground, Ints, Point, Streets, Terrain, View, as_points
 
 from .settings import MobSettings
 from .state import CIVILIAN, HIDER, Hunt, Layout, Secrets, Site, name_of
@@ -64,6 +64,12 @@ def known_to(hunt: Hunt, side: str) -> Facts:
     )
 
 
+@lru_cache(64)
+def _site(terrain: Terrain, at: Point) -> Site:
+    assert terrain.streets
+    return Site(at, terrain.streets.on_foot.nearest(as_points(at), terrain.sight.walls).item())
+
+
 class Table:
     """A View with Mob Rules' names on it, for policies and for listing options."""
 
@@ -76,7 +82,6 @@ class Table:
         self.settings: MobSettings = view.settings
         self.layout: Layout = self.facts.layout
         self.inch: float = self.layout.inch
-        self._target: Site | None = None
 
     @property
     def secrets(self) -> Secrets:
@@ -145,7 +150,7 @@ class Table:
 
     def site_at(self, row: int) -> Site:
         """A figure's place as a site."""
-        return Site(self.at(row), self.nodes(self.at(row)).item())
+        return _site(self.view.terrain, self.at(row))
 
     def walk_to(self, sites: Sequence[Site], points: Floats) -> Floats:
         """The inches on foot to each site (rows) from each point (columns)."""
@@ -171,8 +176,7 @@ class Table:
     def objectives(self) -> tuple[Site, ...]:
         """Every place that a hider might be making for, as far as both sides know."""
         if self.layout.target is not None:
-            self._target = self._target or self.site_at(self.layout.target)
-            return (self._target,)
+            return (self.site_at(self.layout.target),)
         return self.layout.drop_sites + self.layout.exits
 
     def next_objectives(self) -> tuple[Site, ...]:

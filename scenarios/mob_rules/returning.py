@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from hueandcry.agents import drive_in
-from hueandcry.model import InputError, Point, Streets
+from hueandcry.model import InputError, Point, Streets, Terrain
 
 from .state import CAR, STATE, Hunt
 
@@ -37,14 +37,19 @@ def _walk_back(hunt: Hunt, row: int) -> str | None:
     """Says where he came back, or None if there is no room yet."""
     if not put_down(hunt, row, hunt.at(row), on_foot_ground=True):
         return None
-    here, headings = shapely.Point(hunt.at(row)), hunt.game.figures.heading
-    (edge_x, edge_y), (x, y) = shapely.shortest_line(
-        hunt.game.terrain.outline.boundary, here
-    ).coords
-    inwards, about = atan2(y - edge_y, x - edge_x), headings[row] % (2 * pi) - pi
+    headings = hunt.game.figures.heading
+    inwards, about = _inwards(hunt.game.terrain, hunt.at(row)), headings[row] % (2 * pi) - pi
     headings[row] = about if cos(about - inwards) > 0.5 else inwards  # he may have left sidelong
     hunt.restate(row)
     return "heading the other way"
+
+
+@lru_cache(256)
+def _inwards(terrain: Terrain, point: Point) -> float:
+    """The heading straight in from the nearest edge."""
+    line = shapely.shortest_line(terrain.outline.boundary, shapely.Point(point))
+    (edge_x, edge_y), (x, y) = shapely.get_coordinates(line).tolist()
+    return atan2(y - edge_y, x - edge_x)
 
 
 def _drive_back(hunt: Hunt, car: int) -> str | None:

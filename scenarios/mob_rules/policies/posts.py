@@ -154,7 +154,7 @@ def _furthest(
     g: Graph, nodes: Ints, reach: float, worth: Floats, men: Floats, gathering: float
 ) -> Ints:
     best, searcher, worth = nodes.copy(), np.full(len(g.xy), -1), worth.copy()
-    for u in range(len(worth) if len(men) else 0):
+    for u in range(len(worth) if len(men) and gathering else 0):
         nearest = np.inf
         for x, y in men:
             nearest = min(nearest, (g.xy[u, 0] - x) ** 2 + (g.xy[u, 1] - y) ** 2)

@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 from hueandcry.model import Batch, Bools, Floats, Ints, as_rows
 
 from ..facts import Table
+from ..state import among
 
 
 class Troupe:
@@ -91,5 +92,5 @@ def tells(table: Table, rows: Ints, goals: Floats) -> Bools:
     shots, settings = np.array(table.facts.gunfire)[:, None], table.settings
     before, after = (np.linalg.norm(shots - at, axis=2).min(0) for at in (table.xy[rows], goals))
     nearer = (after < before + table.inch) & (before <= settings.earshot * table.inch)
-    telling: Bools = nearer & np.isin(rows, table.secrets.disguised)
+    telling: Bools = nearer & among(rows, as_rows(table.secrets.disguised))
     return telling & (settings.turns - table.view.turn > 2)
