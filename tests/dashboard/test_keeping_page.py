@@ -64,14 +64,14 @@ def test_a_seat_outlives_a_cut_a_slip_and_a_reload(visitor, chromium):
 def test_a_fork_a_form_and_the_lab_outlive_a_reload(visitor):
     page = visitor.page
     visitor.press("What if")
-    page.get_by_label("From turn", exact=True).fill("3")
+    page.get_by_label("From turn", exact=True).fill("2")
     page.get_by_label("crowd_move").fill("8")
-    page.get_by_label("turns", exact=True).fill("2")
+    page.get_by_label("turns", exact=True).fill("1")
     page.get_by_label("Find a setting").fill("nothing like it")
     page.keyboard.press("Escape")
     page.get_by_label("Find a setting").fill("crowd")
     visitor.press("Fork")
-    visitor.shows(".hue-wrong", "turns: must be more than the 2")
+    visitor.shows(".hue-wrong", "turns: must be more than the 1")
     eventually(lambda: page.evaluate("document.activeElement.ariaLabel") == "turns")
     assert 0 < page.get_by_label("turns", exact=True).bounding_box()["y"] < 600
     page.keyboard.press("Backspace")
@@ -90,7 +90,7 @@ def test_a_fork_a_form_and_the_lab_outlive_a_reload(visitor):
     visitor.shows(".lab section", "Wilson")
     assert page.get_by_label("Values").first.input_value() == "31"
     visitor.press("Table")
-    visitor.until("p.reels[1].label === 'From turn 3: crowd_move = 8'")
+    visitor.until("p.reels[1].label === 'From turn 2: crowd_move = 8'")
     visitor.press("About this game")
     visitor.shows(".hue-command", "--set turns=3 ")
 

@@ -165,7 +165,7 @@ def test_own_code_forks_reloads_and_is_blamed_by_line(open_tab, own_policy):
     original = asker.news()
     assert asker.opening["runs"][0]["policies"]["hider"] == "mine.py:Mine"
     assert tab.own_files == ["mine.py"]
-    tab.what_if(3, {}, {}, None)
+    tab.what_if(2, {}, {}, None)
     asker.open()
     assert asker.news(1) == original
 
