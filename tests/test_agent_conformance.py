@@ -77,7 +77,8 @@ def bring_on(game, kind):
     standing = np.flatnonzero(figures.present)
     kin = standing[figures.kind[standing] == figures.kind_code[kind]]
     spots = places(game, figures.radius[kin[0] if len(kin) else standing[0]])
-    spots = spots[np.hypot(*(spots - spots.mean(axis=0)).T).argsort()[: len(spots) * 3 // 4]]
+    spots = spots[np.hypot(*(spots - spots.mean(axis=0)).T).argsort(stable=True)]
+    spots = spots[: len(spots) // 4 if kind == "car" else len(spots) * 3 // 4]  # with road ahead
     at = spots[KDTree(figures.xy[standing]).query(spots)[0].argmax()]
     owner = figures.side[kin[0]] if len(kin) else -1
     return game.spawn(kind, tuple(at), game.sides[owner] if owner >= 0 else None)
