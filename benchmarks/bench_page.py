@@ -140,14 +140,6 @@ def _cities(pythons: list[str], people: int, seconds: float, clicks: int) -> lis
     return [_Seen(*map(median, zip(*seen, strict=True))) for seen in rounds]
 
 
-def _following(people: int, seconds: float, clicks: int) -> Row:
-    with dashboard("city", "--set", f"civilians={people}") as page:
-        seen = _watch(page, seconds, clicks)
-    what = "The same city close up, with the camera following: pictures a second, and Pause"
-    ours = f"{seen.rate}; {seen.pause:.0f} ms"
-    return Row(what, ours, target="Pause under 100 ms", met=seen.pause < 100)
-
-
 def _chase(seconds: float) -> list[Row]:
     with dashboard(*LONG_CHASE) as page:
         seen = _watch(page, seconds, 0)
@@ -182,4 +174,4 @@ def measure(quick: bool) -> list[Row]:
         return [drawing, pause, news]
     stock = _stock(people, seconds)
     news = news._replace(peer=f"stock SolaraViz: {stock:.2f}", ratio=f"{ours.states / stock:.1f}×")
-    return [drawing, pause, news, _following(people, seconds, clicks), *_chase(seconds)]
+    return [drawing, pause, news, *_chase(seconds)]

@@ -171,6 +171,9 @@ def test_a_goal_is_walked_to(name, kind):
         for group in game.rulebook.rustlers:  # or they would wake it
             group.remove()
     figure = game.figures[0] if name == "tag" else bring_on(game, kind)  # tag is a game for two
+    if kind == "car":  # or it might give way to them until the game was over
+        for other in [it for it in game.agents if it.kind == kind and it is not figure]:
+            other.remove()
     goal = goals[figure.unique_id] = place_to_reach(figure)
     while game.running and figure.distance_to(goal) > 2.1 * figure.radius:
         game.step()
