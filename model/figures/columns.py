@@ -269,7 +269,9 @@ class Figures:
 
     def goals(self, rows: ArrayLike) -> tuple[Ints, Floats, Ints]:
         """Those of `rows` that have a goal of their own, where it is, and whom each follows."""
-        points = self.goal_points(rows := as_rows(rows))
+        rows = as_rows(rows)
+        rows = rows[((self.followed >= 0) | ~np.isnan(self.goal_at[:, 0])).take(rows)]
+        points = self.goal_points(rows)
         has = points[:, 0] == points[:, 0]
         return rows[has], points[has], self.followed[rows[has]]
 

@@ -55,7 +55,7 @@ def check_measure(game: "Game", name: str, value: float) -> None:
 def next_digest(game: "Game", hashed: int) -> str:
     """The game's digest, chained with its columns and the events after the first `hashed`."""
     run = hashlib.blake2b(game.digest.encode(), digest_size=16)
-    run.update(game.figures.xy.tobytes())
+    run.update(game.figures.xy.data)
     run.update(game.figures.state.tobytes())
     for column in game.figures.variables.columns.values():
         run.update(column.tobytes())

@@ -10,6 +10,7 @@ from ..basics.arrays import Bools, Ints, as_rows, each
 from ..basics.errors import InputError
 from ..basics.kernels import INTERPRETED
 from ..space.grid import Grid, grid_of
+from ..space.routes import Routes
 from ..space.terrain import Terrain
 from ..space.walls import Walls, walls_of
 from .orders import Motion, Orders
@@ -22,6 +23,7 @@ from .walking.walker_sync import NOWHERE, Columns, lapse, muster, report, take_o
 
 if TYPE_CHECKING:
     from ..game.game import Game
+    from .walking.neighbours import Bodies
 
 _TICKS_A_SECOND = 5  # how often cars move and the lost are shown the way
 _STALLED = 3.0  # seconds in which nobody under orders has got anywhere
@@ -51,7 +53,9 @@ class Flowing(Motion):
         self.contact = CONTACT / game.terrain.metres
         self.traffic: Traffic | None = None
         self._walkers = np.zeros(0, WALKER)
-        self._points, self._nodes = [np.empty((0, 2))], [np.empty(0, np.int64)]
+        self._bodies: Bodies | None = None
+        self._points, self._nodes = np.empty((0, 2)), np.empty(0, np.int64)
+        self._ordered: list[Routes] = []  # those that have yet to join the points and nodes
         self._hold: Bools = np.zeros(0, np.bool_)
         self._needed = self._owed = 0.0
         self._steps = 0
@@ -66,11 +70,11 @@ class Flowing(Motion):
         pace = each(speed, len(rows)) / self.game.terrain.metres
         chase = np.full(len(rows), -1) if orders.chase is None else as_rows(orders.chase)
         allowance, metre = each(orders.allowance, len(rows)), 1 / self.game.terrain.metres
-        given = (rows, routes, sum(map(len, self._nodes)), allowance, pace, chase, metre)
+        kept = len(self._nodes) + sum(len(it.nodes) for it in self._ordered)
+        given = (rows, routes, kept, allowance, pace, chase, metre)
         with Threads() as threads:
             needed = threads.share(take_orders, len(rows), self._walkers, self._columns(), *given)
-        self._points.append(routes.points)
-        self._nodes.append(routes.nodes)
+        self._ordered.append(routes)
         self._needed = max(self._needed, *needed)
 
     def settle(self, seconds: float | None = None) -> None:
@@ -104,10 +108,11 @@ class Flowing(Motion):
                     self._keep_up()
                     if self.traffic:
                         self._hold, cars = self.traffic.step(1 / _TICKS_A_SECOND), self._cars()
-                rows = self._step(threads, cars, params)
+                columns = self._columns()
+                rows = self._step(threads, columns, cars, params)
                 self._steps += 1
                 is_tick = self._steps % tick == 0
-                lost = self._report(threads, rows, is_tick or done % frame == 0)
+                lost = self._report(threads, columns, rows, is_tick or done % frame == 0)
                 if is_tick and len(lost):
                     threads.share(self._show_the_way, len(lost), lost, least=_FEW_LOST)
                 if done % frame:
@@ -122,23 +127,21 @@ class Flowing(Motion):
                     if not (busy or driving) or done - moved_at > _STALLED * rate:
                         break
             threads.share(lapse, len(self._walkers), self._walkers)
-        self._points, self._nodes, self._needed = [np.empty((0, 2))], [np.empty(0, np.int64)], 0.0
+        self._points, self._nodes, self._needed = np.empty((0, 2)), np.empty(0, np.int64), 0.0
+        self._ordered = []
         if self.traffic:
             self.traffic.settled()
 
-    def _step(self, threads: Threads, cars: Cars, params: StepParameters) -> Ints:
+    def _step(self, threads: Threads, columns: Columns, cars: Cars, params: StepParameters) -> Ints:
         """Move everyone on foot by one step, and return their rows."""
         # These bring in numba, which takes a while, and a game that is only described needs none.
         from .walking.neighbours import line_up, room_for, usual_reach
         from .walking.running import dash, plan
         from .walking.stepping import step
 
-        f, walkers, walls = self.game.figures, self._walkers, self._walls()
-        if len(self._points) > 1:
-            self._points, self._nodes = [np.vstack(self._points)], [np.hstack(self._nodes)]
-        xy, points = f.xy, self._points[0]
+        self._join_routes()
+        walkers, walls, xy, metre = self._walkers, self._walls(), columns.xy, params.metre
         on_foot, running = np.empty((2, len(xy)), np.bool_)
-        columns, metre = self._columns(), params.metre
         widest = max(
             threads.share(muster, len(xy), walkers, columns, walls, metre, on_foot, running)
         )
@@ -147,10 +150,10 @@ class Flowing(Motion):
         threads.share(
             aim,
             len(rows),
-            *(rows, walkers, xy, points, self._nodes[0], self._hold, walls, cars, params),
+            *(rows, walkers, xy, self._points, self._nodes, self._hold, walls, cars, params),
             meanwhile=lambda: grids.append(grid_of(xy, rows, usual_reach(widest, params))),
         )
-        bodies = room_for(grids[0], widest)
+        bodies = self._bodies = room_for(grids[0], widest, self._bodies)
         threads.share(line_up, len(rows), walkers, bodies)
         if len(runners):
             threads.share(plan, len(runners), runners, walkers, bodies, walls, cars, params)
@@ -159,11 +162,20 @@ class Flowing(Motion):
             dash(runners, walkers, bodies, params)
         return rows
 
-    def _report(self, threads: Threads, rows: Ints, in_full: bool) -> Ints:
+    def _join_routes(self) -> None:
+        """Lay the routes ordered since the last step after the earlier ones."""
+        ordered, self._ordered = self._ordered, []
+        if len(ordered) == 1 and not len(self._nodes):  # a whole crowd's are slow to copy
+            self._points, self._nodes = ordered[0].points, ordered[0].nodes
+        elif ordered:
+            self._points = np.vstack([self._points, *(it.points for it in ordered)])
+            self._nodes = np.hstack([self._nodes, *(it.nodes for it in ordered)])
+
+    def _report(self, threads: Threads, columns: Columns, rows: Ints, in_full: bool) -> Ints:
         """Tell the figures where `rows` now are. Returns those who are lost."""
-        f, lost = self.game.figures, np.empty(len(rows), np.bool_)
-        written = (self._columns(), f.node, lost, in_full)
-        threads.share(report, len(rows), rows, self._walkers, self._nodes[0], *written)
+        lost = np.empty(len(rows), np.bool_)
+        written = (columns, self.game.figures.node, lost, in_full)
+        threads.share(report, len(rows), rows, self._walkers, self._nodes, *written)
         return rows[lost]
 
     def _columns(self) -> Columns:

@@ -134,7 +134,9 @@ def _search(
 
     Returns the bends from last to first, and whether allowing a longer path would be pointless.
     """
-    at = np.zeros((len(corners) + 2, 7))  # a corner, then its distance from the goal
+    at = np.empty((len(corners) + 2, 7))  # a corner, then its distance from the goal
+    for column in range(7):
+        at[0, column] = at[1, column] = 0.0
     at[0, 0], at[0, 1], at[0, 6] = sx, sy, sqrt((gx - sx) ** 2 + (gy - sy) ** 2)
     at[1, 0], at[1, 1] = gx, gy
     count = 2

@@ -1,6 +1,7 @@
 """Where each person is going: the places to pass and wait at, the goal, and the way there."""
 
 from collections.abc import Iterator, Sequence
+from math import sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from hueandcry.model import (
     Ways,
     count_within,
     each,
+    lean_kernel,
     queues_of,
 )
 
@@ -24,6 +26,7 @@ from .settings import Crowd
 from .starts import Needs, Scatter
 
 _REACH = 6.0  # metres of route that a turn's orders hold, beyond a second's walk
+_QUEUING = 0.6  # the share of his free speed below which someone begins to count as standing
 _COMING = 2.0  # metres; one who waits moves further in when another is so near behind
 
 
@@ -105,6 +108,11 @@ class Journeys:
         self._walk_to(own, goals, followed)
         if self._waiting:
             self._make_room(np.setdiff1d(list(self._waiting), own), walking)
+
+    def take_stock(self, rows: Ints, before: Floats, seconds: float) -> float:
+        """Note who has been held up since he stood at `before`. Returns the mean speed of `rows`."""
+        figures = self.game.figures
+        return _pace(rows, before, figures.xy, seconds, figures.speed, self.held_up)
 
     def send_on(self, rows: Ints) -> None:
         """Give orders to those of `rows` who have no goal of their own."""
@@ -195,3 +203,15 @@ class Journeys:
             inside = shapely.length(ways - stage.inside.shape) < 0.1
             spot = np.vstack([spots[inside], here])[0]
         self.bound[row], self._waiting[row] = -1, (now + stage.wait, spot)
+
+
+@lean_kernel
+def _pace(
+    rows: Ints, before: Floats, xy: Floats, seconds: float, free: Floats, held_up: Floats
+) -> float:
+    total = 0.0
+    for row in rows:
+        dx, dy = xy[row, 0] - before[row, 0], xy[row, 1] - before[row, 1]
+        speed = sqrt(dx * dx + dy * dy) / seconds
+        total, held_up[row] = total + speed, max(1 - speed / (_QUEUING * free[row] + 1e-9), 0.0)
+    return total / len(rows)

@@ -33,7 +33,6 @@ from .settings import Crowd, WalkSettings
 from .starts import Area, Entrance, Taken, check_starts, cut_off_from
 
 _WAITING, _WALKING, _ARRIVED = range(3)
-_QUEUING = 0.6  # the share of his free speed below which someone begins to count as standing
 _MOST_CROWDS_LISTED = 8
 
 
@@ -156,12 +155,7 @@ class Walk(Rulebook[WalkSettings]):
                 journeys.send_on(rows)
         walking = walking[figures.state[walking] == _WALKING]
         if len(walking) and game.clock > start:
-            gone = (figures.xy - before).take(walking, axis=0)
-            speeds = np.sqrt(gone[:, 0] ** 2 + gone[:, 1] ** 2) / (game.clock - start)
-            journeys.held_up[walking] = (
-                1 - speeds / (_QUEUING * figures.speed[walking] + 1e-9)
-            ).clip(0)
-            self.speed_now = float(speeds.mean())
+            self.speed_now = journeys.take_stock(walking, before, game.clock - start)
         left = np.count_nonzero(figures.state <= _WALKING)
         if not left:
             game.log("W-6", "Everyone has arrived.", moment="Everyone has arrived")

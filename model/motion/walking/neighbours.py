@@ -40,12 +40,15 @@ def usual_reach(widest: float, params: StepParameters) -> float:
     return 2 * widest + (SIGHT * params.metre + max(PRESS_REACH * params.metre, 2 * widest)) / 2
 
 
-def room_for(grid: Grid, widest: float) -> Bodies:
-    """Bodies for `line_up` to fill, with room at the end to read whole blocks."""
+def room_for(grid: Grid, widest: float, last: Bodies | None) -> Bodies:
+    """Bodies for `line_up` to fill, with room at the end to read whole blocks.
+
+    They take over the arrays of the `last` if those will do, since fresh memory is slow to fill.
+    """
     count = len(grid.rows)
-    xy = np.empty((2, count + LANES))
-    xy[:, count:] = 0.0
-    return Bodies(xy, np.empty((count, LANES), np.float32), grid, widest)
+    if last and count <= len(last.traits):
+        return last._replace(grid=grid, widest=widest)
+    return Bodies(np.zeros((2, count + LANES)), np.empty((count, LANES), np.float32), grid, widest)
 
 
 @lean_kernel

@@ -40,7 +40,7 @@ class Threads(ThreadPoolExecutor):
         if threads < 2:
             meanwhile()
             return [work(0, count, *arguments)]
-        waiting = deque(pairwise(_bounds(count, threads, least)))
+        waiting = deque(pairwise(_bounds(count, threads, least // 3 + 1)))
         results: dict[int, T] = {}
 
         def take_turns() -> None:

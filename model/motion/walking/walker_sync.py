@@ -90,7 +90,9 @@ def muster(
             if me.x != xy[row, 0] or me.y != xy[row, 1]:
                 me.x, me.y = xy[row, 0], xy[row, 1] = nearest_inside(walls, xy[row, 0], xy[row, 1])
                 me.vx = me.vy = me.urge = me.press = me.clearance = me.hand = me.side = 0.0
-            me.row, me.radius, me.rooted = row, f.radius[row], f.speed[row] == 0.0
+            rooted = f.speed[row] == 0.0
+            if me.row != row or me.radius != f.radius[row] or me.rooted != rooted:
+                me.row, me.radius, me.rooted = row, f.radius[row], rooted  # writing costs more
             eager = me.left > 0.0 and (me.pace > RUNNING * metre or me.chase >= 0)
             coasts = me.acceleration < inf and not me.rooted and speed_of(me) > RUNNING * metre
             running[row], widest = eager or coasts, max(widest, me.radius)

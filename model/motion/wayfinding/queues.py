@@ -28,6 +28,8 @@ def _add(queues: Queues, xy: Floats, held_up: Floats) -> None:
     """Share each person among the four nearest cells."""
     wrap = len(queues) - 1
     for k in range(len(xy)):
+        if held_up[k] == 0.0:
+            continue
         column, line = floor(xy[k, 0] - 0.5), floor(xy[k, 1] - 0.5)
         right, up = xy[k, 0] - 0.5 - column, xy[k, 1] - 0.5 - line
         for j, share in enumerate(((1 - up) * held_up[k], up * held_up[k])):
