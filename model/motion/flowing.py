@@ -18,7 +18,7 @@ from .traffic.traffic import Traffic
 from .walking.aiming import aim
 from .walking.barriers import Cars
 from .walking.gait import CONTACT, WALKER, Gait, StepParameters, step_parameters
-from .walking.threads import Threads
+from .walking.threads import share
 from .walking.walker_sync import NOWHERE, Columns, lapse, muster, report, take_orders
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _TICKS_A_SECOND = 5  # how often cars move and the lost are shown the way
 _STALLED = 3.0  # seconds in which nobody under orders has got anywhere
 _CAR_MARGIN = 0.12  # metres; more than a car keeps from people, so one that edges on parts them
 _LONGEST = 600.0  # seconds
-_FEW_LOST = 20  # too few to be worth a thread of their own
+_FEW_LOST = 300  # too few to be worth a thread of their own
 
 
 class Flowing(Motion):
@@ -72,8 +72,7 @@ class Flowing(Motion):
         allowance, metre = each(orders.allowance, len(rows)), 1 / self.game.terrain.metres
         kept = len(self._nodes) + sum(len(it.nodes) for it in self._ordered)
         given = (rows, routes, kept, allowance, pace, chase, metre)
-        with Threads() as threads:
-            needed = threads.share(take_orders, len(rows), self._walkers, self._columns(), *given)
+        needed = share(take_orders, len(rows), self._walkers, self._columns(), *given)
         self._ordered.append(routes)
         self._needed = max(self._needed, *needed)
 
@@ -101,38 +100,37 @@ class Flowing(Motion):
         )
         self._keep_up()
         cars = self._cars()
-        with Threads() as threads:
-            for done in range(1, frames * frame + 1):
-                if self._steps % tick == 0:
-                    yield start + (done - 1) / rate
-                    self._keep_up()
-                    if self.traffic:
-                        self._hold, cars = self.traffic.step(1 / _TICKS_A_SECOND), self._cars()
-                columns = self._columns()
-                rows = self._step(threads, columns, cars, params)
-                self._steps += 1
-                is_tick = self._steps % tick == 0
-                lost = self._report(threads, columns, rows, is_tick or done % frame == 0)
-                if is_tick and len(lost):
-                    threads.share(self._show_the_way, len(lost), lost, least=_FEW_LOST)
-                if done % frame:
-                    continue
-                game.show(frame / rate, same_scenes=done > frame)
-                if seconds is None:
-                    busy = self._walkers["going"][rows].any()
-                    gone = np.abs(game.figures.xy[: len(before)] - before).max(axis=1, initial=0.0)
-                    driving = gone[game.figures.half_length[: len(before)] > 0].any()
-                    if driving or (gone > self.contact).any():
-                        moved_at, before = done, game.figures.xy.copy()
-                    if not (busy or driving) or done - moved_at > _STALLED * rate:
-                        break
-            threads.share(lapse, len(self._walkers), self._walkers)
+        for done in range(1, frames * frame + 1):
+            if self._steps % tick == 0:
+                yield start + (done - 1) / rate
+                self._keep_up()
+                if self.traffic:
+                    self._hold, cars = self.traffic.step(1 / _TICKS_A_SECOND), self._cars()
+            columns = self._columns()
+            rows = self._step(columns, cars, params)
+            self._steps += 1
+            is_tick = self._steps % tick == 0
+            lost = self._report(columns, rows, is_tick or done % frame == 0)
+            if is_tick and len(lost):
+                share(self._show_the_way, len(lost), lost, least=_FEW_LOST)
+            if done % frame:
+                continue
+            game.show(frame / rate, same_scenes=done > frame)
+            if seconds is None:
+                busy = self._walkers["going"][rows].any()
+                gone = np.abs(game.figures.xy[: len(before)] - before).max(axis=1, initial=0.0)
+                driving = gone[game.figures.half_length[: len(before)] > 0].any()
+                if driving or (gone > self.contact).any():
+                    moved_at, before = done, game.figures.xy.copy()
+                if not (busy or driving) or done - moved_at > _STALLED * rate:
+                    break
+        share(lapse, len(self._walkers), self._walkers)
         self._points, self._nodes, self._needed = np.empty((0, 2)), np.empty(0, np.int64), 0.0
         self._ordered = []
         if self.traffic:
             self.traffic.settled()
 
-    def _step(self, threads: Threads, columns: Columns, cars: Cars, params: StepParameters) -> Ints:
+    def _step(self, columns: Columns, cars: Cars, params: StepParameters) -> Ints:
         """Move everyone on foot by one step, and return their rows."""
         # These bring in numba, which takes a while, and a game that is only described needs none.
         from .walking.neighbours import line_up, room_for, usual_reach
@@ -142,22 +140,20 @@ class Flowing(Motion):
         self._join_routes()
         walkers, walls, xy, metre = self._walkers, self._walls(), columns.xy, params.metre
         on_foot, running = np.empty((2, len(xy)), np.bool_)
-        widest = max(
-            threads.share(muster, len(xy), walkers, columns, walls, metre, on_foot, running)
-        )
+        widest = max(share(muster, len(xy), walkers, columns, walls, metre, on_foot, running))
         rows, runners = np.flatnonzero(on_foot), np.flatnonzero(running)
         grids: list[Grid] = []
-        threads.share(
+        share(
             aim,
             len(rows),
             *(rows, walkers, xy, self._points, self._nodes, self._hold, walls, cars, params),
             meanwhile=lambda: grids.append(grid_of(xy, rows, usual_reach(widest, params))),
         )
         bodies = self._bodies = room_for(grids[0], widest, self._bodies)
-        threads.share(line_up, len(rows), walkers, bodies)
+        share(line_up, len(rows), walkers, bodies)
         if len(runners):
-            threads.share(plan, len(runners), runners, walkers, bodies, walls, cars, params)
-        threads.share(step, len(rows), walkers, bodies, walls, cars, params)
+            share(plan, len(runners), runners, walkers, bodies, walls, cars, params)
+        share(step, len(rows), walkers, bodies, walls, cars, params)
         if len(runners):
             dash(runners, walkers, bodies, params)
         return rows
@@ -171,11 +167,11 @@ class Flowing(Motion):
             self._points = np.vstack([self._points, *(it.points for it in ordered)])
             self._nodes = np.hstack([self._nodes, *(it.nodes for it in ordered)])
 
-    def _report(self, threads: Threads, columns: Columns, rows: Ints, in_full: bool) -> Ints:
+    def _report(self, columns: Columns, rows: Ints, in_full: bool) -> Ints:
         """Tell the figures where `rows` now are. Returns those who are lost."""
         lost = np.empty(len(rows), np.bool_)
         written = (columns, self.game.figures.node, lost, in_full)
-        threads.share(report, len(rows), rows, self._walkers, self._nodes, *written)
+        share(report, len(rows), rows, self._walkers, self._nodes, *written)
         return rows[lost]
 
     def _columns(self) -> Columns:

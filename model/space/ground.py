@@ -141,6 +141,8 @@ def _search(
     at[1, 0], at[1, 1] = gx, gy
     count = 2
     for c in range(len(corners)):
+        if max(abs(corners[c, 0] - gx), abs(corners[c, 1] - gy)) > longest:
+            continue
         left = sqrt((corners[c, 0] - gx) ** 2 + (corners[c, 1] - gy) ** 2)
         if left + sqrt((corners[c, 0] - sx) ** 2 + (corners[c, 1] - sy) ** 2) <= longest:
             for column in range(6):

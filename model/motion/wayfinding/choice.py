@@ -15,7 +15,7 @@ from ...basics.kernels import inner, kernel, lean_kernel
 from ...space.grid import cells_near, run
 from ...space.routes import Routes
 from ...space.walls import clear, nearest_inside
-from ..walking.threads import Threads
+from ..walking.threads import share
 from .goals import nearest_on
 from .queues import Queues, standing
 from .ways import NO_BEND, Layout, Ways, bend_at
@@ -69,10 +69,9 @@ class RouteChoice:
             self._minds = _Minds._make(np.append(it, np.full(added, -1)) for it in self._minds)
         rows, first = as_rows(rows), np.zeros(len(rows) + 1, np.int64)
         shared = (self.ways.layout, self._minds, rows, xy, goal, float(reach), first)
-        with Threads() as threads:
-            threads.share(_think, len(rows), *shared, _Outlook(queues, float(detour), turn))
-            points = np.empty((np.cumsum(first, out=first)[-1], 2))
-            threads.share(_trace, len(rows), *shared, points)
+        share(_think, len(rows), *shared, _Outlook(queues, float(detour), turn))
+        points = np.empty((np.cumsum(first, out=first)[-1], 2))
+        share(_trace, len(rows), *shared, points)
         return Routes(points, np.full(len(points), -1), first)
 
     def follow(self, rows: Ints, leaders: Ints) -> None:
