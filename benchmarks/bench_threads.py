@@ -14,14 +14,16 @@ def two_threads(layout: str, people: int, seconds: int) -> Row:
     """Two copies of a game take turns of a simulated second, timed by the clock on the wall."""
     scenario = hc.load("plaza", {"layout": layout, "people": people, "seconds": 3600})
     games, costs = {count: hc.Game(scenario) for count in (1, 2)}, {1: 0.0, 2: 0.0}
-    for second in range(seconds + 1):
+    for game in games.values():  # whatever is compiled or loaded on first use is not timed
+        game.step()
+        ground, xy = game.terrain.ground(game.figures.radius.item(0)), game.figures.xy
+        ground.routes(ground.snap(xy[0]), xy[1]).after(xy[:1, 0].copy())  # as for the lost
+    for _ in range(seconds):
         for count, game in games.items():
             with patch.object(numba.config, "NUMBA_NUM_THREADS", count):
                 began = time.perf_counter()
                 game.step()
-                costs[count] += (time.perf_counter() - began) * (
-                    second > 0
-                )  # the first may compile
+                costs[count] += time.perf_counter() - began
     assert games[1].digest == games[2].digest
     rates, ratio = (
         (f"{seconds / costs[2]:.1f}", f"one thread: {seconds / costs[1]:.1f}"),

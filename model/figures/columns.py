@@ -83,7 +83,7 @@ class Figures:
         self.kind_code = {kind.name: code for code, kind in enumerate(kinds)}
         self.state_code = {state.name: code for code, state in enumerate(states)}
         self._present = np.array([state.present for state in states])
-        self._solid = np.array([state.present and state.solid for state in states])
+        self.solid_by_state = np.array([state.present and state.solid for state in states])
         self._behaviour = [Behaviour(kind.name, classes[kind.name]) for kind in kinds]
         self._active = [k for k, it in enumerate(self._behaviour) if it.steps or it.steps_all]
         self.parameters: list[dict[str, Json]] = [{} for _ in kinds]
@@ -131,7 +131,7 @@ class Figures:
     @property
     def solid(self) -> Bools:
         """Which figures take up room."""
-        return self._solid.take(self.state)
+        return self.solid_by_state.take(self.state)
 
     def add(
         self,

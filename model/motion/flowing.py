@@ -19,7 +19,7 @@ from .walking.aiming import aim
 from .walking.barriers import Cars
 from .walking.gait import CONTACT, WALKER, Gait, StepParameters, step_parameters
 from .walking.threads import share
-from .walking.walker_sync import NOWHERE, Columns, lapse, muster, report, take_orders
+from .walking.walker_sync import KNOWN, NOWHERE, Columns, lapse, muster, report, take_orders
 
 if TYPE_CHECKING:
     from ..game.game import Game
@@ -52,7 +52,7 @@ class Flowing(Motion):
         self.frames_per_second = frames_per_second
         self.contact = CONTACT / game.terrain.metres
         self.traffic: Traffic | None = None
-        self._walkers = np.zeros(0, WALKER)
+        self._walkers, self._known = np.zeros(0, WALKER), np.zeros(0, KNOWN)
         self._bodies: Bodies | None = None
         self._points, self._nodes = np.empty((0, 2)), np.empty(0, np.int64)
         self._ordered: list[Routes] = []  # those that have yet to join the points and nodes
@@ -92,7 +92,8 @@ class Flowing(Motion):
         game, rate = self.game, self.steps_per_second
         tick, frame = rate // _TICKS_A_SECOND, rate // self.frames_per_second
         params = step_parameters(self.gait, 1 / rate, 1 / game.terrain.metres)
-        start, moved_at, before = game.clock, 0, game.figures.xy.copy()
+        start, moved_at = game.clock, 0
+        before = game.figures.xy[: None if seconds is None else 0].copy()
         limit = min(2 * self._needed + _STALLED, _LONGEST) if seconds is None else seconds
         frames = round((limit + self._owed) * self.frames_per_second)
         self._owed = (
@@ -138,20 +139,22 @@ class Flowing(Motion):
         from .walking.stepping import step
 
         self._join_routes()
-        walkers, walls, xy, metre = self._walkers, self._walls(), columns.xy, params.metre
-        on_foot, running = np.empty((2, len(xy)), np.bool_)
-        widest = max(share(muster, len(xy), walkers, columns, walls, metre, on_foot, running))
-        rows, runners = np.flatnonzero(on_foot), np.flatnonzero(running)
+        walkers, walls, xy = self._walkers, self._walls(), columns.xy
+        on_foot = np.empty(len(xy), np.bool_)
+        widest = max(share(muster, len(xy), walkers, self._known, columns, walls, on_foot))
+        rows = np.flatnonzero(on_foot)
+        running = np.empty(len(rows), np.bool_)
         grids: list[Grid] = []
         share(
             aim,
             len(rows),
             *(rows, walkers, xy, self._points, self._nodes, self._hold, walls, cars, params),
+            running,
             meanwhile=lambda: grids.append(grid_of(xy, rows, usual_reach(widest, params))),
         )
         bodies = self._bodies = room_for(grids[0], widest, self._bodies)
         share(line_up, len(rows), walkers, bodies)
-        if len(runners):
+        if len(runners := rows[running]):
             share(plan, len(runners), runners, walkers, bodies, walls, cars, params)
         share(step, len(rows), walkers, bodies, walls, cars, params)
         if len(runners):
@@ -171,12 +174,12 @@ class Flowing(Motion):
         """Tell the figures where `rows` now are. Returns those who are lost."""
         lost = np.empty(len(rows), np.bool_)
         written = (columns, self.game.figures.node, lost, in_full)
-        share(report, len(rows), rows, self._walkers, self._nodes, *written)
+        share(report, len(rows), rows, self._walkers, self._known, self._nodes, *written)
         return rows[lost]
 
     def _columns(self) -> Columns:
         f = self.game.figures
-        body = (f.xy, f.radius, f.half_length, f.solid)
+        body = (f.xy, f.radius, f.half_length, f.state, f.solid_by_state)
         return Columns(*body, f.speed, f.heading, f.acceleration, f.turn_rate)
 
     def _keep_up(self) -> None:
@@ -188,6 +191,8 @@ class Flowing(Motion):
             fresh = self._walkers[len(known) :]
             fresh["x"], fresh["chase"] = NOWHERE, -1
             fresh["acceleration"] = fresh["turn_rate"] = fresh["bend_speed"] = np.inf
+            self._known = np.append(self._known, np.zeros(added, KNOWN))
+            self._known["x"][-added:] = NOWHERE
             self._hold = np.append(self._hold, np.zeros(added, np.bool_))
             if self.traffic is None and figures.half_length.any():
                 self.traffic = Traffic(self.game)
@@ -196,12 +201,12 @@ class Flowing(Motion):
         terrain = self.game.terrain
         if self._walled is None or self._walled[0] is not terrain:
             self._walled = terrain, walls_of(terrain.walkable)
-            self._walkers["x"] = NOWHERE
+            self._walkers["x"] = self._known["x"] = NOWHERE
         return self._walled[1]
 
     def _cars(self) -> Cars:
         f = self.game.figures
-        rows = np.flatnonzero(f.half_length)
+        rows = np.flatnonzero(f.half_length > 0)
         rows = rows[f.solid[rows]]
         xy, half, heading = f.xy[rows], f.half_length[rows], f.heading[rows]
         along = np.column_stack([np.cos(heading) * half, np.sin(heading) * half])

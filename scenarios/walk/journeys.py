@@ -110,7 +110,7 @@ class Journeys:
             self._make_room(np.setdiff1d(list(self._waiting), own), walking)
 
     def take_stock(self, rows: Ints, before: Floats, seconds: float) -> float:
-        """Note who has been held up since he stood at `before`. Returns the mean speed of `rows`."""
+        """Note who has been held up since he stood at `before`. Returns their mean speed."""
         figures = self.game.figures
         return _pace(rows, before, figures.xy, seconds, figures.speed, self.held_up)
 

@@ -8,7 +8,7 @@ from ...space.grid import cells_near, run
 from ...space.walls import Walls, clear
 from .barriers import Cars, towards
 from .corners import at_corner, notice_corner, round_corner
-from .gait import CONTACT, Record, Records, StepParameters
+from .gait import CONTACT, RUNNING, Record, Records, StepParameters
 from .inertia import bend_speed, has_inertia, speed_of
 
 _THERE = 1e-4
@@ -31,11 +31,15 @@ def aim(
     walls: Walls,
     cars: Cars,
     params: StepParameters,
+    running: Bools,
 ) -> None:
-    """Set the aim of `rows[start:stop]`."""
+    """Set the aim of `rows[start:stop]`, and flag those who may run."""
+    run_speed = RUNNING * params.metre
     for k in range(start, stop):
         me = walkers[rows[k]]
         me.held, me.going = hold[me.row], me.left > 0.0
+        coasts = me.acceleration < inf and not me.rooted and speed_of(me) > run_speed
+        running[k] = coasts or (me.going and (me.pace > run_speed or me.chase >= 0))
         if not me.going:
             continue
         me.bend_speed = inf

@@ -3,12 +3,15 @@
 from math import copysign, cos, inf, pi, sin
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ...basics.arrays import Bools, Floats, Ints
 from ...basics.kernels import inner, lean_kernel
 from ...space.routes import Routes, leg
 from ...space.walls import Walls, nearest_inside
-from .gait import RUNNING, TINY, Records
-from .inertia import has_inertia, speed_of
+from .gait import TINY, Records
+from .inertia import has_inertia
 
 # A least-squares fit of arctan(r) / r in powers of r², for r from 0 to 1, highest first.
 _ARCTANGENT = (
@@ -17,13 +20,18 @@ _ARCTANGENT = (
 )
 
 
+KNOWN = np.dtype([("x", "f8"), ("y", "f8"), ("radius", "f8"), ("rooted", "?")], align=True)
+"""What each walker has of the columns. Checking this for a change is quicker than checking him."""
+
+
 class Columns(NamedTuple):
     """The columns of the figures that walking reads or writes."""
 
     xy: Floats
     radius: Floats
     half_length: Floats
-    solid: Bools
+    state: NDArray[np.int8]
+    solid: Bools  # by state
     speed: Floats
     heading: Floats
     acceleration: Floats
@@ -72,30 +80,27 @@ def muster(
     start: int,
     stop: int,
     walkers: Records,
+    known: Records,
     f: Columns,
     walls: Walls,
-    metre: float,
     on_foot: Bools,
-    running: Bools,
 ) -> float:
-    """Flag the rows that are on foot, and those that may run. Returns their largest radius.
+    """Flag the rows that are on foot, and bring them up to date. Returns their largest radius.
 
     One that has been put down since the last step starts afresh, and outside any wall.
     """
     xy, widest = f.xy, 0.0
     for row in range(start, stop):
-        on_foot[row], running[row] = f.solid[row] and f.half_length[row] == 0.0, False
+        on_foot[row] = f.solid[f.state[row]] and f.half_length[row] == 0.0
         if on_foot[row]:
-            me = walkers[row]
-            if me.x != xy[row, 0] or me.y != xy[row, 1]:
+            me, was, rooted = walkers[row], known[row], f.speed[row] == 0.0
+            if was.x != xy[row, 0] or was.y != xy[row, 1]:
                 me.x, me.y = xy[row, 0], xy[row, 1] = nearest_inside(walls, xy[row, 0], xy[row, 1])
                 me.vx = me.vy = me.urge = me.press = me.clearance = me.hand = me.side = 0.0
-            rooted = f.speed[row] == 0.0
-            if me.row != row or me.radius != f.radius[row] or me.rooted != rooted:
-                me.row, me.radius, me.rooted = row, f.radius[row], rooted  # writing costs more
-            eager = me.left > 0.0 and (me.pace > RUNNING * metre or me.chase >= 0)
-            coasts = me.acceleration < inf and not me.rooted and speed_of(me) > RUNNING * metre
-            running[row], widest = eager or coasts, max(widest, me.radius)
+                me.row = row
+            if was.radius != f.radius[row] or was.rooted != rooted:
+                me.radius, me.rooted = was.radius, was.rooted = f.radius[row], rooted
+            widest = max(widest, was.radius)
     return widest
 
 
@@ -105,6 +110,7 @@ def report(
     stop: int,
     rows: Ints,
     walkers: Records,
+    known: Records,
     nodes: Ints,
     f: Columns,
     node: Ints,
@@ -118,7 +124,7 @@ def report(
     """
     for k in range(start, stop):
         me = walkers[rows[k]]
-        f.xy[me.row, 0], f.xy[me.row, 1] = me.x, me.y
+        f.xy[me.row, 0], f.xy[me.row, 1] = known[me.row].x, known[me.row].y = me.x, me.y
         lost[k] = me.lost and me.going and me.pace > 0.0
         if in_full and me.pace > 0.0:
             node[me.row] = nodes[me.leg] if me.leg <= me.last else -1

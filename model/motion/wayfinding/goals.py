@@ -71,10 +71,9 @@ def within(zones: Outlines, xy: Floats, goal: Ints) -> Ints:
     """The rows that are in the zone that `goal` names for them. A negative one names none."""
     found, count, boxes = np.empty(len(goal), np.int64), 0, zones.boxes
     for row, g in enumerate(goal):
-        x, y = xy[row, 0], xy[row, 1]
-        if g >= 0 and (
-            (boxes[g, 0] <= x) & (x <= boxes[g, 2]) & (boxes[g, 1] <= y) & (y <= boxes[g, 3])
-        ):
+        x, y, k = xy[row, 0], xy[row, 1], max(g, 0)
+        gap = max(boxes[k, 0] - x, x - boxes[k, 2], boxes[k, 1] - y, y - boxes[k, 3])
+        if gap <= 0.0 and g >= 0:
             found[count] = row
             count += _covers(zones.segments[zones.first[g] : zones.first[g + 1]], x, y)
     return found[:count]
