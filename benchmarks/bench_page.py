@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -111,7 +111,8 @@ class _Seen(NamedTuple):
     states: float
     pace: float
     long_gap: float
-    pause: float
+    mean_pause: float
+    slowest_pause: float
 
     @property
     def rate(self) -> str:
@@ -124,8 +125,9 @@ def _watch(page: Any, seconds: float, clicks: int) -> _Seen:
     if not page.evaluate(f"{PLAYER}.playing"):
         raise SystemExit("The game ended while the page was being measured.")
     long_gap = sorted(gaps)[int(0.95 * len(gaps))] if gaps else 1000 * waited
-    pause = max((_pause(page) for _ in range(clicks)), default=0)
-    return _Seen(len(gaps) / waited, states / waited, played / waited, long_gap, pause)
+    pauses = [_pause(page) for _ in range(clicks)] or [0]
+    rates = (len(gaps) / waited, states / waited, played / waited)
+    return _Seen(*rates, long_gap, fmean(pauses), max(pauses))
 
 
 def _cities(pythons: list[str], people: int, seconds: float, clicks: int) -> list[_Seen]:
@@ -159,8 +161,11 @@ def measure(quick: bool) -> list[Row]:
     drawing = Row(
         f"The page, {people:,} people in a live city, no GPU: pictures a second", ours.rate
     )
-    what = f"From a click on Pause to a still picture, the slowest of {clicks}"
-    pause = Row(what, f"{ours.pause:.0f} ms", target="under 100 ms", met=ours.pause < 100)
+    what = "From a click on Pause to a still picture, the"
+    pauses = [
+        Row(f"{what} {which} of {clicks}", f"{ms:.1f} ms", target="under 100 ms", met=ms < 100)
+        for which, ms in zip(("mean", "slowest"), ours[-2:], strict=True)
+    ]
     news = Row("New states of the model that it shows a second", f"{ours.states:.1f}")
     if other:
         asked = "from importlib.metadata import version; print(version('hueandcry'))"
@@ -168,10 +173,12 @@ def measure(quick: bool) -> list[Row]:
         (old,) = theirs
         ratio = f"{ours.pictures / old.pictures:.2f}"
         drawing = drawing._replace(peer=f"{version}: {old.rate}", ratio=ratio)
-        ratio = f"{ours.pause / old.pause:.2f}"
-        pause = pause._replace(peer=f"{version}: {old.pause:.0f} ms", ratio=ratio)
+        pauses = [
+            row._replace(peer=f"{version}: {was:.1f} ms", ratio=f"{now / was:.2f}")
+            for row, now, was in zip(pauses, ours[-2:], old[-2:], strict=True)
+        ]
     if quick:
-        return [drawing, pause, news]
+        return [drawing, *pauses, news]
     stock = _stock(people, seconds)
     news = news._replace(peer=f"stock SolaraViz: {stock:.2f}", ratio=f"{ours.states / stock:.1f}×")
-    return [drawing, pause, news, *_chase(seconds)]
+    return [drawing, *pauses, news, *_chase(seconds)]

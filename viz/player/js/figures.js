@@ -1,6 +1,8 @@
-// Draws every figure: as glyphs when there are few, and a crowd as dots written straight to pixels.
+// Draws every figure: as glyphs when there are few, and a crowd as dots.
 
-import { rgb, sideColour, toneColour } from "./colours.js";
+import { sideColour, toneColour } from "./colours.js";
+import { changes } from "./dom.js";
+import { Dots } from "./dots.js";
 import { clamp } from "./geometry.js";
 import { drawGlyph, glyphOf } from "./glyphs.js";
 import palette from "./palette.js";
@@ -36,77 +38,17 @@ export function figureAt(pose, camera, px, py) {
   return best;
 }
 
-/** Soft-edged dots, which for a large crowd are many times quicker than any canvas call. */
-class Dots {
-  #canvas = new OffscreenCanvas(1, 1);
-  #image = new ImageData(1, 1);
-  #stamps = new Map();
-
-  /** Those for whom `stirred(row)` holds are larger, have a rim, and lie on top. */
-  draw(context, { pose, camera }, rows, colours, codeOf, stirred) {
-    const ratio = camera.width * camera.height > 1.2e6 ? 1 : Math.min(devicePixelRatio, 2);
-    const [width, height] = [camera.width, camera.height].map((side) => Math.ceil(side * ratio));
-    if (width !== this.#image.width || height !== this.#image.height) {
-      Object.assign(this.#canvas, { width, height });
-      this.#image = new ImageData(width, height);
-      this.#stamps.clear();
-    }
-    const pixels = new Uint32Array(this.#image.data.buffer).fill(0);
-    const words = [...colours, palette.figures.crowd].map(rgb).map(([red, green, blue]) => red | (green << 8) | (blue << 16));
-    const scale = camera.scale * ratio;
-    const [left, top] = camera.toScreen(0, 0).map((value) => value * ratio);
-    const radius = Math.min(pixelsOf(pose, rows[0], camera), 12) * ratio;
-    const { xy } = pose;
-    const spot = (some, size, code) => {
-      const { reach, phases } = this.#stamp(Math.round(size * 8) / 8, width);
-      for (const row of some) {
-        const x = left + xy[2 * row] * scale;
-        const y = top - xy[2 * row + 1] * scale;
-        if (x < reach || y < reach || x >= width - reach || y >= height - reach) continue;
-        const stamp = phases[((y * 4) & 3) * 4 + ((x * 4) & 3)];
-        const centre = (y | 0) * width + (x | 0);
-        const word = words[code(row)];
-        for (let k = 0; k < stamp.length; k += 2) {
-          const at = centre + stamp[k];
-          const under = pixels[at];
-          const colour = under && stamp[k + 1] < 128 ? under & 0xffffff : word;
-          pixels[at] = colour | (Math.min((under >>> 24) + stamp[k + 1], 255) << 24);
-        }
-      }
-    };
-    const [[larger, rim], above] = [constants.stirred, rows.filter(stirred)];
-    spot(rows, radius, codeOf);
-    spot(above, larger * radius + rim * ratio, () => colours.length);
-    spot(above, larger * radius, codeOf);
-    this.#canvas.getContext("2d").putImageData(this.#image, 0, 0);
-    context.drawImage(this.#canvas, 0, 0, width / ratio, height / ratio);
-  }
-
-  /** For each of 4 × 4 places within a pixel, a dot's pixels as pairs of offset and opacity. */
-  #stamp(radius, width) {
-    if (!this.#stamps.has(radius)) {
-      const reach = Math.ceil(radius + 0.5);
-      const phases = Array.from({ length: 16 }, (_, phase) => {
-        const [cx, cy] = [(phase & 3) / 4 - 0.375, (phase >> 2) / 4 - 0.375];
-        const stamp = [];
-        for (let dy = -reach; dy <= reach; dy++) {
-          for (let dx = -reach; dx <= reach; dx++) {
-            const cover = Math.min(radius + 0.5 - Math.hypot(dx - cx, dy - cy), 1);
-            if (cover > 0.04) stamp.push(dy * width + dx, cover * 255);
-          }
-        }
-        return Int32Array.from(stamp);
-      });
-      this.#stamps.set(radius, { reach, phases });
-    }
-    return this.#stamps.get(radius);
-  }
-}
-
 const dots = new Dots();
 
-/** The rows on screen, as the plain `crowd` and the `others`. */
-export function onScreen(pose, camera, legend) {
+/** The rows on screen, as the plain `crowd` and the `others`. A large crowd's are kept in `memory`. */
+export function onScreen(pose, camera, legend, memory) {
+  const steady = pose.count > MOST_GLYPHS && !pose.frame.moves.length; // nobody gets past the margin in a frame
+  if (!steady) return sorted(pose, camera, legend);
+  if ((memory.newSight ??= changes())(pose.frame, camera.version)) memory.onScreen = sorted(pose, camera, legend);
+  return memory.onScreen;
+}
+
+function sorted(pose, camera, legend) {
   const [left, bottom, right, top] = camera.box(20 + 3 * camera.scale);
   const plain = legend.kinds.map((kind) => kind.shape === "disc");
   const [{ xy, cast }, crowd, others] = [pose, [], []];
@@ -144,9 +86,8 @@ export function drawFigures(context, view) {
   if (crowd.length > MOST_GLYPHS) {
     const plain = view.darkness > 0.5 ? "#dfe4ec" : palette.figures.crowd;
     const colours = legend.states.map(({ tone }) => (tone ? toneColour(tone, legend.sides) : plain));
-    const codeOf = (row) => (colouring?.codeOf(row) >= 0 ? colours.length + colouring.codeOf(row) : pose.state[row]);
     const toned = legend.states.map(({ tone }) => Boolean(tone));
-    dots.draw(context, view, crowd, [...colours, ...(colouring?.colours ?? [])], codeOf, (row) => toned[pose.state[row]]);
+    dots.draw(context, view, Math.min(pixelsOf(pose, crowd[0], camera), 12), colours, toned);
   } else rows = crowd.concat(rows);
   const solid = (row) => legend.states[pose.state[row]].solid;
   const height = (row) => (side[row] >= 0 ? 2 : 0) + solid(row);

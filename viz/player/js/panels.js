@@ -38,14 +38,14 @@ export class Panels {
     const [keyed, rows] = [this.#keyed, rowsByName(pose, reel.legend)];
     const line = (each, key) => {
       const row = rows.get(each.label.split(",")[0].toLowerCase());
-      if (row == null) return panelLine(each, reel);
+      if (row == null) return keyed.get(`${key} ${reel.run} ${JSON.stringify(each)}`, () => panelLine(each, reel));
       const element = keyed.get(`${key} ${row}`, () => h("button.line", { tabindex: -1, onclick: () => this.player.select(row, true) }));
       element.classList.toggle("hue-related", row === this.player.selected);
       return panelLine(each, reel, element);
     };
     keyed.patch(this.element, pose.scene.panels.map(([title, lines], i) => {
       const section = keyed.get(i, () => h("section"));
-      return patch(section, h("h4", {}, title), lines.map((each, k) => line(each, `${i} ${k}`)));
+      return patch(section, keyed.get(`title ${i} ${title}`, () => h("h4", {}, title)), lines.map((each, k) => line(each, `${i} ${k}`)));
     }));
   }
 }

@@ -107,7 +107,7 @@ export class Stage {
     const { legend } = reel;
     if (this.#newFrame(pose.frame, pose.time < pose.frame.time, this.told)) this.#memory.fallen = fallenOf(this);
     const view = (this.view = {
-      ...{ pose, camera, terrain, reel, legend, viewer, ...onScreen(pose, camera, legend) },
+      ...{ pose, camera, terrain, reel, legend, viewer, ...onScreen(pose, camera, legend, this.#memory) },
       ...{ darkness: this.#memory.darkness, memory: this.#memory, labels: new Labels(this.view?.labels, this.#covered()), later: [] },
       fallen: this.#memory.fallen,
       colouring: colouringOf(player, reel, pose),

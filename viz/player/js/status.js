@@ -92,7 +92,8 @@ export class Status {
       const entries = legendOf(focus);
       if (this.#newLegend(reel, entries.length)) put(this.#legend, entries.map(([label, look]) => h("span.entry", {}, swatch(look), label)));
     }
-    if (this.#newGauges(scene, stages[0].pose.scene, stages[1]?.pose.scene, reel.turns.length)) {
+    const gauges = stages.map((stage) => [stage.pose.frame?.turn, stage.pose.scene?.gauges, stage.reel.turns.length, stage.reel.going]);
+    if (this.#newGauges(focus, JSON.stringify(gauges))) {
       const ready = stages.filter((stage) => stage.view);
       const own = (name) => reel.legend.variables.some((variable) => name.endsWith(`_${variable.name}`));
       const charts = Object.keys(scene.gauges).sort((a, b) => own(b) - own(a)).map((name) => chart(name, focus, ready));
