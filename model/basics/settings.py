@@ -1,6 +1,7 @@
 """Typed, documented, bounded settings: one definition for files, flags, controls and docs."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, Self, get_args, get_origin
 
@@ -102,12 +103,22 @@ class Settings(BaseModel):
                     value = str(value).lower()
                 if isinstance(value, str) and field.annotation is not bool and _choices(field):
                     value = match_name(value, map(str, _choices(field)), "value")
+                if isinstance(value, Mapping) and isinstance(field.default, Settings):
+                    value = field.default._filling_in(value)
             except InputError:
                 pass
             if key in tidy:
                 raise ValueError(f"{key!r} is given twice, in different spellings")
             tidy[key] = value
         return tidy
+
+    def _filling_in(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """A table that gives only some values, with this one's for those that must be given."""
+        fields, named = type(self).model_fields, set()
+        for key in given:
+            with suppress(InputError):
+                named.add(match_name(key, fields, "setting"))
+        return {k: it for k, it in self if fields[k].is_required() and k not in named} | {**given}
 
     @classmethod
     def parse(cls, data: Mapping[str, Any]) -> Self:
