@@ -209,6 +209,18 @@ def test_a_side_is_shown_nothing_ahead_of_the_playhead(watch):
     assert re.fullmatch(r"mob-rules-pursuer-view-turn-\d+\.png", saved.value.suggested_filename)
 
 
+def test_a_side_learns_how_long_the_run_is_only_at_its_end(watch):
+    visitor = watch("hunt")
+    clock, slider = visitor.page.locator(".hue-clock"), visitor.page.locator(".hue-slider")
+    visitor.seek(1)
+    visitor.press("Pursuer")
+    visitor.until("p.viewer === 'pursuer' && p.reels[0].result && p.ready")
+    assert "/" not in clock.inner_text()
+    assert slider.get_attribute("aria-valuemax") == "60.00"
+    visitor.seek("p.end")
+    eventually(lambda: "/" in clock.inner_text())
+
+
 # Seeing and reaching
 
 

@@ -24,7 +24,7 @@ function chart(name, focus, stages) {
   const series = stages.map((stage) => seriesOf(name, stage));
   const values = series.flat().map(([, value]) => value);
   const [low, high] = [Math.min(0, ...values), Math.max(...values, 1e-9)];
-  const turns = Math.max(...stages.map(({ reel }) => reel.turns.length - !reel.going), 4);
+  const turns = Math.max(...stages.map(({ reel, pose }) => (focus.player.viewer === "everyone" ? reel.turns.length - !reel.going : pose.frame.turn)), 4);
   const { sides } = focus.reel;
   const colour = toneInk(sides.find((side) => name.toLowerCase().includes(side)) ?? "good", sides);
   const lines = series.map((points, i) => {

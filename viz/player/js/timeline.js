@@ -19,6 +19,8 @@ export class Timeline {
   #laidOut = changes();
   #toggled = changes();
   #moved = changes();
+  #newReels = changes();
+  #reached = 0;
 
   constructor(player) {
     this.player = player;
@@ -46,16 +48,24 @@ export class Timeline {
     this.#listen();
   }
 
+  /** Whether the run's length is kept back: a side cannot know it before he has come to the end. */
+  get veiled() {
+    const { viewer, reels, time, end } = this.player;
+    this.#reached = Math.max(this.#newReels(reels) ? 0 : this.#reached, time);
+    return viewer !== "everyone" && !reels[0]?.seat && this.#reached < end;
+  }
+
   /** The seconds across the track. While a game grows it widens in steps, not all the time. */
   get span() {
-    const { end, reels } = this.player;
-    if (!reels.some((reel) => reel.going)) return end || 1;
+    const { veiled, player: { reels } } = this;
+    const end = veiled ? this.#reached + 1 : this.player.end;
+    if (!veiled && !reels.some((reel) => reel.going)) return end || 1;
     return 60 * 1.5 ** Math.ceil(Math.log(Math.max(end / 60, 1)) / Math.log(1.5));
   }
 
   draw() {
     const { time, end, playing, speed, reels, stages, selection, viewer } = this.player;
-    const { span, track, slider } = this;
+    const { span, veiled, track, slider } = this;
     const width = track.clientWidth;
     if (this.#toggled(playing, speed)) {
       const label = playing ? "Pause" : "Play";
@@ -64,9 +74,9 @@ export class Timeline {
       this.speed.value = Math.log2(speed);
       say(this.#rate, `${number(speed)}×`);
     }
-    say(this.#clock, `${clock(time)} / ${clock(end)}`);
+    say(this.#clock, veiled ? clock(time) : `${clock(time)} / ${clock(end)}`);
     const told = viewer !== "everyone" && stages.map((stage) => [stage.told, stage.reel.timed || stage.pose.frame?.turn]);
-    if (this.#laidOut(reels, span, width, reels[0]?.end, reels[1]?.end, selection.row, selection.event, String(told))) {
+    if (this.#laidOut(reels, veiled, span, width, reels[0]?.end, reels[1]?.end, selection.row, selection.event, String(told))) {
       this.#keyed.patch(this.#lanes, stages.map((stage) => this.#lane(stage, span, width)));
     }
     // Touching the page costs a large crowd a third of its pictures, so it waits for a whole pixel.
@@ -76,28 +86,29 @@ export class Timeline {
     for (const { firstChild: stored } of this.#lanes.children) stored.style.backgroundSize = `${played}px 100%`;
     slider.setAttribute("aria-valuetext", clock(time));
     slider.setAttribute("aria-valuenow", time.toFixed(2));
-    slider.setAttribute("aria-valuemax", end.toFixed(2));
+    slider.setAttribute("aria-valuemax", (veiled ? span : end).toFixed(2));
   }
 
   #lane(stage, span, width) {
     const { reel } = stage;
     const at = (time) => `${(100 * time) / span}%`;
+    const end = this.veiled ? span : reel.end;
     const begun = this.player.viewer === "everyone" ? Infinity : (stage.pose.frame?.turn ?? 0);
     const apiece = (width * reel.end) / span / Math.max(reel.turns.length, 1);
     const every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 1e4].find((n) => n * apiece > 24) ?? 1e5;
-    const turns = reel.timed ? this.#seconds(reel, span, width, at) : reel.turns.flatMap(({ time }, ended) => {
+    const turns = reel.timed ? this.#seconds(end, span, width, at) : reel.turns.flatMap(({ time }, ended) => {
       if ((ended + 1) % every || time >= reel.end || ended >= begun) return [];
-      const [label, until] = [String(ended + 1), ended + every < begun ? (reel.turns[ended + every]?.time ?? reel.end) : reel.end];
+      const [label, until] = [String(ended + 1), ended + every < begun ? (reel.turns[ended + every]?.time ?? end) : end];
       const fits = ((until - time) * width) / span > 10 + 7 * label.length;
       return h("span.turn", { style: `left:${at(time)}` }, fits && label);
     });
     const lane = this.#keyed.get(reel, () => h("div.lane", {}, h("div.stored")));
-    lane.firstChild.style.width = at(reel.end);
+    lane.firstChild.style.width = at(end);
     return patch(lane, lane.firstChild, turns, this.#diamonds.of(stage, span, width));
   }
 
   /** A live game's turns are too short to count by, so its lane shows the time. */
-  #seconds({ end }, span, width, at) {
+  #seconds(end, span, width, at) {
     const every = [5, 10, 30, 60, 300].find((n) => (n * width) / span > 60) ?? 1800;
     const fitting = Math.ceil((end - (40 * span) / width) / every);
     return Array.from({ length: fitting }, (_, i) => h("span.turn", { style: `left:${at(i * every)}` }, clock(i * every)));
@@ -115,11 +126,11 @@ export class Timeline {
     });
     track.addEventListener("lostpointercapture", () => (player.scrubbing = false));
     track.addEventListener("pointermove", (event) => {
-      const time = Math.min(shareAt(event) * this.span, player.end);
+      const time = Math.min(shareAt(event) * this.span, this.veiled ? Infinity : player.end);
       if (player.scrubbing) player.seek(time);
       const turns = player.focus?.reel.turns ?? [];
       const turn = countWhile(turns, (each) => each.time < time);
-      say(this.#tip, onMoment(event) ? event.target.ariaLabel : player.reels[0]?.timed ? clock(time) : `${turnName(turn)} · ${clock(time)}`);
+      say(this.#tip, onMoment(event) ? event.target.ariaLabel : player.reels[0]?.timed || (this.veiled && time > this.#reached) ? clock(time) : `${turnName(turn)} · ${clock(time)}`);
       const [half, { left }] = [this.#tip.offsetWidth / 2 + 4, track.getBoundingClientRect()];
       const within = player.element.getBoundingClientRect();
       this.#tip.style.left = `${clamp(event.clientX, within.left + half, within.right - half) - left}px`;
