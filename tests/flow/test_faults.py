@@ -1,5 +1,8 @@
 """The faults that crowd simulators are known for, each on generated floors."""
 
+import threading
+import time
+
 import floors
 import numba
 import numpy as np
@@ -11,6 +14,7 @@ from shapely import affinity, box
 
 import hueandcry as hc
 from hueandcry.model import PERSON_RADIUS
+from hueandcry.model.motion.walking.threads import share
 
 pytestmark = pytest.mark.one_python
 
@@ -78,6 +82,26 @@ def test_crowds_far_apart_walk_alike():
     there = (starts + 60_000, affinity.translate(EAST, 60_000, 60_000), {"speed": 1.3})
     places = Steps(walk(HALL | far, here, there)).places
     assert places[:, 3:] - 60_000 == pytest.approx(places[:, :3], abs=1e-3)
+
+
+def test_a_failure_in_shared_work_is_raised_only_when_no_thread_is_still_at_it(monkeypatch):
+    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 2)
+    begun, running = threading.Event(), set()
+
+    def work(start, stop):
+        running.add(start)
+        begun.set()
+        time.sleep(0.05)
+        running.remove(start)
+
+    def fail():
+        begun.wait(30)
+        raise KeyError
+
+    with pytest.raises(KeyError):
+        share(work, 100, least=10, meanwhile=fail)
+    assert begun.is_set() and not running
+    assert sum(share(lambda start, stop: stop - start, 100, least=10)) == 100
 
 
 def test_threads_do_not_change_the_result(monkeypatch):
