@@ -40,14 +40,14 @@ class _Went(NamedTuple):
     ends: Floats
 
 
-def pursuer_moves(hunt: Hunt, back: list[int]) -> Play[None]:
+def pursuer_moves(hunt: Hunt) -> Play[None]:
     """MR-5: any number of civilians and cars. With "errands", those not listed run theirs.
 
-    Those who are just `back` on the table go on the way that they are heading (MR-8).
+    Those who are just back on the table go on the way that they are heading (MR-8).
     """
     settings, movable, game = hunt.settings, _movable(hunt), hunt.game
     busy = np.zeros(len(game.figures), np.bool_)
-    busy[back] = settings.returning == "heads-in"
+    busy[hunt.heading_in] = True
     free = movable[~busy[movable]]
     most = len(free) if settings.most_steered is None else settings.most_steered
     batch = _walks_and_drives(hunt, "errands", free, most)
@@ -262,6 +262,8 @@ def _note_leavers(
     hunt: Hunt, rows: Ints, routes: Routes, willing: Bools, by_street: bool = False
 ) -> None:
     """Remember who will be off the table on reaching the end of their route."""
+    if len(hunt.heading_in):
+        willing = willing & ~among(rows, hunt.heading_in)
     last = routes.first[1:][willing] - 1
     rows = rows[willing]
     if by_street and len(rows):

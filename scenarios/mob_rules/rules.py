@@ -75,9 +75,9 @@ RULES = (
         "MR-8",
         "text",
         "A figure that goes off the table is back at the same place next turn, facing about.",
-        "It goes on its way for that turn, and the Pursuer cannot steer it. A car comes back by "
-        "the same street, at its far end if it is one-way. Getting away for good takes a mission "
-        "exit, a move of the Hider's own and his say-so.",
+        "It goes on its way for that turn: the Pursuer cannot steer it, and it cannot leave again. "
+        "A car comes back by the same street, at its far end if it is one-way. Getting away for "
+        "good takes a mission exit, a move of the Hider's own and his say-so.",
     ),
     Rule(
         "MR-9",
@@ -187,9 +187,10 @@ RULES = (
         "MR-B8",
         "stand-in",
         "Both sides know the drop sites and the exits, which open in a set turn. An escape needs "
-        "more than half of the hiders out. A dead drop lies at one site, known to the Hider alone, "
-        "and must be carried out through an exit. An ambush must put the target out, who walks as "
-        "a civilian does and cannot be attacked before a set turn.",
+        "more than half of the hiders out. The drop sites are in one quarter, away from the exits. "
+        "The drop lies at one, known to the Hider alone, and must be carried out through an exit. "
+        "An ambush must put the target out, who walks as a civilian does and cannot be attacked "
+        "before a set turn.",
     ),
     Rule(
         "MR-C1",

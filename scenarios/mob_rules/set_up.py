@@ -81,12 +81,11 @@ def lay_out(game: Game) -> Layout:
             ways_out = _outermost(np.flatnonzero(hunted & (walks.kind != "crossing")), from_middle)
         exits = _own(game, "exits_at") or _apart(walks, ways_out, settings.exits, (), rng)
     if settings.mission == "dead-drop":
-        inner = hunted & (from_middle <= np.quantile(from_middle[hunted], 0.8))
-        places = np.flatnonzero(inner & (walks.role == "errand"))
-        if len(places) < settings.drop_sites:
-            places = np.flatnonzero(inner)
+        places = np.flatnonzero(hunted & (walks.kind != "crossing"))
+        gaps = np.hypot(*(walks.xy[places] - _apart(walks, ways_out, 1, exits, rng)[0].at).T)
+        quarter = places[gaps <= np.quantile(gaps, 0.2)]  # round a way out that is no exit
         drop_sites = _own(game, "drop_sites_at") or _apart(
-            walks, places, settings.drop_sites, exits, rng
+            walks, quarter, settings.drop_sites, exits, rng
         )
     car_exits = tuple(_by_road(roads, site, 10 * inch) for site in exits if len(roads.xy))
     sites = (exits, car_exits, drop_sites, entries, _cordon(walks, hunted))

@@ -74,7 +74,10 @@ class MobSettings(Settings):
         "far-end", "Where a car that left by a one-way street comes back.", "MR-8", reading=True
     )
     returning: Literal["heads-in", "steered"] = setting(
-        "heads-in", "Whether the Pursuer may steer what has just come back.", "MR-8", reading=True
+        "heads-in",
+        "Whether what has just come back may be steered by the Pursuer, or leave again.",
+        "MR-8",
+        reading=True,
     )
     scan_penalty: int = setting(1, "Command lost to a civilian in the way.", "MR-11", ge=0, le=6)
     scan_penalty_applies: Literal["each", "once"] = setting(

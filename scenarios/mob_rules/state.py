@@ -138,6 +138,7 @@ class Hunt(Tabletop[MobSettings]):
         self.sprinted: set[int] = set()
         self.holding = ""
         self.leaving: list[tuple[Ints, Floats]] = []
+        self.heading_in: Ints = np.empty(0, np.int64)
         self.daring: dict[int, Point] = {}
         self.hider_moved: list[tuple[Point, Point]] = []
 

@@ -38,8 +38,9 @@ def _clear_the_turn(hunt: Hunt) -> None:
 def _crowd(hunt: Hunt) -> Play[None]:
     hunt.phase = "Crowd"
     back = come_back(hunt)
+    hunt.heading_in = as_rows(back if hunt.settings.returning == "heads-in" else [])
     yield from offer_reveal(hunt, "first")
-    yield from pursuer_moves(hunt, back)
+    yield from pursuer_moves(hunt)
     after_moving(hunt)
     yield from offer_reveal(hunt, "between")
     moved = (yield from hider_moves(hunt)).tolist()

@@ -93,12 +93,17 @@ def test_the_default_hider_stands_a_screen_between_a_pursuer_and_his_figure():
     assert t.said("MR-11")[-1].data["needs"] == 2
 
 
-def test_the_default_hider_clears_his_way_off_the_table_and_walks_out_when_the_exit_opens():
-    t = Table([(32, 5), EXIT], pursuers=[(5, 20)], exits_open=2)
-    t.until("move")
-    t.game.submit()
-    assert t[0].state == "away"
-    t.finish_turn()
+@pytest.mark.parametrize(("reading", "state"), [("heads-in", "walking"), ("steered", "away")])
+def test_mr8_nor_can_the_hider_keep_a_figure_off_the_table_for_good(reading, state):
+    t = Table([(3, 5)], returning=reading)
+    for after in ("away", state):
+        t.answer("move", "move", moves={0: (-4, 5)})
+        assert t[0].state == after
+        t.finish_turn()
+
+
+def test_the_default_hider_clears_a_plugged_exit_and_walks_out():
+    t = Table([(32, 5), EXIT], pursuers=[(5, 20)])
     for kind in ("move", "deed"):
         t.until(kind)
         t.game.submit()
@@ -106,12 +111,19 @@ def test_the_default_hider_clears_his_way_off_the_table_and_walks_out_when_the_e
     assert t.game.result.metrics["revealed_by_choice"] == 0
 
 
-@pytest.mark.parametrize(("opens", "state"), [(9, "walking"), (1, "away")])
-def test_the_default_pursuer_sends_suspects_off_the_table_once_it_is_time_to_go(opens, state):
-    t = Table([(4, 5)], pursuers=[(20, 10)], exits_open=opens)
-    t.until("crowd")
+def test_the_default_pursuer_suspects_whoever_the_hider_takes_off_the_table():
+    t = Table([(3, 5), (20, 5), (12, 5)], pursuers=[(5, 20)])
+    t.answer("move", "move", moves={0: (-4, 5), 1: (16, 5)})
+    t.until("scan")
     t.game.submit()
-    assert t[0].state == state
+    ducker, stroller, idler = t.game.policies["pursuer"].beliefs()[:3]
+    assert ducker > 2 * max(stroller, idler)
+
+
+def test_a_scenario_file_may_give_part_of_a_profile(tmp_path):
+    (file := tmp_path / "slow.toml").write_text('rules = "mob-rules"\nprofiles.Elite.Agility = 1\n')
+    elite = hc.load(file).settings.profiles.elite
+    assert (elite.command, elite.agility, elite.melee) == (5, 1, 6)
 
 
 @pytest.mark.parametrize(("start", "stands"), [(5, True), (11, False)])

@@ -1,18 +1,17 @@
 """The Hider's policy."""
 
-from math import dist
-
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from hueandcry.model import Answer, Batch, Decision, Floats, Ints, Moves, as_rows, parameter
 
 from ..facts import FETCH, Table
-from ..state import CAR, CIVILIAN, HIDER
+from ..state import CAR, CIVILIAN, HIDER, Site
 from .danger import threats
 from .player import Player
 from .running import best_run, car_is_quicker, drive, firing_spot, shots_at_target
 from .scanning import exposure
-from .screens import asides, make_way, screens, ways_off
+from .screens import asides, make_way, screens
 from .troupe import Troupe, tells
 
 _USUAL_CROWD = 40
@@ -28,14 +27,16 @@ class Crafty(Player):
 
     dawdle = parameter(0.05, "How often a hider or decoy is left alone for a turn.", ge=0, le=1)
     screening = parameter(0.6, "The share of his moves that may go on screens.", ge=0, le=1)
-    wariness = parameter(1.0, "How much he puts cover before progress.", ge=0, le=100)
+    wariness = parameter(2.0, "How much he puts cover before progress.", ge=0, le=100)
     pace = parameter(4.0, "How much he puts progress before cover.", ge=0, le=100)
     distance = parameter(1.5, "The risk that he sees in being near a pursuer.", ge=0, le=100)
     nerve = parameter(0.2, "The danger that he accepts, for each turn lost.", ge=0, le=100)
     shyness = parameter(0.4, "The risk that he sees in moving a hider at all.", ge=0, le=100)
     patience = parameter(2, "The turns held back after which he gives up walking.", ge=0, le=1000)
     caution = parameter(1.0, "The turns that a runner gives up to dodge a pursuer.", ge=0, le=10)
-    homing = parameter(0.3, "The share of his pace at which he nears a closed exit.", ge=0, le=1)
+    homing = parameter(0.1, "The share of his pace at which he nears a closed exit.", ge=0, le=1)
+    detour = parameter(7.0, "The inches that he goes to avoid a guarded exit.", ge=0, le=1000)
+    pressing = parameter(0.8, "The share at which he nears a drop or a target.", ge=0, le=1)
     volley = parameter(0.9, "Twice the odds for which he opens an ambush.", ge=0, le=50)
 
     def __init__(self, side: str, rng: np.random.Generator) -> None:
@@ -121,8 +122,11 @@ class Crafty(Player):
         """Where each of the troupe goes: on, aside or nowhere, as time and danger advise."""
         sites, starts, settings = table.objectives(), table.xy[rows], table.settings
         walk, inches = table.walk_to(sites, starts), reach / table.inch
-        which = self.troupe.destinations(table, walk, rows)
+        which = self.troupe.destinations(table, walk, self.detour * _guards(table, sites), rows)
         goals = table.towards(sites, which, starts, inches, self.rng.uniform(-0.9, 0.9, len(rows)))
+        if inches > settings.crowd_move + 0.5 and settings.motion == "measured":
+            ends = np.array([site.at for site in sites])[which]  # a panic's runners cut across
+            goals = table.ground.routes(starts, ends).after(np.full(len(rows), reach))
         to_go = walk[which, np.arange(len(rows))]
         if table.layout.exits and table.view.turn < settings.exits_open:  # not into a closed exit
             early = (which >= len(table.layout.drop_sites)) & (to_go < inches + settings.move / 2)
@@ -145,22 +149,7 @@ class Crafty(Player):
         if table.layout.target is not None and _wait(table) <= 0:
             worth += 2 * self.pace * np.reshape(shots_at_target(table, spots), shape)
         goals[own] = steps[worth.argmax(axis=0), range(len(own))]
-        for k, goal in ways_off(table, starts[own], reach) if _wait(table) > 0 else ():
-            row, exposed = rows.item(own[k]), worth[:, k].max() < -self.wariness * marked
-            if self._ducks(table, row, goal, exposed):
-                goals[own[k]] = goal
-                self.troupe.ducked.add(row)
         return goals
-
-    def _ducks(self, table: Table, row: int, way_off: Floats, exposed: bool) -> bool:
-        """Whether to leave the table for a turn, where nobody can be scanned or seized (MR-8).
-
-        That marks him out, so he keeps it up. Beside his objective he does so to the last.
-        """
-        near = (_last_leg(table) - 1) * table.inch
-        if any(dist(way_off, site.at) <= near for site in table.next_objectives()):
-            return True
-        return _is_escape(table) and _wait(table) > 1 and (exposed or row in self.troupe.ducked)
 
     def risk(self, table: Table, spots: Floats) -> Floats:
         """Of being scanned or seized at each spot. It is shared with the rest of the crowd."""
@@ -177,14 +166,17 @@ class Crafty(Player):
         if not self._walks(table, row, to_go):
             free = self.troupe.held.get(row, 0) < self.patience
             return self.pace * max((wait <= 1) / 8, self.homing * free)
-        return self.pace * (wait <= 0 or short > wait * (table.settings.crowd_move + 1))
+        late = wait <= 0 or short > wait * (table.settings.crowd_move + 1)
+        return self.pace * max(late, self.pressing * (short > 0 and not _is_escape(table)))
 
     def _walks(self, table: Table, row: int, to_go: float) -> bool:
-        """Whether he is to walk there. That marks him out, and a Pursuer who herds undoes it."""
+        """Whether he is to walk there. That marks him out, and a Pursuer who herds undoes it.
+
+        Only an escape is over when he gets there. Otherwise he keeps the disguise while he can.
+        """
         one_sprint = table.settings.motion == "measured" and to_go < 3 * _last_leg(table)
-        return self.troupe.held.get(row, 0) < self.patience and not (
-            _is_escape(table) and one_sprint
-        )
+        free = self.troupe.held.get(row, 0) < self.patience
+        return not _is_escape(table) or (free and not one_sprint)
 
     def reveal(self, table: Table, decision: Decision) -> Answer:
         """MR-9: unmask the first hider who has a reason to."""
@@ -255,8 +247,7 @@ class Crafty(Player):
             if self._good(table, firing_spot(table, row, self.caution)[1]):
                 return "A move will give him a shot."
         in_time = nearest < last_leg + settings.crowd_move * (spare - 1)
-        # Only an escape is over when he gets there. Otherwise he keeps the disguise while he can.
-        walking = in_time and (not _is_escape(table) or self._walks(table, row, nearest))
+        walking = in_time and self._walks(table, row, nearest)
         if walking and (nearest >= last_leg or _fetching(table) or not table.layout.exits):
             return None
         run = best_run(table, row, sites, self.caution, wait)
@@ -332,6 +323,13 @@ class Crafty(Player):
         if not best.odds:
             return Answer("pass", reason="No attack stands a chance.")
         return best.answer._replace(reason=f"The best attack on offer, at {best.odds:.0%}.")
+
+
+def _guards(table: Table, sites: tuple[Site, ...]) -> Floats:
+    """The pursuers by each site. One counts for less the further off he is, up to two moves."""
+    men, reach = table.xy.take(table.free_pursuers(), 0), 2 * table.settings.move * table.inch
+    guards: Floats = (1 - cdist([site.at for site in sites], men) / (reach + 1e-9)).clip(0).sum(1)
+    return guards
 
 
 def _fetching(table: Table) -> bool:

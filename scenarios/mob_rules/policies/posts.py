@@ -96,22 +96,23 @@ def in_the_way(
     return list(zip(people[blocking].tolist(), table.xy[people[blocking]] + steps, strict=True))
 
 
-def herded(table: Table, rows: Ints, reach: float, gathering: float) -> Moves:
+def herded(table: Table, rows: Ints, reach: float, guards: Floats) -> Moves:
     """For each, the place within a walk of `reach` from which a hider would have most to do.
 
     The foremost go first, or those behind would find them in the way and stop short.
-    With `gathering`, each inch nearer to a pursuer is worth that many inches from an objective.
+    `guards` has how much further off each site counts as, for the men who watch it.
     """
-    walks, men = table.streets.on_foot, table.xy.take(table.pursuers(), 0)
+    walks = table.streets.on_foot
     if table.layout.target is None:
-        worth = _remoteness(walks, table.layout.drop_sites, table.layout.exits)
+        far = _distances(walks, table.layout.drop_sites or table.layout.exits) + guards[:, None]
+        worth = _remoteness(far, table)
     else:
         target = table.at(table.layout.target)
         seen = table.view.terrain.sight.clear(target, walks.xy)
         worth = np.hypot(*(walks.xy - target).T) - _IN_SIGHT * table.inch * seen
     nodes = table.nodes(table.xy.take(rows, 0))
     order = np.argsort(-worth[nodes], kind="stable")
-    ends = _furthest(walks.graph, nodes[order], reach, worth, men, gathering)
+    ends = _furthest(walks.graph, nodes[order], reach, worth)
     return Moves(rows[order], walks.xy.take(ends, 0))
 
 
@@ -120,7 +121,7 @@ def set_back(table: Table) -> Moves | None:
     layout, walks = table.layout, table.streets.on_foot
     if table.settings.place != "table" or not layout.exits or layout.eligible > _MOST_SPREAD:
         return None
-    far = _remoteness(walks, layout.drop_sites, layout.exits)
+    far = _remoteness(_distances(walks, layout.drop_sites or layout.exits), table)
     spots, others = table.xy[: layout.eligible].copy(), table.xy[layout.eligible :]
     evenness, now, rows = evenness_of(walks, spots, layout.base), far[table.nodes(spots)], []
     for row in now.argsort(kind="stable")[_SET_BACK - 1 :: -1].tolist():
@@ -136,29 +137,23 @@ def set_back(table: Table) -> Moves | None:
 
 
 @lru_cache(4)
-def _remoteness(walks: Network, drop_sites: tuple[Site, ...], exits: tuple[Site, ...]) -> Floats:
-    """How far each node is from the drop, which may be at any site, or else from an exit.
-
-    A runner's way is longer than a straight line and shorter than the sidewalks.
-    """
-    sites = drop_sites or exits
+def _distances(walks: Network, sites: tuple[Site, ...]) -> Floats:
+    """From each site to each node: a run, which is between a straight line and a walk."""
     straight = np.hypot(*(walks.xy[:, None] - [site.at for site in sites]).T)
     walked = walks.signposts([[site.node] for site in sites]).cost
-    far = (straight + np.minimum(walked, 3 * straight)) / 2
-    worth: Floats = far.mean(axis=0) + far.min(axis=0) / 3 if drop_sites else far.min(axis=0)
-    return worth
+    far: Floats = (straight + np.minimum(walked, 3 * straight)) / 2
+    return far
+
+
+def _remoteness(far: Floats, table: Table) -> Floats:
+    """How far each node is from the drop, which may be at any site, or else from an exit."""
+    least: Floats = far.min(axis=0)
+    return far.mean(axis=0) + least / 3 if table.layout.drop_sites else least
 
 
 @kernel
-def _furthest(
-    g: Graph, nodes: Ints, reach: float, worth: Floats, men: Floats, gathering: float
-) -> Ints:
-    best, searcher, worth = nodes.copy(), np.full(len(g.xy), -1), worth.copy()
-    for u in range(len(worth) if len(men) and gathering else 0):
-        nearest = np.inf
-        for x, y in men:
-            nearest = min(nearest, (g.xy[u, 0] - x) ** 2 + (g.xy[u, 1] - y) ** 2)
-        worth[u] -= gathering * sqrt(nearest)
+def _furthest(g: Graph, nodes: Ints, reach: float, worth: Floats) -> Ints:
+    best, searcher = nodes.copy(), np.full(len(g.xy), -1)
     for i in range(len(nodes)):
         heap = [(0.0, nodes[i])]
         while heap:

@@ -21,10 +21,10 @@ from ..state import CIVILIAN, TARGET, Site, among
 from .player import Player
 from .posts import herded, in_the_way, safest, set_back, vantage
 from .scanning import best_circle
-from .screens import ways_off
 from .suspicion import Suspicion
 
 _STEPS = np.vstack([(0, 0), COMPASS])
+_SOON = 5  # the turns before the exits open at which the guards make for them
 
 
 class Watchful(Player):
@@ -37,10 +37,11 @@ class Watchful(Player):
     herding = parameter(
         100, "The suspects whom he drags back in the crowd's move.", ge=0, le=10_000
     )
-    gathering = parameter(0.0, "How much he herds them towards his men as well.", ge=-10, le=100)
-    leash = parameter(8.0, "The inches that a guard may stray from his exit.", ge=0, le=10_000)
-    panic_cost = parameter(0.1, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
-    chasers = parameter(2, "The men sent after a runner while others hide.", ge=1, le=200)
+    trust = parameter(9.0, "The inches further off that a guard makes an exit seem.", ge=0, le=1000)
+    urgency = parameter(1.5, "How much his scans favour those near an objective.", ge=0, le=10)
+    leash = parameter(4.0, "The inches that a guard may stray from his exit.", ge=0, le=10_000)
+    panic_cost = parameter(0.05, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
+    chasers = parameter(1, "The men sent after a runner while others hide.", ge=1, le=200)
     least_find = parameter(0.4, "The chance of a find for which he gives up a sprint.", ge=0, le=1)
     least_shot = parameter(0.1, "The chance of a hit for which he opens fire.", ge=0, le=1)
     sure_shot = parameter(0.6, "The chance of a hit for which he stands still.", ge=0, le=1)
@@ -89,20 +90,18 @@ class Watchful(Player):
         return Answer("deploy", point=(x, y), reason="Covers a way to where the hiders must go.")
 
     def crowd(self, table: Table, decision: Decision) -> Answer:
-        """MR-5: drag the suspects back or off the table, and clear the pursuers' lines."""
+        """MR-5: drag the suspects back, and clear the pursuers' lines."""
         assert decision.batch
         movable, reach = decision.batch.rows, decision.batch.reach
         people = movable[table.view.kind[movable] == CIVILIAN]
         suspects = self.suspects(table, people)[: decision.batch.most]
         if not len(suspects):
             return Answer("errands", reason="The crowd goes about its errands.")
-        herd = herded(table, suspects, reach, self.gathering)
+        posts, sites = self._posts(table).values(), table.layout.drop_sites or table.layout.exits
+        guards = np.array([site in posts for site in sites]) * self.trust * table.inch
+        herd = herded(table, suspects, reach, guards)
         goals = dict(zip(herd.rows.tolist(), herd.goals, strict=True))
         why = dict.fromkeys(goals, "A suspect, dragged back from the objective.")
-        if table.wait(bool(table.layout.drop_sites)) <= 1:  # it is time for the hiders to go
-            for k, goal in ways_off(table, table.xy[suspects], 0.9 * reach):
-                row = suspects.item(k)
-                goals[row], why[row] = goal, "Sent off the table, where he can do nothing."
         others, pressing = people[~among(people, suspects)], [goals[it] for it in suspects[:5]]
         for pursuer in table.pursuers() if len(others) else ():
             end = min(pressing, key=lambda goal: dist(goal, table.at(pursuer)))
@@ -123,9 +122,11 @@ class Watchful(Player):
         return people[pressing[: self.herding]]
 
     def scan(self, table: Table, decision: Decision) -> Answer:
-        """MR-11: the circle in which a find is likeliest."""
-        row, (suspects, spots, _) = decision.actor or 0, self.suspicion.shortlist(table)
-        middle, whom, find = best_circle(table, table.at(row), spots, self.suspicion.of[suspects])
+        """MR-11: the circle with the best chance of a find, above all near an objective."""
+        row, (suspects, spots, to_go) = decision.actor or 0, self.suspicion.shortlist(table)
+        chances, weights = self.suspicion.of[suspects], (8 / (to_go + 8)) ** self.urgency
+        middle, whom, worth = best_circle(table, table.at(row), spots, chances * weights)
+        find = worth and worth / weights[whom]
         runner = self.runner(table, row)
         must_run = runner is not None and table.inches(row, table.at(runner)) > table.settings.move
         if find <= (self.least_find if must_run else 0.0):
@@ -189,15 +190,17 @@ class Watchful(Player):
 
     def post(self, table: Table, row: int) -> Site | None:
         """The exit that he is to guard, once it is time to think of runners."""
+        return self._posts(table).get(row) if table.wait(fetching=False) <= _SOON else None
+
+    def _posts(self, table: Table) -> dict[int, Site]:
         settings, exits, men = table.settings, table.layout.exits, table.free_pursuers()
-        soon = table.wait(fetching=False) <= 4
-        if not (soon and settings.mission == "escape" and settings.motion == "measured"):
-            return None
+        if settings.mission != "escape" or settings.motion != "measured":
+            return {}
         posts: dict[int, Site] = {}
         for _, man, site in sorted((table.inches(m, s.at), m, s) for m in men for s in exits):
             if man not in posts and site not in posts.values():
                 posts[man] = site
-        return posts.get(row)
+        return posts
 
     def runner(self, table: Table, row: int) -> int | None:
         """The unmasked hider whom he is to chase. Each gets the nearest man, and then a second."""
@@ -244,6 +247,8 @@ class Watchful(Player):
         settings = table.settings
         edge = settings.profile(settings.pursuer_grade).melee - settings.profile("civilian").melee
         cost = self.panic_cost / 3 if table.facts.uproar else self.panic_cost
+        if table.layout.drop_sites or settings.motion == "flowing":
+            cost *= 2  # there the hiders have far to walk, and a panic speeds them
         return bool(self.suspicion.of[row] * die_beats(edge) >= cost)
 
     def shelter(self, table: Table, row: int) -> Answer:

@@ -8,12 +8,16 @@ from hueandcry.model import Event, Floats, Ints, at_most, kernel
 
 from ..facts import Table
 from ..state import CIVILIAN
+from .screens import ways_off
 
 _HIDER_DOES = np.array([0.6, 0.12, 0.28])
 """How often a hider is taken to be left alone, moved aimlessly, and moved towards an objective."""
 
 _TRUST = 0.7
 """Under 1 because a Hider who keeps the same decoys makes one turn's evidence repeat the last."""
+
+_DUCKING = 3.0
+"""How much likelier one is to be a hider if the Hider takes him to the table's edge, or off it."""
 
 _LINGERING = 0.15
 """How much less likely a hider is to stand in an exit and not take it."""
@@ -101,7 +105,10 @@ def _moves(weight: Floats, event: Event, table: Table) -> None:
     did = np.zeros(len(weight), np.int64)
     did[rows] = 1 + purposeful
     others_do = (np.bincount(did, minlength=3) + 0.5) / (len(did) + 1.5)
-    weight *= ((_HIDER_DOES / others_do) ** _TRUST)[did]
+    ratio, ducking = ((_HIDER_DOES / others_do) ** _TRUST)[did], ~table.view.seen[rows]
+    ducking[[k for k, _ in ways_off(table, paths[:, 1], table.inch)]] = True
+    ratio[rows[ducking]] = _DUCKING
+    weight *= ratio
     if table.settings.mission == "escape" and event.turn >= table.settings.exits_open:
         ends = paths[:, 0 if table.settings.motion == "flowing" else 1]
         for site in table.layout.exits:

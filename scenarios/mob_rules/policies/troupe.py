@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from hueandcry.model import Batch, Bools, Floats, Ints, as_rows
+from hueandcry.model import Batch, Bools, Floats, Ints, as_rows, at_most
 
 from ..facts import Table
 from ..state import among
@@ -13,17 +13,17 @@ class Troupe:
     """Who is in it, and where each is bound.
 
     `held` counts the turns that each hider has been herded back. `away` has those who were off the
-    table at the Hider's last move, and `ducked` those whom he has ever sent off it himself.
+    table at the Hider's last move.
     """
 
     def __init__(self, rng: np.random.Generator) -> None:
         self.rng = rng
         self.held: dict[int, int] = {}
         self.away: set[int] = set()
-        self.ducked: set[int] = set()
         self._decoys: list[int] = []
         self._way: dict[int, int] = {}
-        self._turn = 0
+        self._scanned: set[int] = set()
+        self._turn = self._read = 0
         self._to_go: dict[int, float] = {}
 
     def take_stock(self, table: Table) -> None:
@@ -31,6 +31,10 @@ class Troupe:
         if self._turn == table.view.turn:
             return
         self._turn, before, self._to_go = table.view.turn, self._to_go, {}
+        for event in table.view.events[self._read :]:
+            if event.rule == "MR-11" and at_most(event.data["needs"]) >= 0.5:
+                self._scanned.update(event.data["inside"])
+        self._read = len(table.view.events)
         rows = [row for row in table.secrets.disguised if table.view.seen[row]]
         self.away = set(table.secrets.disguised).difference(rows)
         if rows:
@@ -51,7 +55,7 @@ class Troupe:
         movable[batch.rows] = True
         own = [row for row in table.secrets.disguised if movable[row]]
         wanted = batch.most if table.secrets.disguised else least
-        spent = set(table.facts.cleared)
+        spent = set(table.facts.cleared) | self._scanned
         if exits := [site.at for site in table.layout.exits]:  # there, a decoy blocks the way
             gaps = cdist(exits, table.xy[: table.layout.eligible]).min(axis=0) / table.inch
             spent.update((gaps < table.settings.site_radius + 1).nonzero()[0].tolist())
@@ -67,13 +71,13 @@ class Troupe:
         spare = [row for row in batch.rows[: 2 * least].tolist() if row not in rows]
         return np.sort(as_rows(rows + spare[: max(least - len(rows), 0)]))
 
-    def destinations(self, table: Table, walk: Floats, rows: Ints) -> Ints:
+    def destinations(self, table: Table, walk: Floats, detours: Floats, rows: Ints) -> Ints:
         """Each takes the nearest exit; with a dead drop, after calling at a site.
 
         `walk` has the inches to each objective from each of the `rows`.
         """
         drops = len(table.layout.drop_sites)
-        which: Ints = walk[drops:].argmin(axis=0) + drops
+        which: Ints = (walk + detours[:, None])[drops:].argmin(axis=0) + drops
         secrets = table.secrets
         for i, row in enumerate(rows.tolist() if drops else ()):
             if row in secrets.disguised:
