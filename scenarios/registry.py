@@ -6,7 +6,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hueandcry.model import match_name
+from hueandcry.model import InputError, match_name
 
 if TYPE_CHECKING:
     from hueandcry.model import Rulebook
@@ -42,6 +42,9 @@ def outside_rulebooks() -> list[str]:
 def rulebook(name: str) -> "type[Rulebook[Any]]":
     """The rulebook of that name."""
     if name not in _BUILT_IN and name not in _registered:
+        if name in built_in_files():
+            start = f"hueandcry new {name} FILE"
+            raise InputError(f"{name!r} is a scenario, not a rulebook. Start from `{start}`.")
         name = match_name(name, [*_BUILT_IN, *outside_rulebooks()], "rulebook")
     found: type[Rulebook[Any]]
     if name in _registered:

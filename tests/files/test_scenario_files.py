@@ -182,6 +182,7 @@ def test_a_file_as_people_save_it_gives_the_same_run(saved, tmp_path):
         ("civilians = 3", "^rules: missing"),
         ('rules = "mob rule"', "^rules: .*'mob-rules'"),
         ('rules = "evil.py:Rules"', "^rules: unknown rulebook"),
+        ('rules = "dead-drop"', "^rules: .* a scenario, not a rulebook.* new dead-drop"),
         ("rules = mob-rules", "line 1.*straight quotes"),
         ('rules = "tag"\nRules = "tag"', "given twice"),
         ('rules = "tag"\nterrain = "C:\\Users\\t.geojson"', "line 2.* / in place"),

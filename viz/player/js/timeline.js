@@ -81,7 +81,7 @@ export class Timeline {
     }
     // Touching the page costs a large crowd a third of its pictures, so it waits for a whole pixel.
     const played = Math.round((width * time) / span);
-    if (!this.#moved(played, this.#lanes.firstChild)) return;
+    if (!this.#moved(played, this.#lanes.firstChild, veiled ? span : end)) return;
     this.#played.style.width = `${played}px`;
     for (const { firstChild: stored } of this.#lanes.children) stored.style.backgroundSize = `${played}px 100%`;
     slider.setAttribute("aria-valuetext", clock(time));
