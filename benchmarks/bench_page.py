@@ -155,7 +155,7 @@ def _chase(seconds: float) -> list[Row]:
 
 def measure(quick: bool) -> list[Row]:
     """The quick run leaves out `chase` and SolaraViz, which take long to start."""
-    people, seconds, clicks = (1000, 0.5, 1) if quick else (10_000, 20, 10)
+    people, seconds, clicks = (1000, 0.5, 1) if quick else (10_000, 20, 20)
     other = os.environ.get("HUEANDCRY_OTHER_PYTHON")
     ours, *theirs = _cities([sys.executable, *filter(None, [other])], people, seconds, clicks)
     drawing = Row(

@@ -148,7 +148,7 @@ export class Stage {
   /** The boxes of the table that controls lie over. */
   #covered() {
     const { x, y } = this.element.getBoundingClientRect();
-    const controls = this.player.element.querySelectorAll(".hue-over, .hue-toolbar .hue-buttons, .hue-scales, .hue-branch");
+    const controls = this.player.element.querySelectorAll(".hue-over, .hue-toolbar .hue-buttons, .hue-scales, .hue-branch, .hue-caption:not(:empty)");
     return [...controls].map((it) => it.getBoundingClientRect()).map(({ left, top, right, bottom }) => [left - x, top - y, right - x, bottom - y]);
   }
 
