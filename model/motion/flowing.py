@@ -93,7 +93,7 @@ class Flowing(Motion):
         tick, frame = rate // _TICKS_A_SECOND, rate // self.frames_per_second
         params = step_parameters(self.gait, 1 / rate, 1 / game.terrain.metres)
         start, moved_at = game.clock, 0
-        before = game.figures.xy[: None if seconds is None else 0].copy()
+        before = game.figures.xy.copy() if seconds is None else np.empty((0, 2))
         limit = min(2 * self._needed + _STALLED, _LONGEST) if seconds is None else seconds
         frames = round((limit + self._owed) * self.frames_per_second)
         self._owed = (

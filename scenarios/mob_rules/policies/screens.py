@@ -5,7 +5,7 @@ from math import hypot, pi
 
 import numpy as np
 
-from hueandcry.model import INCH, Batch, Floats, Ints, Terrain, count_between, kernel
+from hueandcry.model import Batch, Bools, Floats, Ints, Terrain, count_between, kernel
 
 from ..facts import Table
 from ..state import CIVILIAN
@@ -41,7 +41,7 @@ def screens(
 
 def make_way(table: Table, batch: Batch, plan: dict[int, Floats]) -> dict[int, Floats]:
     """Where to put those who block a hider's way off the table: back the way that he comes."""
-    (edges, _), own = _edges(table.view.terrain), table.secrets.disguised
+    edges, own = _edges(table.view.terrain), table.secrets.disguised
     aside: dict[int, Floats] = {}
     for row in own if len(edges) and table.settings.motion == "measured" else ():
         if row not in plan or (gaps := np.hypot(*(edges - plan[row]).T)).min() > 1.1 * table.inch:
@@ -63,24 +63,18 @@ def asides(table: Table, starts: Floats, reach: float, turn: float) -> Floats:
     return np.where(near[..., None], spots, starts)
 
 
-def ways_off(table: Table, starts: Floats, reach: float) -> list[tuple[int, Floats]]:
-    """MR-8: which `starts` are within `reach` of a way off the table, each with a goal beyond."""
-    edges, beyond = _edges(table.view.terrain)
-    if not len(edges):
-        return []
-    gaps = np.hypot(*(starts[:, None] - edges).T)
-    near = np.flatnonzero(gaps.min(axis=0) <= reach + 0.4 * table.inch)
-    return list(zip(near.tolist(), beyond[gaps.argmin(axis=0)[near]], strict=True))
+def by_an_edge(table: Table, points: Floats) -> Bools:
+    """MR-8: which points are about a step from where a sidewalk leaves the table."""
+    gaps = np.hypot(*(points[:, None] - _edges(table.view.terrain)).T)
+    near: Bools = gaps.min(axis=0, initial=np.inf) <= 1.4 * table.inch
+    return near
 
 
 @lru_cache(8)
-def _edges(terrain: Terrain) -> tuple[Floats, Floats]:
-    """Where sidewalks leave the table, and a point off the table beside each."""
+def _edges(terrain: Terrain) -> Floats:
+    """Where sidewalks leave the table."""
     assert terrain.streets
-    edges = terrain.streets.on_foot.xy[terrain.streets.on_foot.with_role("edge")]
-    outwards = edges - np.reshape(terrain.bounds, (2, 2)).mean(axis=0)
-    outwards *= abs(outwards) == abs(outwards).max(axis=1, keepdims=True)
-    return edges, edges + np.sign(outwards) * INCH / terrain.metres
+    return terrain.streets.on_foot.xy[terrain.streets.on_foot.with_role("edge")]
 
 
 @kernel

@@ -8,7 +8,7 @@ from hueandcry.model import Event, Floats, Ints, at_most, kernel
 
 from ..facts import Table
 from ..state import CIVILIAN
-from .screens import ways_off
+from .screens import by_an_edge
 
 _HIDER_DOES = np.array([0.6, 0.12, 0.28])
 """How often a hider is taken to be left alone, moved aimlessly, and moved towards an objective."""
@@ -105,9 +105,8 @@ def _moves(weight: Floats, event: Event, table: Table) -> None:
     did = np.zeros(len(weight), np.int64)
     did[rows] = 1 + purposeful
     others_do = (np.bincount(did, minlength=3) + 0.5) / (len(did) + 1.5)
-    ratio, ducking = ((_HIDER_DOES / others_do) ** _TRUST)[did], ~table.view.seen[rows]
-    ducking[[k for k, _ in ways_off(table, paths[:, 1], table.inch)]] = True
-    ratio[rows[ducking]] = _DUCKING
+    ratio = ((_HIDER_DOES / others_do) ** _TRUST)[did]
+    ratio[rows[by_an_edge(table, paths[:, 1]) | ~table.view.seen[rows]]] = _DUCKING
     weight *= ratio
     if table.settings.mission == "escape" and event.turn >= table.settings.exits_open:
         ends = paths[:, 0 if table.settings.motion == "flowing" else 1]
