@@ -7,13 +7,15 @@ from dashboard.pointing import ASKED
 pytestmark = [pytest.mark.browser, pytest.mark.one_python]
 
 QUESTION = "p.reels[0].question"
-# The socket dies as an answer goes out, just before it or just after.
+# The socket dies as an answer goes out, just before it or just after. It swallows whatever is
+# sent until the page hears of that, as a dead line does; a closing socket would log an error.
 CUT = """(sent) => {
   const send = WebSocket.prototype.send;
   WebSocket.prototype.send = function (data) {
     if (!String(data).includes('"ask":"answer"')) return send.call(this, data);
     WebSocket.prototype.send = send;
     if (sent) send.call(this, data);
+    this.send = () => {};
     this.close();
   };
 }"""
