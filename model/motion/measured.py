@@ -13,7 +13,7 @@ from ..space.walls import Walls, clear, inside
 from .orders import Motion, Move, Orders
 
 _SECONDS_A_METRE = 0.7
-_SIDES_TRIED = 24
+_SIDES = np.array([(cos(k * tau / 24), sin(k * tau / 24)) for k in range(24)])
 _COST_OF_WALKING = 0.02  # against getting nearer: of two spots that are as good, the first reached
 
 
@@ -166,11 +166,12 @@ def _step_round(
             apart = radius[row] + radius[j] + 2 * CLEARANCE
             if sqrt((xy[j, 0] - aim_x) ** 2 + (xy[j, 1] - aim_y) ** 2) - apart - half[j] > least:
                 continue
-            for side in range(_SIDES_TRIED):
-                angle = side * tau / _SIDES_TRIED
-                spine = half[j] if cos(angle - heading[j]) > 0.0 else -half[j]
-                x = xy[j, 0] + apart * cos(angle) + spine * cos(heading[j])
-                y = xy[j, 1] + apart * sin(angle) + spine * sin(heading[j])
+            ahead_x, ahead_y = cos(heading[j]), sin(heading[j])
+            for side in range(len(_SIDES)):
+                out_x, out_y = _SIDES[side, 0], _SIDES[side, 1]
+                spine = half[j] if out_x * ahead_x + out_y * ahead_y > 0.0 else -half[j]
+                x = xy[j, 0] + apart * out_x + spine * ahead_x
+                y = xy[j, 1] + apart * out_y + spine * ahead_y
                 left, walked = sqrt((x - aim_x) ** 2 + (y - aim_y) ** 2), 0.0
                 for k in range(start, last):  # the bend at which it leaves its route
                     walked += leg(points, k) if k > start else 0.0

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..basics.arrays import Bools, Floats, Ints, as_points
 from ..basics.kernels import kernel
 from .routes import Routes, packed
-from .walls import NUDGE, Walls, clear, hit, inside, nearest_inside, rings_of, walls_of
+from .walls import NUDGE, Walls, clear, hit, inside, nearest_inside, rings_of, walls_round
 
 _MOST_CORNERS_TRIED = 600
 
@@ -24,8 +24,8 @@ class Ground:
 
     def __init__(self, area: Any) -> None:
         self.area = area
-        self.walls = walls_of(area)
-        self.corners = _corners(*rings_of(area))
+        rings = rings_of(area)
+        self.walls, self.corners = walls_round(*rings), _corners(*rings)
 
     def __deepcopy__(self, memo: object) -> "Ground":
         return self
@@ -165,9 +165,10 @@ def _search(
             dx, dy = at[v, 0] - at[u, 0], at[v, 1] - at[u, 1]
             length = sqrt(dx * dx + dy * dy)
             grazes = (dx * at[v, 3] - dy * at[v, 2]) * (dx * at[v, 5] - dy * at[v, 4])
+            leaves = (dx * at[u, 3] - dy * at[u, 2]) * (dx * at[u, 5] - dy * at[u, 4])
             if (
                 cost[u] + length < cost[v]
-                and grazes <= 40 * NUDGE * length
+                and max(grazes, leaves) <= 40 * NUDGE * length
                 and clear(walls, at[u, 0], at[u, 1], at[v, 0], at[v, 1])
             ):
                 cost[v], came[v] = cost[u] + length, u

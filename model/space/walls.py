@@ -38,7 +38,11 @@ def rings_of(area: Any) -> tuple[Floats, Ints]:
 
 def walls_of(area: Any) -> Walls:
     """The boundary of a polygon, a multipolygon or an array of them."""
-    xy, ring = rings_of(area)
+    return walls_round(*rings_of(area))
+
+
+def walls_round(xy: Floats, ring: Ints) -> Walls:
+    """The same from what `rings_of` gives."""
     segments = np.hstack([xy[:-1], xy[1:]])[ring[:-1] == ring[1:]]
     low, high = (xy.min(axis=0), xy.max(axis=0)) if len(xy) else (np.zeros(2), np.ones(2))
     width, height = (high - low).tolist()

@@ -14,8 +14,11 @@ _CORNERS = 12
 """A base is passed as a polygon of this many corners."""
 _OUT = 1.002 / cos(pi / _CORNERS)
 _BRUSH = 0.96  # a path may cut this close, so that one who touches a base can set off round it
-_WIDEST = 16
-"""The most that a detour may add to a route, in radii of the mover's base."""
+_AROUND = np.array([(cos(k * tau / _CORNERS), sin(k * tau / _CORNERS)) for k in range(_CORNERS)])
+_AROUND *= _OUT / _BRUSH
+_WIDEST = (3, 16)
+"""The most that a detour may add to a route, in radii of the mover's base. A narrow search is far
+quicker, and usually enough."""
 
 
 def way_round(
@@ -33,8 +36,10 @@ def way_round(
             return route
         spots = route.points[-1:]
     ground = game.terrain.ground(figures.radius.item(row))
-    path = _detour(*bases, ground.walls, ground.corners, route.points, spots)
-    return Routes(path, np.full(len(path), -1), np.array([0, len(path)])) if len(path) else route
+    for widest in _WIDEST:
+        if len(path := _detour(*bases, ground.walls, ground.corners, route.points, spots, widest)):
+            return Routes(path, np.full(len(path), -1), np.array([0, len(path)]))
+    return route
 
 
 def is_open(game: Game, row: int, route: Routes, distance: float) -> bool:
@@ -73,10 +78,11 @@ def _detour(
     corners: Floats,
     path: Floats,
     spots: Floats,
+    widest: int,
 ) -> Floats:
     """A* over the corners of terrain and bases near `path`. Empty if no spot can be reached."""
     sx, sy, gx, gy = path[0, 0], path[0, 1], path[-1, 0], path[-1, 1]
-    longest, spread = _WIDEST * radius[row], 0.0
+    longest, spread = widest * radius[row], 0.0
     for k in range(1, len(path)):
         longest += leg(path, k)
     at = [(sx, sy)]
@@ -93,14 +99,17 @@ def _detour(
         near = _via(sx, sy, x, y, gx, gy) <= longest + 2 * reach
         if solid[j] and j != row and near and not on_the_spot:
             bases.append((x, y, reach * _BRUSH))
-            for k in range(_CORNERS):
-                angle = k * tau / _CORNERS
-                cx, cy = x + reach * _OUT * cos(angle), y + reach * _OUT * sin(angle)
-                if inside(walls, cx, cy):
-                    at.append((cx, cy))
+    for x, y, reach in bases:
+        for k in range(_CORNERS):
+            cx, cy = x + reach * _AROUND[k, 0], y + reach * _AROUND[k, 1]
+            is_free = _via(sx, sy, cx, cy, gx, gy) < longest + spread
+            for ox, oy, other in bases:
+                is_free &= (cx - ox) ** 2 + (cy - oy) ** 2 >= other * other
+            if is_free and inside(walls, cx, cy):
+                at.append((cx, cy))
     left = np.array([max(sqrt((x - gx) ** 2 + (y - gy) ** 2) - spread, 0.0) for x, y in at])
     cost, came, done = np.full(len(at), inf), np.full(len(at), -1), np.zeros(len(at), np.bool_)
-    cost[0], u = 0.0, 0
+    cost[0], u, last = 0.0, 0, 0
     while u == 0 or u > len(spots):
         done[u], following, best = True, -1, longest
         ax, ay = at[u]
@@ -110,11 +119,14 @@ def _detour(
             bx, by = at[v]
             far = cost[u] + sqrt((bx - ax) ** 2 + (by - ay) ** 2)
             if far < cost[v] and far + left[v] < longest:
-                barred = False
-                for x, y, reach in bases:
-                    barred = barred or cuts(x, y, reach, ax, ay, bx, by)
-                if not barred and clear(walls, ax, ay, bx, by):
-                    cost[v], came[v] = far, u
+                for k in range(len(bases)):  # whoever barred the last line is likely to bar this
+                    x, y, reach = bases[last - k]
+                    if cuts(x, y, reach, ax, ay, bx, by):
+                        last = (last - k) % len(bases)
+                        break
+                else:
+                    if clear(walls, ax, ay, bx, by):
+                        cost[v], came[v] = far, u
             if cost[v] + left[v] < best:
                 following, best = v, cost[v] + left[v]
         u = following

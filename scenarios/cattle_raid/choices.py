@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from math import dist
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -119,8 +120,12 @@ class Survey:
             if gap <= near:
                 way = self._tape.to_figures(group, bunch, gap, reach)
                 yield Deed("catch", row, cow, len(bunch)), way
-        for action, name, piece in _pieces_for(self.raid, group):
-            if group.gap_to_piece(piece) <= near:
+        if pieces := _pieces_for(self.raid, group):
+            men = self._tape.xy.take(group.men, axis=0).tolist()
+            within = near + self._tape.radius + max([dist(men[0], man) for man in men])
+        for action, name, piece in pieces:
+            is_near = dist(men[0], piece.centre) <= within + piece.radius  # far quicker to tell
+            if is_near and group.gap_to_piece(piece) <= near:
                 yield Deed(action, row, None, name), self._tape.to_piece(group, piece, reach)
 
 

@@ -13,10 +13,12 @@ from hueandcry.model import (
     Feature,
     Floats,
     InputError,
+    Ints,
     Landscape,
     Point,
     Terrain,
     honeycomb,
+    kernel,
     match_name,
     refuse,
 )
@@ -173,21 +175,43 @@ def _scatter(
         largest = table.area_radius if kind == "dangerous" else table.blocking_radius
         radii = sorted(rng.uniform(0.7, 1, count) * largest * scale, reverse=True)
 
-    def room_beside(disc: _Disc) -> Floats:
-        gap = max(least_gap(kind, disc.kind, settings), _LANE)
-        beside: Floats = np.sqrt((x - disc.x) ** 2 + (y - disc.y) ** 2) - (disc.radius + gap)
-        return beside
+    placed = [
+        (it.x, it.y, it.radius + max(least_gap(kind, it.kind, settings), _LANE)) for it in discs
+    ]
+    size, gap = (table.width, table.depth), max(least_gap(kind, kind, settings), _LANE)
+    spots = _first_fits(x, y, np.array(radii, float), np.array(placed), gap, *map(float, size))
+    discs += [_Disc(kind, x[spot], y[spot], radii[k]) for k, spot in enumerate(spots)]
+    return len(spots) == count
 
-    room = np.minimum.reduce([x, y, table.width - x, table.depth - y]) - _LANE
-    for disc in discs:
-        np.minimum(room, room_beside(disc), out=room)
-    for radius in radii:
-        spot = (room > radius).argmax()
-        if room[spot] <= radius:
-            return False
-        discs.append(_Disc(kind, x[spot], y[spot], radius))
-        np.minimum(room, room_beside(discs[-1]), out=room)
-    return True
+
+@kernel
+def _first_fits(
+    x: Floats, y: Floats, radii: Floats, placed: Floats, gap: float, width: float, depth: float
+) -> Ints:
+    """The first spot with room for each radius, as far as there is one.
+
+    A line of `placed` has the x, y and radius of a circle to keep out of.
+    """
+    circles, count = np.empty((len(placed) + len(radii), 3)), len(placed)
+    circles[:count], spots = placed, np.empty(len(radii), np.int64)
+    for k, radius in enumerate(radii):
+        for spot in range(len(x)):
+            fits = min(x[spot], y[spot], width - x[spot], depth - y[spot]) - _LANE > radius
+            for cx, cy, reach in circles[: count if fits else 0]:
+                if sqrt((x[spot] - cx) ** 2 + (y[spot] - cy) ** 2) - reach <= radius:
+                    fits = False
+                    break
+            if fits:
+                circles[count, 0], circles[count, 1], circles[count, 2] = (
+                    x[spot],
+                    y[spot],
+                    radius + gap,
+                )
+                spots[k], count = spot, count + 1
+                break
+        else:
+            return spots[:k]
+    return spots
 
 
 def _features(discs: list[_Disc], rng: np.random.Generator) -> tuple[Feature, ...]:

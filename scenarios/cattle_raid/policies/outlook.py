@@ -23,8 +23,7 @@ _SHARES = np.arange(8, 0, -1)[:, None] / 8
 class Outlook:
     """One view, sorted for a player: `friends` and `foes` are the known groups on the table.
 
-    `sentries` are those among the foes, `cows` are the places of the loose cows, and `extra` is
-    the dice that Totem cards have added.
+    `sentries` are those among the foes, and `extra` is the dice that Totem cards have added.
     """
 
     def __init__(self, view: View) -> None:
@@ -34,12 +33,16 @@ class Outlook:
         self.land: Country = self.facts.land
         self.friends: list[Report] = []
         self.foes: list[Report] = []
-        self.cows = [self.where(cow) for cow in self.facts.loose]
         self.extra = self.facts.boosts.count("dice") * self.settings.totems.dice
         for group in self.facts.groups.values():
             if group.place == "on table":
                 (self.friends if group.side == view.side else self.foes).append(group)
         self.sentries = [foe for foe in self.foes if foe.sentry]
+
+    @cached_property
+    def cows(self) -> list[Point]:
+        """The places of the loose cows."""
+        return [self.where(cow) for cow in self.facts.loose]
 
     @property
     def own(self) -> list[Report]:
@@ -139,11 +142,13 @@ class Outlook:
 
     def hidden_by_day(self, points: Floats) -> Bools:
         """CR-11: at which points a whole group has room and is out of every sentry's sight."""
-        men = (points[:, None] + honeycomb(7) * 2.5 * self.settings.base_radius).reshape(-1, 2)
-        unseen = self.is_open(men)
-        for sentry in self.sentries:
-            unseen &= ~self.land.open_to_view(self.at(sentry), men)
-        hidden: Bools = np.logical_and.reduce(unseen.reshape(len(points), 7), axis=1)
+        places = points[:, None] + honeycomb(7) * 2.5 * self.settings.base_radius
+        hidden = np.ones(len(points), np.bool_)
+        for men in (places[:, :1], places[:, 1:]):  # the leaders alone rule most points out
+            for sentry in self.sentries:
+                seen = self.land.open_to_view(self.at(sentry), men[hidden].reshape(-1, 2))
+                hidden[hidden] = ~seen.reshape(-1, men.shape[1]).any(axis=1)
+        hidden[hidden] = self.is_open(places[hidden].reshape(-1, 2)).reshape(-1, 7).all(axis=1)
         for area in self.land.areas:
             hidden &= np.hypot(*(points - area.centre).T) > area.radius
         return hidden

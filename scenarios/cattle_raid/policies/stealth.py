@@ -2,7 +2,9 @@
 
 from math import dist
 
-from hueandcry.model import Answer, Decision, Floats, as_points, parameter
+import numpy as np
+
+from hueandcry.model import Answer, Bools, Decision, Floats, as_points, parameter
 
 from ..choices import Deed
 from ..facts import Report
@@ -28,6 +30,7 @@ class Stealth(Stalker):
 
     start_reason = "Near a sentry, and out of sight of them all if possible."
     _plan = ((-1, 0), 0)
+    _hiding: tuple[Floats, Bools] = (as_points([]), np.empty(0, np.bool_))
 
     def choose_points(self, look: Outlook, decision: Decision) -> Answer:
         return Answer("points", value=self.points, reason="The huts hold only so many Herdsmen.")
@@ -37,7 +40,11 @@ class Stealth(Stalker):
 
     def drawbacks(self, look: Outlook, starts: Floats) -> Floats:
         cost = super().drawbacks(look, starts)
-        return cost if self.are_exposed(look) else cost - self.cover * look.hidden_by_day(starts)
+        if self.are_exposed(look):
+            return cost
+        if not np.array_equal(self._hiding[0], starts):  # it is the same for every group
+            self._hiding = starts, look.hidden_by_day(starts)
+        return cost - self.cover * self._hiding[1]
 
     # When to strike
 

@@ -8,6 +8,7 @@ from hueandcry.model import Answer, Batch, Decision, Floats, Ints, Moves, as_row
 from ..facts import FETCH, Table
 from ..state import CAR, CIVILIAN, HIDER, Site
 from .danger import threats
+from .getaway import course_to, getaway
 from .player import Player
 from .running import best_run, car_is_quicker, drive, firing_spot, shots_at_target
 from .scanning import exposure
@@ -30,13 +31,12 @@ class Crafty(Player):
     wariness = parameter(2.0, "How much he puts cover before progress.", ge=0, le=100)
     pace = parameter(4.0, "How much he puts progress before cover.", ge=0, le=100)
     distance = parameter(1.5, "The risk that he sees in being near a pursuer.", ge=0, le=100)
-    nerve = parameter(0.2, "The danger that he accepts, for each turn lost.", ge=0, le=100)
-    shyness = parameter(0.4, "The risk that he sees in moving a hider at all.", ge=0, le=100)
+    nerve = parameter(0.15, "The danger that he accepts, for each turn lost.", ge=0, le=100)
+    shyness = parameter(0.3, "The risk that he sees in moving a hider at all.", ge=0, le=100)
     patience = parameter(2, "The turns held back after which he gives up walking.", ge=0, le=1000)
     caution = parameter(1.0, "The turns that a runner gives up to dodge a pursuer.", ge=0, le=10)
-    homing = parameter(0.1, "The share of his pace at which he nears a closed exit.", ge=0, le=1)
     detour = parameter(7.0, "The inches that he goes to avoid a guarded exit.", ge=0, le=1000)
-    pressing = parameter(0.8, "The share at which he nears a drop or a target.", ge=0, le=1)
+    pressing = parameter(0.8, "The share of his pace at which he nears a drop.", ge=0, le=1)
     volley = parameter(0.9, "Twice the odds for which he opens an ambush.", ge=0, le=50)
 
     def __init__(self, side: str, rng: np.random.Generator) -> None:
@@ -146,6 +146,10 @@ class Crafty(Player):
         marked = self.shyness * max(table.layout.eligible / most - 1, 0)
         risk[1:] += marked
         worth = haste * (left[0] - left) / (inches + 1e-9) - self.wariness * risk
+        if _is_escape(table) and _wait(table) <= 0:
+            men = table.xy.take(table.free_pursuers(), 0)
+            away = getaway(course_to(table, sites), table.nodes(spots), men)
+            worth += 3 * self.pace * away.reshape(shape)
         if table.layout.target is not None and _wait(table) <= 0:
             worth += 2 * self.pace * np.reshape(shots_at_target(table, spots), shape)
         goals[own] = steps[worth.argmax(axis=0), range(len(own))]
@@ -164,10 +168,9 @@ class Crafty(Player):
         if _is_escape(table) and wait <= 0 and short <= inches:  # it makes a dash possible
             return self.pace * (short > 0 or to_go <= inches + table.settings.site_radius)
         if not self._walks(table, row, to_go):
-            free = self.troupe.held.get(row, 0) < self.patience
-            return self.pace * max((wait <= 1) / 8, self.homing * free)
+            return self.pace * (wait <= 1) / 8
         late = wait <= 0 or short > wait * (table.settings.crowd_move + 1)
-        return self.pace * max(late, self.pressing * (short > 0 and not _is_escape(table)))
+        return self.pace * max(late, self.pressing * (short > 0 and bool(table.layout.drop_sites)))
 
     def _walks(self, table: Table, row: int, to_go: float) -> bool:
         """Whether he is to walk there. That marks him out, and a Pursuer who herds undoes it.

@@ -1,7 +1,5 @@
 """Where the Pursuer's own figures stand, and where he sends the crowd."""
 
-from functools import lru_cache
-from heapq import heappop, heappush
 from math import cos, dist, hypot, pi, sin, sqrt
 
 import numpy as np
@@ -12,7 +10,6 @@ from hueandcry.model import (
     Graph,
     Ints,
     Moves,
-    Network,
     Point,
     Walls,
     as_rows,
@@ -24,10 +21,13 @@ from hueandcry.model import (
 
 from ..facts import Table
 from ..spreading import evenness_of
-from ..state import Site
+from .getaway import course_to, distances, getaway
 
 _IN_SIGHT = 8
 """The inches that it is worth to have a suspect where he cannot see the target."""
+
+_AN_INCH = 0.01
+"""The chance of a getaway that it is worth to have a suspect an inch further from the sites."""
 
 _SET_BACK, _MOST_SPREAD = 8, 200
 """How many people the Pursuer sets back, and the largest crowd that he troubles to spread."""
@@ -96,16 +96,18 @@ def in_the_way(
     return list(zip(people[blocking].tolist(), table.xy[people[blocking]] + steps, strict=True))
 
 
-def herded(table: Table, rows: Ints, reach: float, guards: Floats) -> Moves:
-    """For each, the place within a walk of `reach` from which a hider would have most to do.
+def herded(table: Table, rows: Ints, reach: float) -> Moves:
+    """For each, the place within a walk or two from which a hider would do worst.
 
     The foremost go first, or those behind would find them in the way and stop short.
-    `guards` has how much further off each site counts as, for the men who watch it.
     """
     walks = table.streets.on_foot
     if table.layout.target is None:
-        far = _distances(walks, table.layout.drop_sites or table.layout.exits) + guards[:, None]
-        worth = _remoteness(far, table)
+        course = course_to(table, table.layout.drop_sites or table.layout.exits)
+        men = table.xy.take(table.free_pursuers(), 0)
+        worth = _AN_INCH * _remoteness(course.far, table) / table.inch
+        worth -= getaway(course, np.arange(len(worth)), men)
+        reach *= min(max(table.wait(course.is_drop), 1), 2)
     else:
         target = table.at(table.layout.target)
         seen = table.view.terrain.sight.clear(target, walks.xy)
@@ -121,7 +123,7 @@ def set_back(table: Table) -> Moves | None:
     layout, walks = table.layout, table.streets.on_foot
     if table.settings.place != "table" or not layout.exits or layout.eligible > _MOST_SPREAD:
         return None
-    far = _remoteness(_distances(walks, layout.drop_sites or layout.exits), table)
+    far = _remoteness(distances(walks, layout.drop_sites or layout.exits)[1], table)
     spots, others = table.xy[: layout.eligible].copy(), table.xy[layout.eligible :]
     evenness, now, rows = evenness_of(walks, spots, layout.base), far[table.nodes(spots)], []
     for row in now.argsort(kind="stable")[_SET_BACK - 1 :: -1].tolist():
@@ -136,15 +138,6 @@ def set_back(table: Table) -> Moves | None:
     return Moves(as_rows(rows), spots[rows]) if rows else None
 
 
-@lru_cache(4)
-def _distances(walks: Network, sites: tuple[Site, ...]) -> Floats:
-    """From each site to each node: a run, which is between a straight line and a walk."""
-    straight = np.hypot(*(walks.xy[:, None] - [site.at for site in sites]).T)
-    walked = walks.signposts([[site.node] for site in sites]).cost
-    far: Floats = (straight + np.minimum(walked, 3 * straight)) / 2
-    return far
-
-
 def _remoteness(far: Floats, table: Table) -> Floats:
     """How far each node is from the drop, which may be at any site, or else from an exit."""
     least: Floats = far.min(axis=0)
@@ -153,19 +146,22 @@ def _remoteness(far: Floats, table: Table) -> Floats:
 
 @kernel
 def _furthest(g: Graph, nodes: Ints, reach: float, worth: Floats) -> Ints:
-    best, searcher = nodes.copy(), np.full(len(g.xy), -1)
-    for i in range(len(nodes)):
-        heap = [(0.0, nodes[i])]
-        while heap:
-            gone, u = heappop(heap)
-            if searcher[u] == i:
+    """For each of the `nodes`, about the one of most `worth` within a walk of `reach`.
+
+    Each node passes the best that it has heard of on to its neighbours, until none hears better.
+    """
+    best, walk = np.arange(len(worth)), np.zeros(len(worth))
+    has_news, any_news = np.ones(len(worth), np.bool_), True
+    while any_news:
+        any_news = False
+        for u in range(len(worth)):
+            if not has_news[u] or walk[u] >= reach:
                 continue
-            searcher[u] = i
-            if worth[u] > worth[best[i]]:
-                best[i] = u
-            for edge in range(g.first[u], g.first[u + 1] if gone < reach else 0):
-                v = g.to[edge]
-                if searcher[v] != i:
-                    step = sqrt((g.xy[v, 0] - g.xy[u, 0]) ** 2 + (g.xy[v, 1] - g.xy[u, 1]) ** 2)
-                    heappush(heap, (gone + step, v))
-    return best
+            has_news[u] = False
+            for v in g.to[g.first[u] : g.first[u + 1]]:
+                step = sqrt((g.xy[v, 0] - g.xy[u, 0]) ** 2 + (g.xy[v, 1] - g.xy[u, 1]) ** 2)
+                nearer = best[u] == best[v] and walk[u] + step < walk[v] - 1e-9
+                if nearer or worth[best[u]] > worth[best[v]]:
+                    best[v], walk[v] = best[u], walk[u] + step
+                    has_news[v] = any_news = True
+    return best[nodes]

@@ -11,41 +11,41 @@ from hueandcry.model import (
     Floats,
     Ints,
     Moves,
+    Point,
     as_rows,
     die_beats,
     parameter,
 )
 
 from ..facts import Table
-from ..state import CIVILIAN, TARGET, Site, among
+from ..state import CIVILIAN, TARGET, among
+from .getaway import best_post, course_to, is_race
 from .player import Player
 from .posts import herded, in_the_way, safest, set_back, vantage
 from .scanning import best_circle
 from .suspicion import Suspicion
 
 _STEPS = np.vstack([(0, 0), COMPASS])
-_SOON = 5  # the turns before the exits open at which the guards make for them
 
 
 class Watchful(Player):
     """Works out who in the crowd is a hider, herds them from their goal and takes them alive.
 
     Each pursuer scans where a find is likeliest, and grabs when the chance of a capture is worth
-    the panic. The nearest run an unmasked hider down, and as the exits open the rest guard them.
+    the panic. The nearest run an unmasked hider down, and the rest cover the suspects' ways out.
     """
 
     herding = parameter(
         100, "The suspects whom he drags back in the crowd's move.", ge=0, le=10_000
     )
-    trust = parameter(9.0, "The inches further off that a guard makes an exit seem.", ge=0, le=1000)
-    urgency = parameter(1.5, "How much his scans favour those near an objective.", ge=0, le=10)
-    leash = parameter(4.0, "The inches that a guard may stray from his exit.", ge=0, le=10_000)
-    panic_cost = parameter(0.05, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
+    urgency = parameter(1.5, "How much his scans favour those who could get away.", ge=0, le=10)
+    leash = parameter(4.0, "The inches from his post at which he will grab.", ge=0, le=10_000)
+    panic_cost = parameter(0.08, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
     chasers = parameter(1, "The men sent after a runner while others hide.", ge=1, le=200)
     least_find = parameter(0.4, "The chance of a find for which he gives up a sprint.", ge=0, le=1)
     least_shot = parameter(0.1, "The chance of a hit for which he opens fire.", ge=0, le=1)
-    sure_shot = parameter(0.6, "The chance of a hit for which he stands still.", ge=0, le=1)
-    outpost = parameter(8.0, "The inches from a site at which a pursuer starts.", ge=0, le=1000)
+    sure_shot = parameter(0.8, "The chance of a hit for which he stands still.", ge=0, le=1)
+    outpost = parameter(12.0, "The inches from a site at which a pursuer starts.", ge=0, le=1000)
 
     suspicion: Suspicion
     """Made at his first decision."""
@@ -90,27 +90,16 @@ class Watchful(Player):
         return Answer("deploy", point=(x, y), reason="Covers a way to where the hiders must go.")
 
     def crowd(self, table: Table, decision: Decision) -> Answer:
-        """MR-5: drag the suspects back, and clear the pursuers' lines."""
+        """MR-5: drag the suspects back."""
         assert decision.batch
         movable, reach = decision.batch.rows, decision.batch.reach
         people = movable[table.view.kind[movable] == CIVILIAN]
         suspects = self.suspects(table, people)[: decision.batch.most]
         if not len(suspects):
             return Answer("errands", reason="The crowd goes about its errands.")
-        posts, sites = self._posts(table).values(), table.layout.drop_sites or table.layout.exits
-        guards = np.array([site in posts for site in sites]) * self.trust * table.inch
-        herd = herded(table, suspects, reach, guards)
-        goals = dict(zip(herd.rows.tolist(), herd.goals, strict=True))
-        why = dict.fromkeys(goals, "A suspect, dragged back from the objective.")
-        others, pressing = people[~among(people, suspects)], [goals[it] for it in suspects[:5]]
-        for pursuer in table.pursuers() if len(others) else ():
-            end = min(pressing, key=lambda goal: dist(goal, table.at(pursuer)))
-            for row, aside in in_the_way(table, others, table.xy[pursuer], end, reach):
-                goals[row], why[row] = aside, "Moved out of a pursuer's line of sight."
-        rows = list(goals)[: decision.batch.most]
-        moves = Moves(as_rows(rows), np.array([goals[row] for row in rows]).reshape(-1, 2))
-        why = {row: why[row] for row in rows}
-        return Answer("errands", moves=moves, reason="Works the crowd.", reasons=why)
+        herd = herded(table, suspects, reach)
+        why = dict.fromkeys(herd.rows.tolist(), "A suspect, dragged back from the objective.")
+        return Answer("errands", moves=herd, reason="Works the crowd.", reasons=why)
 
     def suspects(self, table: Table, people: Ints) -> Ints:
         """Whom to hold back, the most pressing first: the likely, and those near an objective."""
@@ -123,8 +112,8 @@ class Watchful(Player):
 
     def scan(self, table: Table, decision: Decision) -> Answer:
         """MR-11: the circle with the best chance of a find, above all near an objective."""
-        row, (suspects, spots, to_go) = decision.actor or 0, self.suspicion.shortlist(table)
-        chances, weights = self.suspicion.of[suspects], (8 / (to_go + 8)) ** self.urgency
+        row, (suspects, spots, _, threat) = decision.actor or 0, self.suspicion.shortlist(table)
+        chances, weights = self.suspicion.of[suspects], (threat + 0.05) ** self.urgency
         middle, whom, worth = best_circle(table, table.at(row), spots, chances * weights)
         find = worth and worth / weights[whom]
         runner = self.runner(table, row)
@@ -139,13 +128,10 @@ class Watchful(Player):
         row, settings, chance = decision.actor or 0, table.settings, self.suspicion.of
         if table.view.kind[row] == TARGET:
             return self.shelter(table, row)
-        quarry, post = self.quarry(table, row), self.post(table, row)
-        if post and quarry not in table.facts.revealed:
-            spare = max(table.wait(fetching=False) - 2, 0)
-            if table.inches(row, post.at) > self.leash + spare * settings.move:
-                return Answer("move", point=post.at, reason="Goes to guard an exit.")
-            if not spare and (quarry := self._shadow(table, row, post)) is None:
-                return Answer("pass", reason="Guards an exit.")
+        post = self.post(table, row)
+        quarry = self.quarry(table, row) if post is None else self._shadow(table, row, post)
+        if post and (quarry is None or not self.worth_a_grab(table, quarry)):
+            return self._stand_at(table, decision, post)
         if quarry is None:
             return Answer("pass", reason="Nobody to follow.")
         at, name, known = table.at(quarry), table.name(quarry), quarry in table.facts.revealed
@@ -188,22 +174,28 @@ class Watchful(Player):
         edge -= sum(settings.shot_modifiers(table.inches(row, at), between))
         return die_beats(edge) > self.sure_shot
 
-    def post(self, table: Table, row: int) -> Site | None:
-        """The exit that he is to guard, once it is time to think of runners."""
-        return self._posts(table).get(row) if table.wait(fetching=False) <= _SOON else None
+    def post(self, table: Table, row: int) -> Point | None:
+        """Where he would cut off the most suspects, if they ran for it."""
+        rows, _, nodes, _ = self.suspicion.shortlist(table)
+        if not (is_race(table) and len(rows)) or self.runner(table, row) is not None:
+            return None
+        men = table.xy.take([row, *(it for it in table.free_pursuers() if it != row)], 0)
+        course = course_to(table, table.layout.drop_sites or table.layout.exits)
+        reach = 2 * table.settings.move * table.inch
+        return best_post(table.ground.walls, course, nodes, self.suspicion.of[rows], men, reach)
 
-    def _posts(self, table: Table) -> dict[int, Site]:
-        settings, exits, men = table.settings, table.layout.exits, table.free_pursuers()
-        if settings.mission != "escape" or settings.motion != "measured":
-            return {}
-        posts: dict[int, Site] = {}
-        for _, man, site in sorted((table.inches(m, s.at), m, s) for m in men for s in exits):
-            if man not in posts and site not in posts.values():
-                posts[man] = site
-        return posts
+    def _stand_at(self, table: Table, decision: Decision, post: Point) -> Answer:
+        gap = table.inches(decision.actor or 0, post)
+        if gap < 0.5:
+            return Answer("pass", reason="Has the suspects' ways covered.")
+        hurries = decision.limits["sprint"] and gap > table.settings.move
+        action = "sprint" if hurries else "move"
+        return Answer(action, point=post, reason="Goes where he can cut off the most suspects.")
 
     def runner(self, table: Table, row: int) -> int | None:
         """The unmasked hider whom he is to chase. Each gets the nearest man, and then a second."""
+        if not table.facts.revealed:
+            return None
         facts, men = table.facts, table.free_pursuers()
         loose = [it for it in facts.revealed if not (table.pinned(it) or it in facts.reached)]
         men = [it for it in men if it == row or it not in facts.moved]
@@ -220,18 +212,19 @@ class Watchful(Player):
         runner = self.runner(table, row)
         return self._shadow(table, row) if runner is None else runner
 
-    def _shadow(self, table: Table, row: int, post: Site | None = None) -> int | None:
-        """A guard keeps to the suspects near his `post`."""
-        (x, y), (suspects, spots, to_go) = table.at(row), self.suspicion.shortlist(table)
+    def _shadow(self, table: Table, row: int, post: Point | None = None) -> int | None:
+        """One who has a `post` heeds only those near it whom he can walk up to."""
+        (x, y), (suspects, spots, _, threat) = table.at(row), self.suspicion.shortlist(table)
         gaps = np.hypot(spots[:, 0] - x, spots[:, 1] - y) / table.inch
-        values = self.suspicion.of[suspects] / ((gaps + 8) * (to_go + 8))
+        values = self.suspicion.of[suspects] * (threat + 0.05) / (8 * (gaps + 8))
         if post:
-            near = np.hypot(*(spots - post.at).T) <= self.leash * table.inch
+            near = np.hypot(*(spots - post).T) <= self.leash * table.inch
+            near &= gaps <= table.settings.move + 0.5
             suspects, values = suspects[near], values[near]
         value = dict(zip(suspects.tolist(), values.tolist(), strict=True))
         for hider in table.facts.revealed:  # held already, but he may fight free
-            gap = table.inches(hider, (x, y))
-            value[hider] = (gap <= table.settings.move + 1) / (gap + 8)
+            if (gap := table.inches(hider, (x, y))) <= table.settings.move + 1 or not post:
+                value[hider] = (gap <= table.settings.move + 1) / (gap + 8)
         for watcher, watched in self._shadowed.items():
             if watcher != row and watched in value and table.view.seen[watcher]:
                 value[watched] *= 0.35
@@ -247,7 +240,7 @@ class Watchful(Player):
         settings = table.settings
         edge = settings.profile(settings.pursuer_grade).melee - settings.profile("civilian").melee
         cost = self.panic_cost / 3 if table.facts.uproar else self.panic_cost
-        if table.layout.drop_sites or settings.motion == "flowing":
+        if settings.motion == "flowing":
             cost *= 2  # there the hiders have far to walk, and a panic speeds them
         return bool(self.suspicion.of[row] * die_beats(edge) >= cost)
 
@@ -285,8 +278,27 @@ class Watchful(Player):
 
 
 class Hostile(Watchful):
-    """Watchful, but drags back everyone who might be a hider, however many, and in a town too."""
+    """Watchful, but drags back everyone who might be a hider, however many, and in a town too.
+
+    He moves the rest out of his men's lines of sight.
+    """
 
     def suspects(self, table: Table, people: Ints) -> Ints:
         people = people[self.suspicion.of[people] > 0]
         return people[np.argsort(-self.suspicion.of[people], kind="stable")]
+
+    def crowd(self, table: Table, decision: Decision) -> Answer:
+        answer, batch = super().crowd(table, decision), decision.batch
+        if not (batch and answer.moves and answer.reasons):
+            return answer
+        goals = dict(zip(answer.moves.rows.tolist(), answer.moves.goals, strict=True))
+        others = batch.rows[(table.view.kind[batch.rows] == CIVILIAN)]
+        others = others[~among(others, answer.moves.rows)]
+        likeliest = [goals[row] for row in self.suspects(table, answer.moves.rows)[:5].tolist()]
+        for pursuer in table.pursuers():
+            end = min(likeliest, key=lambda goal: dist(goal, table.at(pursuer)))
+            goals.update(in_the_way(table, others, table.xy[pursuer], end, batch.reach))
+        rows = list(goals)[: batch.most]
+        why = {row: answer.reasons.get(row, "Moved out of a pursuer's line.") for row in rows}
+        moves = Moves(as_rows(rows), np.array([goals[row] for row in rows]))
+        return answer._replace(moves=moves, reasons=why)

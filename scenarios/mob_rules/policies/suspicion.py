@@ -4,20 +4,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hueandcry.model import Event, Floats, Ints, at_most, kernel
+from hueandcry.model import Bools, Event, Floats, Ints, at_most, kernel
 
 from ..facts import Table
 from ..state import CIVILIAN
+from .getaway import course_to, getaway, is_race
 from .screens import by_an_edge
 
-_HIDER_DOES = np.array([0.6, 0.12, 0.28])
-"""How often a hider is taken to be left alone, moved aimlessly, and moved towards an objective."""
+_HABITS = np.array([[0.92, 0.04, 0.04], [0.55, 0.2, 0.25], [0.1, 0.05, 0.85]])
+"""How often the Hider leaves a figure alone, moves it aimlessly and moves it to some purpose,
+if it lies low, is an extra, or is on its way."""
 
-_TRUST = 0.7
-"""Under 1 because a Hider who keeps the same decoys makes one turn's evidence repeat the last."""
+_IN_A_HIDER, _IN_ANYONE = np.array([0.3, 0.1, 0.6]), np.array([0.55, 0.25, 0.2])
+"""How likely each of those habits is taken to be."""
 
-_DUCKING = 3.0
-"""How much likelier one is to be a hider if the Hider takes him to the table's edge, or off it."""
+_CHANGE = 0.1
+"""The chance that a figure takes up another habit in a turn."""
+
+_DUCKING = 5.0
+"""How much likelier one is to be a hider once the Hider has him duck towards an edge."""
+
+_TELLING = 1000.0
+"""How many times likelier than all the rest together one is who has headed for gunfire."""
 
 _LINGERING = 0.15
 """How much less likely a hider is to stand in an exit and not take it."""
@@ -26,21 +34,27 @@ _SHORTLIST = 60
 
 
 class Shortlist(NamedTuple):
-    """The likeliest suspects: where each stands and its walk in inches to the nearest objective."""
+    """The likeliest suspects: where each stands, and the `threat` that he is there, up to 1."""
 
     rows: Ints
     spots: Floats
-    to_go: Floats
+    nodes: Ints
+    threat: Floats
 
 
 class Suspicion:
     """Bayes' rule over the events that the Pursuer has seen, one weight a civilian.
 
-    The weights are scaled so that the probabilities add up to the number of hiders in disguise.
+    The Hider's moves show each figure's habit, and a habit is suspect as far as it is rarer in the
+    crowd than among hiders. So decoys who keep to one make it tell less, and never more.
+    The probabilities add up to the number of hiders in disguise.
     """
 
     def __init__(self, table: Table) -> None:
-        self._weight = np.ones(table.layout.eligible)
+        count = table.layout.eligible
+        self._weight, self._by_habit = np.ones(count), np.ones(count)
+        self._habits = np.tile(_IN_ANYONE, (count, 1))
+        self._has_ducked, self._may_carry = np.zeros((2, count), np.bool_)
         self._read = 0
         self._known: tuple[int, int] | None = None
         self._listed: tuple[tuple[int, int], Shortlist] | None = None
@@ -53,7 +67,7 @@ class Suspicion:
         events, changed = table.view.events, False
         for event in events[self._read :]:
             if weigh := _EVIDENCE.get(event.rule):
-                weigh(self._weight, event, table)
+                weigh(self, event, table)
                 changed = True
         self._read = len(events)
         known = (table.facts.hidden, len(table.facts.cleared))
@@ -69,22 +83,66 @@ class Suspicion:
             rows = np.argsort(-standing, kind="stable")[:_SHORTLIST]
             rows = rows[standing[rows] > 0]
             spots = table.xy[rows]
-            to_go = table.walk_to(table.objectives(), spots).min(axis=0)
-            self._listed = when, Shortlist(rows, spots, to_go)
+            nodes = table.nodes(spots)
+            self._listed = when, Shortlist(rows, spots, nodes, self._threat(table, rows, nodes))
         return self._listed[1]
+
+    def _threat(self, table: Table, rows: Ints, nodes: Ints) -> Floats:
+        layout = table.layout
+        if not is_race(table):
+            return 8 / (table.walk_to(table.objectives(), table.xy[rows]).min(axis=0) + 8)
+        men = table.xy.take(table.free_pursuers(), 0)
+        threat = getaway(course_to(table, layout.exits), nodes, men)
+        if layout.drop_sites:
+            fetching = getaway(course_to(table, layout.drop_sites), nodes, men)
+            threat = np.where(self._may_carry[rows], np.maximum(threat / 2, fetching), fetching)
+        return threat
+
+    def _watch(self, event: Event, table: Table) -> None:
+        """MR-6: what the Hider's move says of each figure's habit."""
+        settings, layout, count = table.settings, table.layout, len(self._weight)
+        rows = np.array(event.data["rows"], np.int64)
+        paths = np.array(event.data["moves"]).reshape(-1, 2, 2)[rows < count]
+        rows, did = rows[rows < count], np.zeros(count, np.int64)
+        if len(rows):
+            walk = table.walk_to(table.objectives(), paths.reshape(-1, 2))
+            before, after = walk[:, 0::2], walk[:, 1::2]
+            onwards = ((before - after > 1) | (after < 2 * settings.site_radius)).any(axis=0)
+            ducks = ~table.view.seen[rows] | (by_an_edge(table, paths[:, 1]) & ~onwards)
+            did[rows] = 1 + (onwards | ducks)
+            self._weight[rows[ducks & ~self._has_ducked[rows]]] *= _DUCKING
+            self._has_ducked[rows] |= ducks
+        _weigh_habits(self._habits, did, table.view.seen, self._by_habit)
+        radius = settings.site_radius * table.inch
+        for site in layout.drop_sites:
+            self._may_carry |= np.hypot(*(table.xy[:count] - site.at).T) <= radius
+        if settings.mission == "escape" and event.turn >= settings.exits_open:
+            ends = paths[:, 0 if settings.motion == "flowing" else 1]
+            for site in layout.exits:
+                self._weight[rows[np.hypot(*(ends - site.at).T) <= radius]] *= _LINGERING
+
+    def _scan(self, event: Event, table: Table) -> None:
+        """MR-11: a scan that finds one hider would have found them all."""
+        inside = [row for row in event.data["inside"] if row < len(self._weight)]
+        self._weight[inside] *= 0.0 if event.data["found"] else 1 - at_most(event.data["needs"])
+
+    def _tell(self, event: Event, table: Table) -> None:
+        """MR-15: only a hider heads for gunfire."""
+        if event.data.get("tell") and event.actor is not None and event.actor < len(self._weight):
+            self._weight[event.actor] = _TELLING * len(self._weight)
 
     def _scale(self, table: Table) -> None:
         weight, hidden = self._weight, table.facts.hidden
         weight[table.view.kind[: len(weight)] != CIVILIAN] = 0.0
         weight[[row for row in table.facts.cleared if row < len(weight)]] = 0.0
-        _share_out(weight, hidden, self.of)
+        _share_out(weight * self._by_habit, hidden, self.of)
 
 
 @kernel
 def _share_out(weight: Floats, hidden: int, chance: Floats) -> None:
     """Scale the weights, as odds, until their probabilities add up to `hidden`."""
     total = weight.sum()
-    for _ in range(8):
+    for _ in range(24):
         scale, total = hidden / total if total > 0.0 else 0.0, 0.0
         for row in range(len(weight)):
             weight[row] *= scale
@@ -92,39 +150,22 @@ def _share_out(weight: Floats, hidden: int, chance: Floats) -> None:
             total += chance[row]
 
 
-def _moves(weight: Floats, event: Event, table: Table) -> None:
-    """MR-6: hiders are moved more often than others, and to more purpose."""
-    rows = np.array(event.data["rows"], np.int64)
-    paths = np.array(event.data["moves"]).reshape(-1, 2, 2)[rows < len(weight)]
-    rows = rows[rows < len(weight)]
-    if not len(rows):
-        return
-    walk = table.walk_to(table.objectives(), paths.reshape(-1, 2))
-    before, after = walk[:, 0::2], walk[:, 1::2]
-    purposeful = ((before - after > 1) | (after < 2 * table.settings.site_radius)).any(axis=0)
-    did = np.zeros(len(weight), np.int64)
-    did[rows] = 1 + purposeful
-    others_do = (np.bincount(did, minlength=3) + 0.5) / (len(did) + 1.5)
-    ratio = ((_HIDER_DOES / others_do) ** _TRUST)[did]
-    ratio[rows[by_an_edge(table, paths[:, 1]) | ~table.view.seen[rows]]] = _DUCKING
-    weight *= ratio
-    if table.settings.mission == "escape" and event.turn >= table.settings.exits_open:
-        ends = paths[:, 0 if table.settings.motion == "flowing" else 1]
-        for site in table.layout.exits:
-            there = np.hypot(*(ends - site.at).T) <= table.settings.site_radius * table.inch
-            weight[rows[there]] *= _LINGERING
+@kernel
+def _weigh_habits(habits: Floats, did: Ints, seen: Bools, weight: Floats) -> None:
+    """Update each figure's `habits` by what it `did`, and set the `weight` that they give it."""
+    crowd = np.full(len(_HABITS), 0.5)
+    for row in range(len(habits)):
+        total = 0.0
+        for k in range(len(crowd) if seen[row] or did[row] else 0):
+            habits[row, k] = (habits[row, k] + _CHANGE / len(crowd)) * _HABITS[k, did[row]]
+            total += habits[row, k]
+        for k in range(len(crowd)):
+            habits[row, k] /= total or 1.0
+            crowd[k] += habits[row, k]
+    for row in range(len(habits)):
+        weight[row] = 0.0
+        for k in range(len(crowd)):
+            weight[row] += habits[row, k] * _IN_A_HIDER[k] / crowd[k]
 
 
-def _scan(weight: Floats, event: Event, table: Table) -> None:
-    """MR-11: a scan that finds one hider would have found them all."""
-    inside = [row for row in event.data["inside"] if row < len(weight)]
-    weight[inside] *= 0.0 if event.data["found"] else 1 - at_most(event.data["needs"])
-
-
-def _tell(weight: Floats, event: Event, table: Table) -> None:
-    """MR-15: only a hider heads for gunfire."""
-    if event.data.get("tell") and event.actor is not None and event.actor < len(weight):
-        weight[event.actor] = 1000 * weight.max()
-
-
-_EVIDENCE = {"MR-6": _moves, "MR-11": _scan, "MR-15": _tell}
+_EVIDENCE = {"MR-6": Suspicion._watch, "MR-11": Suspicion._scan, "MR-15": Suspicion._tell}
