@@ -128,7 +128,7 @@ def test_a_scenario_file_may_give_part_of_a_profile(tmp_path):
 
 @pytest.mark.parametrize(("start", "stands"), [(5, True), (11, False)])
 def test_the_default_pursuer_stands_to_fire_only_at_a_runner_out_of_reach(start, stands):
-    t = Table([(15, 5)], pursuers=[(start, 5)])
+    t = Table([(15, 5)], pursuers=[(start, 5)], range_step=20)
     t.answer("reveal", "reveal", 1, 6, target=0)
     t.until("advance")
     t.game.submit()

@@ -14,14 +14,15 @@ from ..state import Site
 _CATCH = 0.7
 """The chance that a pursuer close by stops a runner, each time that the runner halts."""
 
-_REACH, _GAINING = 1.4, 0.7
+_REACH, _GAINING = 1.3, 0.5
 """The moves off at which that chance is halved, and the inches more for each inch already run."""
 
 
 class Course(NamedTuple):
     """Runs to some `sites`, with how `far` each is from each sidewalk node, in terrain units.
 
-    The `last_leg` is safe. At a drop he must halt, and it may be at any of the sites.
+    The `last_leg` is safe, and allows for a step in disguise. At a drop he must halt, and it may
+    be at any of the sites.
     """
 
     sites: Floats
@@ -42,10 +43,9 @@ def course_to(table: Table, sites: tuple[Site, ...]) -> Course:
     """The runs to the exits, or to the drop sites."""
     settings, walks, inch = table.settings, table.streets.on_foot, table.inch
     sprint = settings.move + settings.profile(settings.hider_grade).agility
-    last_leg = settings.move + settings.site_radius
-    inches = max(sprint, 1.0), last_leg, _REACH * max(settings.move, 1.0)
-    runs = *distances(walks, sites), walks.xy
-    return Course(*runs, *(it * inch for it in inches), sites != table.layout.exits)
+    last_leg = settings.move + settings.site_radius + settings.crowd_move / 5
+    lengths = max(sprint, 1.0) * inch, last_leg * inch, _REACH * max(settings.move, 1.0) * inch
+    return Course(*distances(walks, sites), walks.xy, *lengths, sites != table.layout.exits)
 
 
 @lru_cache(4)

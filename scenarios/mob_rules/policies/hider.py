@@ -37,7 +37,7 @@ class Crafty(Player):
     caution = parameter(1.0, "The turns that a runner gives up to dodge a pursuer.", ge=0, le=10)
     detour = parameter(7.0, "The inches that he goes to avoid a guarded exit.", ge=0, le=1000)
     pressing = parameter(0.8, "The share of his pace at which he nears a drop.", ge=0, le=1)
-    volley = parameter(0.9, "Twice the odds for which he opens an ambush.", ge=0, le=50)
+    volley = parameter(1.15, "Twice the odds for which he opens an ambush.", ge=0, le=50)
 
     def __init__(self, side: str, rng: np.random.Generator) -> None:
         super().__init__(side, rng)

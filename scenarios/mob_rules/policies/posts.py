@@ -26,7 +26,7 @@ from .getaway import course_to, distances, getaway
 _IN_SIGHT = 8
 """The inches that it is worth to have a suspect where he cannot see the target."""
 
-_AN_INCH = 0.01
+_AN_INCH = 0.005
 """The chance of a getaway that it is worth to have a suspect an inch further from the sites."""
 
 _SET_BACK, _MOST_SPREAD = 8, 200
@@ -107,14 +107,14 @@ def herded(table: Table, rows: Ints, reach: float) -> Moves:
         men = table.xy.take(table.free_pursuers(), 0)
         worth = _AN_INCH * _remoteness(course.far, table) / table.inch
         worth -= getaway(course, np.arange(len(worth)), men)
-        reach *= min(max(table.wait(course.is_drop), 1), 2)
     else:
         target = table.at(table.layout.target)
         seen = table.view.terrain.sight.clear(target, walks.xy)
         worth = np.hypot(*(walks.xy - target).T) - _IN_SIGHT * table.inch * seen
     nodes = table.nodes(table.xy.take(rows, 0))
     order = np.argsort(-worth[nodes], kind="stable")
-    ends = _furthest(walks.graph, nodes[order], reach, worth)
+    has_time = table.wait(fetching=bool(table.layout.drop_sites)) > 1
+    ends = _furthest(walks.graph, nodes[order], reach * (1 + has_time), worth)
     return Moves(rows[order], walks.xy.take(ends, 0))
 
 
@@ -146,22 +146,18 @@ def _remoteness(far: Floats, table: Table) -> Floats:
 
 @kernel
 def _furthest(g: Graph, nodes: Ints, reach: float, worth: Floats) -> Ints:
-    """For each of the `nodes`, about the one of most `worth` within a walk of `reach`.
-
-    Each node passes the best that it has heard of on to its neighbours, until none hears better.
-    """
-    best, walk = np.arange(len(worth)), np.zeros(len(worth))
-    has_news, any_news = np.ones(len(worth), np.bool_), True
-    while any_news:
-        any_news = False
-        for u in range(len(worth)):
-            if not has_news[u] or walk[u] >= reach:
-                continue
-            has_news[u] = False
-            for v in g.to[g.first[u] : g.first[u + 1]]:
-                step = sqrt((g.xy[v, 0] - g.xy[u, 0]) ** 2 + (g.xy[v, 1] - g.xy[u, 1]) ** 2)
-                nearer = best[u] == best[v] and walk[u] + step < walk[v] - 1e-9
-                if nearer or worth[best[u]] > worth[best[v]]:
-                    best[v], walk[v] = best[u], walk[u] + step
-                    has_news[v] = any_news = True
-    return best[nodes]
+    """For each of the `nodes`, the one of most `worth` within a walk of about `reach`."""
+    best, searcher, walk = nodes.copy(), np.full(len(g.xy), -1), np.empty(len(g.xy))
+    queue = np.empty(len(g.xy), np.int64)
+    for i, start in enumerate(nodes):
+        queue[0], searcher[start], walk[start], done, count = start, i, 0.0, 0, 1
+        while done < count:  # breadth first, which is near enough to shortest first
+            u, done = queue[done], done + 1
+            if worth[u] > worth[best[i]]:
+                best[i] = u
+            for edge in range(g.first[u], g.first[u + 1] if walk[u] < reach else 0):
+                v = g.to[edge]
+                if searcher[v] != i:
+                    step = sqrt((g.xy[v, 0] - g.xy[u, 0]) ** 2 + (g.xy[v, 1] - g.xy[u, 1]) ** 2)
+                    queue[count], searcher[v], walk[v], count = v, i, walk[u] + step, count + 1
+    return best

@@ -38,14 +38,14 @@ class Watchful(Player):
     herding = parameter(
         100, "The suspects whom he drags back in the crowd's move.", ge=0, le=10_000
     )
-    urgency = parameter(1.5, "How much his scans favour those who could get away.", ge=0, le=10)
-    leash = parameter(4.0, "The inches from his post at which he will grab.", ge=0, le=10_000)
+    urgency = parameter(0.5, "How much his scans favour those who could get away.", ge=0, le=10)
+    leash = parameter(5.0, "The inches from his post at which he will grab.", ge=0, le=10_000)
     panic_cost = parameter(0.08, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
     chasers = parameter(1, "The men sent after a runner while others hide.", ge=1, le=200)
     least_find = parameter(0.4, "The chance of a find for which he gives up a sprint.", ge=0, le=1)
     least_shot = parameter(0.1, "The chance of a hit for which he opens fire.", ge=0, le=1)
     sure_shot = parameter(0.8, "The chance of a hit for which he stands still.", ge=0, le=1)
-    outpost = parameter(12.0, "The inches from a site at which a pursuer starts.", ge=0, le=1000)
+    outpost = parameter(8.0, "The inches from a site at which a pursuer starts.", ge=0, le=1000)
 
     suspicion: Suspicion
     """Made at his first decision."""

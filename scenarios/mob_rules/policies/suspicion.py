@@ -15,7 +15,7 @@ _HABITS = np.array([[0.92, 0.04, 0.04], [0.55, 0.2, 0.25], [0.1, 0.05, 0.85]])
 """How often the Hider leaves a figure alone, moves it aimlessly and moves it to some purpose,
 if it lies low, is an extra, or is on its way."""
 
-_IN_A_HIDER, _IN_ANYONE = np.array([0.3, 0.1, 0.6]), np.array([0.55, 0.25, 0.2])
+_IN_A_HIDER, _IN_ANYONE = np.array([0.37, 0.1, 0.53]), np.array([0.55, 0.25, 0.2])
 """How likely each of those habits is taken to be."""
 
 _CHANGE = 0.1
@@ -90,7 +90,8 @@ class Suspicion:
     def _threat(self, table: Table, rows: Ints, nodes: Ints) -> Floats:
         layout = table.layout
         if not is_race(table):
-            return 8 / (table.walk_to(table.objectives(), table.xy[rows]).min(axis=0) + 8)
+            to_go: Floats = table.walk_to(table.objectives(), table.xy[rows]).min(axis=0)
+            return 8 / (to_go + 8)
         men = table.xy.take(table.free_pursuers(), 0)
         threat = getaway(course_to(table, layout.exits), nodes, men)
         if layout.drop_sites:
