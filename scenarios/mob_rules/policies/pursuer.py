@@ -111,7 +111,7 @@ class Watchful(Player):
         return people[pressing[: self.herding]]
 
     def scan(self, table: Table, decision: Decision) -> Answer:
-        """MR-11: the circle with the best chance of a find, above all near an objective."""
+        """MR-11: the circle with the best chance of a find, above all of a likely getaway."""
         row, (suspects, spots, _, threat) = decision.actor or 0, self.suspicion.shortlist(table)
         chances, weights = self.suspicion.of[suspects], (threat + 0.05) ** self.urgency
         middle, whom, worth = best_circle(table, table.at(row), spots, chances * weights)
