@@ -29,7 +29,7 @@ def test_agent_sets_work():
     order = []
     game.agents.shuffle_do(lambda agent: order.append(agent.unique_id))
     assert sorted(order) == list(range(len(game.figures))) != order
-    assert game.agents.groupby("kind").count()["car"] == 6
+    assert game.agents.groupby("kind").count()["car"] == 4
     assert len(game.agents.select(agent_type=hc.Pursuer)) == 3
     game.agents.select(agent_type=hc.Car).do("remove")
     assert set(game.agents.select(agent_type=hc.Car).get("state")) == {"removed"}

@@ -18,7 +18,7 @@ def test_the_position_column_is_the_mesa_space():
     for each in (game, fork):
         assert isinstance(each, mesa.Model)
         assert np.shares_memory(each.figures.xy, each.space.agent_positions)
-        assert [agent.unique_id for agent in each.agents] == list(range(49))
+        assert [agent.unique_id for agent in each.agents] == list(range(47))
         assert (each.figures[7].position == each.figures.xy[7]).all()
     fork.figures[7].position = (1.0, 1.0)
     assert game.figures[7].xy != fork.figures[7].xy
