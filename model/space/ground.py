@@ -165,10 +165,9 @@ def _search(
             dx, dy = at[v, 0] - at[u, 0], at[v, 1] - at[u, 1]
             length = sqrt(dx * dx + dy * dy)
             grazes = (dx * at[v, 3] - dy * at[v, 2]) * (dx * at[v, 5] - dy * at[v, 4])
-            leaves = (dx * at[u, 3] - dy * at[u, 2]) * (dx * at[u, 5] - dy * at[u, 4])
             if (
                 cost[u] + length < cost[v]
-                and max(grazes, leaves) <= 40 * NUDGE * length
+                and grazes <= 40 * NUDGE * length
                 and clear(walls, at[u, 0], at[u, 1], at[v, 0], at[v, 1])
             ):
                 cost[v], came[v] = cost[u] + length, u
