@@ -64,3 +64,37 @@ def test_ctrl_c_outlives_an_import_that_would_swallow_it(tmp_path, library):
     words = [sys.executable, "-c", script]
     done = subprocess.run(words, capture_output=True, text=True, cwd=tmp_path, timeout=60)
     assert done.stderr.strip().endswith("KeyboardInterrupt")
+
+
+PRESSED_IN = {
+    "a weak reference's callback": "thing = set(); ref = weakref.ref(thing, press); del thing",
+    "a generator that is closed": "thing = steps(); next(thing); del thing",
+}
+DROPPING = """
+import signal, time, weakref
+from hueandcry.model import guard_ctrl_c
+
+def press(*_):
+    signal.raise_signal(signal.SIGINT)
+
+def steps():
+    try:
+        yield
+    finally:
+        press()
+
+guard_ctrl_c()
+try:
+    {work}
+    for _ in range(200):
+        time.sleep(0.05)
+except KeyboardInterrupt:
+    print("stopped")
+"""
+
+
+@pytest.mark.parametrize("place", PRESSED_IN)
+def test_ctrl_c_outlives_a_clean_up_that_would_drop_it(place):
+    words = [sys.executable, "-c", DROPPING.format(work=PRESSED_IN[place])]
+    done = subprocess.run(words, capture_output=True, text=True, timeout=60)
+    assert (done.stdout, done.stderr) == ("stopped\n", "")

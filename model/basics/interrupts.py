@@ -1,9 +1,12 @@
-"""Keeps Ctrl-C from landing where compiled code would crash on it, or an import lose it."""
+"""Keeps Ctrl-C from landing where compiled code would crash on it, or Python lose it."""
 
 import _thread
 import signal
+import sys
 import threading
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from types import FrameType
 
 _RETRY_SECONDS = 0.002
@@ -14,7 +17,7 @@ _UNINTERRUPTIBLE = {
     *("typeof_pyval", "_numba_unpickle"),
     # An exception in these is printed and dropped.
     *("_raw_object_cache_notify", "_raw_object_cache_getbuffer", "__del__"),
-    "_remove_drafts",
+    *("_remove_drafts", "_press_again"),
 }
 
 
@@ -32,6 +35,8 @@ def guard_ctrl_c() -> None:
     in_main_thread = threading.current_thread() is threading.main_thread()
     if in_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _Handler())
+        if not isinstance(sys.unraisablehook, _Dropped):
+            sys.unraisablehook = _Dropped(sys.unraisablehook)
 
 
 class _Handler:
@@ -45,9 +50,26 @@ class _Handler:
         if not (unsafe_to_raise(frame) or (patient and _importing(frame))):
             self._pressed_at = None
             raise KeyboardInterrupt
-        retry = threading.Timer(_RETRY_SECONDS, _thread.interrupt_main)
-        retry.daemon = True
-        retry.start()
+        _press_again()
+
+
+@dataclass
+class _Dropped:
+    """Python drops what is raised in a weak reference's callback, or as a generator is closed."""
+
+    report: Callable[["sys.UnraisableHookArgs"], object]
+
+    def __call__(self, dropped: "sys.UnraisableHookArgs") -> None:
+        if isinstance(dropped.exc_value, KeyboardInterrupt):
+            _press_again()
+        else:
+            self.report(dropped)
+
+
+def _press_again() -> None:
+    retry = threading.Timer(_RETRY_SECONDS, _thread.interrupt_main)
+    retry.daemon = True
+    retry.start()
 
 
 def _importing(frame: FrameType | None) -> bool:
