@@ -65,6 +65,11 @@ def _pieces(names: Sequence[str], shapes: Sequence[Any]) -> list[Piece]:
     ]
 
 
+@lru_cache(maxsize=16)
+def _edges(ends: tuple[Point, ...]) -> dict[str, Piece]:
+    return {edge.name: edge for edge in _pieces("AB", shapely.linestrings([ends[:2], ends[2:]]))}
+
+
 class Country:
     """The pieces of one Terrain, which everyone knows. Get it from `Country.of(terrain)`.
 
@@ -85,8 +90,7 @@ class Country:
         x0, y0, x1, y1 = terrain.bounds
         self.centre = ((x0 + x1) / 2, (y0 + y1) / 2)
         self.corners = a, b, c, d = (x0, y0), (x1, y0), (x1, y1), (x0, y1)
-        ends = shapely.linestrings([(a, d), (b, c)] if x1 - x0 >= y1 - y0 else [(a, b), (d, c)])
-        self.edges = {edge.name: edge for edge in _pieces("AB", ends)}
+        self.edges = dict(_edges((a, d, b, c) if x1 - x0 >= y1 - y0 else (a, b, d, c)))
         self._sights: dict[tuple[str | None, ...], Sight] = {}
 
     @staticmethod
@@ -113,7 +117,7 @@ class Country:
     def area_at(self, point: Point) -> str | None:
         """The name of the dangerous area that a point is in."""
         for area in self.areas:
-            if area.holds(point):
+            if dist(point, area.centre) <= area.radius and area.holds(point):
                 return area.name
         return None
 

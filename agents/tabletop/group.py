@@ -85,11 +85,11 @@ class Group(Figure):
 
     def shooting_dice(self) -> int:
         """CR-B5, CR-B7: a die a man, less what stress costs."""
-        return self._hampered("shoot") if self.stress else max(len(self.men), 1)
+        return self._hampered("shoot") if self.stress else len(self.men) or 1
 
     def _hampered(self, token: str) -> int:
-        lost: int = self.stress.count(token) * self.model.settings.stress.dice
-        return max(len(self.men) - lost, 1)
+        dice: int = len(self.men) - self.stress.count(token) * self.model.settings.stress.dice
+        return dice if dice > 1 else 1
 
     # Measuring, in inches between the nearest edges
 

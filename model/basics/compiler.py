@@ -13,6 +13,7 @@ import numba
 from numba.core import compiler, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import register_pass
+from numba.core.pythonapi import PythonAPI
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 from numba.core.typed_passes import NativeLowering
@@ -20,7 +21,7 @@ from numba.core.typing.templates import AbstractTemplate
 
 from .interrupts import guard_ctrl_c
 from .kernel_cache import KernelCache
-from .lowering import Lowering
+from .lowering import Lowering, unpickle_once
 
 # The rewrites only fuse array expressions, which kernels do without.
 _OPTIONS = {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
@@ -96,9 +97,12 @@ class _Pipeline(_Passes):
         usual, resolve = compiler.compile_extra, types.Function.get_call_type
         compiler.compile_extra = partial(_as_part, usual)
         types.Function.get_call_type = partialmethod(_remembered, resolve)
+        unpickle = PythonAPI.unserialize
+        PythonAPI.unserialize = partialmethod(unpickle_once, unpickle)
         try:
             return super().compile_extra(function)
         finally:
+            PythonAPI.unserialize = unpickle
             compiler.compile_extra, types.Function.get_call_type = usual, resolve
 
 

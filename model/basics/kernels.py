@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -22,8 +23,7 @@ class Kernel:
         update_wrapper(self, function)
         self.function, self.allocates, self.inline = function, allocates, inline
 
-    def __call__(self, *arguments: Any) -> Any:
-        return self.dispatcher(*arguments)
+    __call__: Any = property(attrgetter("dispatcher"))  # no Python frame between caller and code
 
     @cached_property
     def dispatcher(self) -> Any:

@@ -6,7 +6,8 @@ Most of the time to compile goes on writing these instructions and on optimising
 from collections import Counter
 from typing import Any
 
-from numba.core import ir, types
+from llvmlite.ir import GlobalVariable
+from numba.core import cgutils, ir, types
 from numba.core.lowering import Lower
 from numba.np.arrayobj import load_item, store_item
 
@@ -116,3 +117,16 @@ class Lowering(Lower):
             at = build.select(build.icmp_signed("<", at, at.type(0)), build.add(at, size), at)
             offset = at if offset is None else build.add(build.mul(offset, size), at)
         return build.gep(build.extract_value(fields, place("data")), [offset])
+
+
+def unpickle_once(api: Any, unpickle: Any, pickled: Any) -> Any:
+    """Numba would call back into Python for the class of every array that a kernel returns."""
+    if not isinstance(pickled, GlobalVariable):
+        return unpickle(api, pickled)
+    build = api.builder
+    kept = cgutils.add_global_variable(build.module, api.pyobj, ".unpickled")
+    kept.linkage, kept.initializer = "internal", api.pyobj(None)
+    with cgutils.if_unlikely(build, cgutils.is_null(build, build.load(kept))):
+        build.store(unpickle(api, pickled), kept)
+    api.incref(found := build.load(kept))
+    return found

@@ -135,7 +135,7 @@ class Figures:
 
     def add(
         self,
-        kind: str,
+        kind: str | Sequence[str],
         xy: ArrayLike,
         state: str,
         radius: ArrayLike,
@@ -145,8 +145,10 @@ class Figures:
         heading: ArrayLike = 0.0,
         speed: ArrayLike = 1.34,
     ) -> Ints:
-        """Add one figure at each point of `xy` and return their ids."""
-        points, first, code = as_points(xy), len(self), self.kind_code[kind]
+        """Add one figure at each point of `xy`, of one kind or each of its own. Returns the ids."""
+        points, first = as_points(xy), len(self)
+        kinds = [kind] * len(points) if isinstance(kind, str) else kind
+        code = self.kind_code[kind] if isinstance(kind, str) else [self.kind_code[k] for k in kind]
         owner = -1 if side is None else self._game.sides.index(side)
         codes = (code, code, self.state_code[state], owner)
         values = (
@@ -169,12 +171,12 @@ class Figures:
             setattr(self, name, column)
         np.maximum(self.dealt_speed, 1e-9, out=self.dealt_speed)
         rows = np.arange(first, first + len(points))
-        if kind not in self.usual:
-            size = {"radius": radius, "half_length": half_length, "speed": speed}
-            self.usual[kind] = {"state": state, "side": side, **size}
         self.variables.add(len(points))
-        self._start_as(code, rows)
-        self._enrol([self.classes[kind]] * len(points))
+        size = {"radius": radius, "half_length": half_length, "speed": speed}
+        for name in [kind] if isinstance(kind, str) else dict.fromkeys(kind):
+            self.usual.setdefault(name, {"state": state, "side": side, **size})
+            self._start_as(its := self.kind_code[name], rows[self.kind[first:] == its])
+        self._enrol([self.classes[name] for name in kinds])
         self.xy[first:] = points
         return rows
 

@@ -1,7 +1,7 @@
 """Whether a group can really get to something (CR-B4): round terrain, and to a free spot."""
 
 from math import cos, dist, pi, sin, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,10 @@ _TOUCHING, _CLEAR = 2.02, 2.005  # radii between centres
 _BEARINGS, _MOST_TRIED = 24, 12
 _ASIDES = np.zeros((1, 2)), np.array([(k * cos(a), k * sin(a)) for k in (1, 2.5) for a in range(6)])
 _COS, _SIN = cos(2 * pi / _BEARINGS), sin(2 * pi / _BEARINGS)
+_NO_DOOR = np.empty((0, 2))
+_Table = tuple[Any, Floats, Floats, Bools, Floats, Floats, float]
+"""The fields of the Walls, which numba reads far faster as a plain tuple; the land's `hazards`;
+the columns `xy`, `solid`, `speed` and `dealt_speed`; and the radius of a base."""
 
 
 class Way(NamedTuple):
@@ -41,48 +45,45 @@ class Tape:
     """Measures for one side, by what it knows, on the table as it stands."""
 
     def __init__(self, raid: Raid, side: str) -> None:
-        figures, self.raid, self.radius = raid.game.figures, raid, raid.settings.base_radius
+        game, self.raid, self.radius = raid.game, raid, raid.settings.base_radius
+        figures, self.touch, self._contact = game.figures, raid.touch, game.motion.contact
         known = raid.visible(side) if raid.night and side == HERDSMEN else None
         solid = figures.solid if known is None else figures.solid & known
-        self.xy, self.ground = figures.xy, raid.game.terrain.ground(self.radius)
+        self.xy, self.ground = figures.xy, game.terrain.ground(self.radius)
         bases = (self.xy, solid, figures.speed, figures.dealt_speed, self.radius)
-        self._table = (self.ground.walls, raid.land.hazards, *bases)
+        self._table = (self.ground.walls[:], raid.land.hazards, *bases)
 
     def to_piece(self, group: Group, piece: Piece, reach: float) -> Way | None:
         """The way into contact with a piece, if one is within reach."""
-        touch = self.raid.touch + self.radius
+        touch = self.touch + self.radius
         away, _, x, y = to_sides(self.xy, group.men, piece.sides)
         if away <= touch:
             return Way(group.unique_id, group.xy, ())
-        starts = self.xy.take(group.men, axis=0)
         for asides in _ASIDES:
-            spots = _beside(self.ground.walls, piece.sides, x, y, asides, touch)
-            if way := self._best_way(group, starts, spots, reach):
+            tries = _tries_beside(self._table, group.men, piece.sides, x, y, asides, touch, reach)
+            if way := self._best_way(group, tries):
                 return way
         return None
 
     def to_figures(self, group: Group, rows: Ints, gap: float, reach: float) -> Way | None:
         """The same for any of some figures, `gap` away. A hut measures from its face (CR-25)."""
+        door = _NO_DOOR
         if group.hut:
             hut = self.raid.land.huts[group.hut]
-            starts = self.ground.snap(hut.face(self.xy[group.nearest(rows)[1]]))
-        elif gap <= self.raid.game.motion.contact:
+            door = self.ground.snap(hut.face(self.xy[group.nearest(rows)[1]]))
+        elif gap <= self._contact:
             return Way(group.unique_id, group.xy, ())
-        else:
-            starts = self.xy.take(group.men, axis=0)
-        spots = _rings(self.xy, rows, starts, _TOUCHING * self.radius, reach)
-        return self._best_way(group, starts, spots, reach)
+        return self._best_way(group, _tries_round(self._table, group.men, door, rows, reach))
 
-    def _best_way(self, group: Group, starts: Floats, spots: Floats, reach: float) -> Way | None:
-        """To any free one of some spots, for the group's first men, who stand at `starts`."""
-        men = group.men
-        for k, x, y, left, plain in _tries(*self._table, men, starts, spots, reach).tolist():
+    def _best_way(self, group: Group, tries: Floats) -> Way | None:
+        """The first of some `_tries` that is within reach by the real path."""
+        for man, start_x, start_y, x, y, left, plain in tries.tolist():
             if plain:
-                return Way(men.item(int(k)), (x, y), ())
-            path = self.ground.routes(starts[int(k)], (x, y)).points.tolist()
+                return Way(int(man), (x, y), ())
+            path = self.ground.routes((start_x, start_y), (x, y)).points.tolist()
             if _length(path) <= left and dist(path[-1], (x, y)) <= self.radius / 100:
                 areas = areas_entered(self.raid, group, path)
-                return Way(men.item(int(k)), (path[-1][0], path[-1][1]), areas)
+                return Way(int(man), (path[-1][0], path[-1][1]), areas)
         return None
 
 
@@ -100,6 +101,38 @@ def areas_entered(raid: Raid, group: Group, path: list[list[float]]) -> tuple[st
 
 def _length(path: list[list[float]]) -> float:
     return sum(map(dist, path, path[1:]))
+
+
+@kernel
+def _tries_round(table: _Table, men: Ints, door: Floats, targets: Ints, reach: float) -> Floats:
+    """The `_tries` at touching some figures. With a `door` the leader alone sets out, from it."""
+    xy, radius = table[2], table[6]
+    starts = door if len(door) else _places(xy, men)
+    return _tries(table, men, starts, _rings(xy, targets, starts, _TOUCHING * radius, reach), reach)
+
+
+@kernel
+def _tries_beside(
+    table: _Table,
+    men: Ints,
+    sides: Floats,
+    x: float,
+    y: float,
+    asides: Floats,
+    touch: float,
+    reach: float,
+) -> Floats:
+    """The `_tries` at touching a piece."""
+    spots = _beside(Walls(*table[0]), sides, x, y, asides, touch)
+    return _tries(table, men, _places(table[2], men), spots, reach)
+
+
+@kernel
+def _places(xy: Floats, men: Ints) -> Floats:
+    places = np.empty((len(men), 2))
+    for k in range(len(men)):
+        places[k, 0], places[k, 1] = xy[men[k], 0], xy[men[k], 1]
+    return places
 
 
 @kernel
@@ -135,24 +168,14 @@ def _beside(
 
 
 @kernel
-def _tries(
-    walls: Walls,
-    hazards: Floats,
-    xy: Floats,
-    solid: Bools,
-    speed: Floats,
-    dealt_speed: Floats,
-    radius: float,
-    men: Ints,
-    starts: Floats,
-    spots: Floats,
-    reach: float,
-) -> Floats:
+def _tries(table: _Table, men: Ints, starts: Floats, spots: Floats, reach: float) -> Floats:
     """The free spots that a man may be near enough to, from the best to the first straight one.
 
-    Each row has the man's index, the spot's x and y, his inches, and 1 if the way is plain:
-    straight, and wide of every disc of `hazards`.
+    Each row has the man, the x and y of his start and of the spot, his inches, and 1 if the way is
+    plain: straight, and wide of every disc of `hazards`.
     """
+    fields, hazards, xy, solid, speed, dealt_speed, radius = table
+    walls = Walls(*fields)
     left = np.full(len(starts), reach)  # the leader's pace is part of the reach
     for k in range(1, len(starts)):
         left[k] *= speed[men[k]] / dealt_speed[men[k]]
@@ -162,7 +185,7 @@ def _tries(
             dx, dy = starts[k, 0] - spots[s, 0], starts[k, 1] - spots[s, 1]
             if left[k] - sqrt(dx * dx + dy * dy) > spare[s]:
                 spare[s], whose[s] = left[k] - sqrt(dx * dx + dy * dy), k
-    tries, count, tried, straight = np.empty((_MOST_TRIED, 5)), 0, 0, False
+    tries, count, tried, straight = np.empty((_MOST_TRIED, 7)), 0, 0, False
     while len(spots) and tried < _MOST_TRIED and not straight:
         s = int(spare.argmax())
         if spare[s] < 0.0:
@@ -176,13 +199,14 @@ def _tries(
             straight = (
                 open_x == x and open_y == y and clear(walls, starts[k, 0], starts[k, 1], x, y)
             )
-            tries[count, 0], tries[count, 1], tries[count, 2] = k, x, y
-            tries[count, 3], tries[count, 4] = left[k], straight
+            tries[count, 0], tries[count, 1], tries[count, 2] = men[k], starts[k, 0], starts[k, 1]
+            tries[count, 3], tries[count, 4] = x, y
+            tries[count, 5], tries[count, 6] = left[k], straight
             for h in range(len(hazards)):
                 if cuts(
                     hazards[h, 0], hazards[h, 1], hazards[h, 2], starts[k, 0], starts[k, 1], x, y
                 ):
-                    tries[count, 4] = 0.0
+                    tries[count, 6] = 0.0
             count += 1
     return tries[:count]
 

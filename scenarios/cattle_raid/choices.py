@@ -1,7 +1,7 @@
 """What a side may do, and the refusal of all else."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from itertools import repeat
 from math import dist
 from operator import itemgetter
 from typing import NamedTuple
@@ -70,31 +70,21 @@ class Survey:
 
     def __init__(self, raid: Raid, side: str) -> None:
         self.raid, self.side, self._figures = raid, side, _places_and_states(raid)
+        self._known = known_enemies(raid, side)
+        self._measures: tuple[Tape, list[Ints]] | None = None
         self._gaps: dict[int, list[tuple[float, Group]]] = {}
         self._shots: dict[int, list[Deed]] = {}
-        self._ways: dict[tuple[int, float], list[tuple[Deed, int]]] = {}
+        self._moves: dict[tuple[int, float, bool], tuple[list[Deed], list[Deed]]] = {}
 
     def is_stale(self) -> bool:
         """Whether any figure has moved, come or gone."""
         return self._figures != _places_and_states(self.raid)
 
-    @cached_property
-    def _known(self) -> list[Group]:
-        return known_enemies(self.raid, self.side)
-
-    @cached_property
-    def _tape(self) -> Tape:
-        return Tape(self.raid, self.side)
-
-    @cached_property
-    def _bunches(self) -> list[Ints]:
-        return bunches(self.raid)
-
     def gaps(self, group: Group) -> list[tuple[float, Group]]:
         """The gap to each known enemy."""
-        if group.unique_id not in self._gaps:
-            self._gaps[group.unique_id] = gaps_to(group, self._known)
-        return self._gaps[group.unique_id]
+        if (gaps := self._gaps.get(group.unique_id)) is None:
+            gaps = self._gaps[group.unique_id] = gaps_to(group, self._known)
+        return gaps
 
     def shots(self, group: Group) -> list[Deed]:
         """What an armed group could do with a shoot action."""
@@ -102,31 +92,50 @@ class Survey:
             self._shots[group.unique_id] = list(_shots(self.raid, group, self.gaps(group)))
         return self._shots[group.unique_id]
 
-    def ways(self, group: Group, reach: float) -> list[tuple[Deed, int]]:
-        """The deeds whose object a group can get to, each with the dangerous areas on the way."""
-        if (key := (group.unique_id, reach)) not in self._ways:
-            self._ways[key] = [(it, len(way.areas)) for it, way in self._near(group, reach) if way]
-        return self._ways[key]
+    def moves(self, group: Group, dismantle: bool) -> tuple[list[Deed], list[Deed]]:
+        """A plain move, and a move up to anything that there is a way to; and each of those again
+        for every dangerous area on its way."""
+        row, gaps = group.unique_id, self.gaps(group)
+        reach = reach_of(self.raid, group, gaps)
+        if found := self._moves.get((row, reach, dismantle)):
+            return found
+        deeds = [Deed("move", row, None, reach)] if reach else []
+        dangers: list[Deed] = []
+        if group.place != "off table" and (reach or not group.hut):
+            for deed, way in self._ways(group, gaps, reach, dismantle):
+                deeds.append(deed)
+                if way.areas:
+                    dangers += [deed] * len(way.areas)
+        self._moves[row, reach, dismantle] = deeds, dangers
+        return deeds, dangers
 
-    def _near(self, group: Group, reach: float) -> Iterator[tuple[Deed, Way | None]]:
-        """Those within reach as the crow flies or, for a group that cannot move, in contact."""
-        row, near = group.unique_id, reach or self.raid.touch
-        for gap, enemy in self.gaps(group):
-            if gap <= near:
-                way = self._tape.to_figures(group, enemy.men, gap, reach)
+    def _ways(
+        self, group: Group, gaps: list[tuple[float, Group]], reach: float, dismantle: bool
+    ) -> Iterator[tuple[Deed, Way]]:
+        """Only what is within reach as the crow flies, or else in contact, is measured."""
+        self._measures = self._measures or (Tape(self.raid, self.side), bunches(self.raid))
+        tape, herds = self._measures
+        row, near = group.unique_id, reach or tape.touch
+        for gap, enemy in gaps:
+            if gap <= near and (way := tape.to_figures(group, enemy.men, gap, reach)):
                 yield Deed("charge", row, enemy.unique_id), way
-        for bunch in self._bunches:
+        for bunch in herds:
             gap, cow = group.nearest(bunch)
-            if gap <= near:
-                way = self._tape.to_figures(group, bunch, gap, reach)
+            if gap <= near and (way := tape.to_figures(group, bunch, gap, reach)):
                 yield Deed("catch", row, cow, len(bunch)), way
         if pieces := _pieces_for(self.raid, group):
-            men = self._tape.xy.take(group.men, axis=0).tolist()
-            within = near + self._tape.radius + max([dist(men[0], man) for man in men])
+            men = tape.xy.take(group.men, axis=0).tolist()
+            leader = tuple(men[0])
+            within = near + tape.radius + max(map(dist, repeat(leader), men))
         for action, name, piece in pieces:
-            is_near = dist(men[0], piece.centre) <= within + piece.radius  # far quicker to tell
-            if is_near and group.gap_to_piece(piece) <= near:
-                yield Deed(action, row, None, name), self._tape.to_piece(group, piece, reach)
+            if (
+                dist(leader, piece.centre) <= within + piece.radius  # far quicker to tell
+                and group.gap_to_piece(piece) <= near
+                and (way := tape.to_piece(group, piece, reach))
+            ):
+                yield Deed(action, row, None, name), way
+                if dismantle and action == "break-in":
+                    yield Deed("dismantle", row), way
 
 
 def _places_and_states(raid: Raid) -> bytes:
@@ -165,12 +174,13 @@ def open_to(
     deeds: list[Deed] = []
     dangers: list[Deed] = []
     may_move, may_shoot = column.can("move"), column.can("shoot")
+    dismantle = may_move and not raid.opened and _can_dismantle(raid)
     ready = [group for group in column.groups if not group.acted and raid.is_awake(group)]
     for group in ready:
         if may_move:
-            for deed, areas in _moves(raid, group, survey):
-                deeds.append(deed)
-                dangers += [deed] * areas
+            moves, risks = survey.moves(group, dismantle)
+            deeds += moves
+            dangers += risks
         if may_shoot and group.place == "on table" and group.profile.weapon != "none":
             deeds += survey.shots(group)
     if column.can("influence"):
@@ -180,19 +190,6 @@ def open_to(
         if playable.get(totem, raid.initiative != column.side):
             deeds.append(Deed("totem", value=totem))
     return tuple(deeds), tuple(dangers)
-
-
-def _moves(raid: Raid, group: Group, survey: Survey) -> Iterator[tuple[Deed, int]]:
-    """A plain move, and a move up to anything that there is a way to, with its dangerous areas."""
-    reach = reach_of(raid, group, survey.gaps(group))
-    if reach:
-        yield Deed("move", group.unique_id, None, reach), 0
-    if group.place == "off table" or (group.hut and not reach):
-        return
-    for deed, areas in survey.ways(group, reach):
-        yield deed, areas
-        if deed.action == "break-in" and _can_dismantle(raid):
-            yield deed._replace(action="dismantle"), areas
 
 
 def _can_dismantle(raid: Raid) -> bool:

@@ -1,10 +1,10 @@
 """What a side knows besides the figures' columns."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hueandcry.agents import Country, Group, Sentry
-from hueandcry.model import EVERYONE, Floats, Point
+from hueandcry.model import EVERYONE, Point
 
 from .settings import HERDSMEN
 from .state import Raid
@@ -62,13 +62,15 @@ class Facts(NamedTuple):
 
 def known_to(raid: Raid, side: str) -> Facts:
     """The facts for a side, or for EVERYONE."""
-    xy, groups, hidden = raid.game.figures.xy, {}, {}
+    xy, night, groups, hidden = raid.game.figures.xy.data, raid.night, {}, {}
+    cards = {}
     for owner, column in raid.columns.items():
+        cards[owner], is_open = column.card, side in (owner, EVERYONE)
         for group in column.groups:
-            if side != owner and side != EVERYONE and group.is_hidden(raid.night):
-                hidden[group.unique_id] = group.name
-            else:
+            if is_open or not group.is_hidden(night):
                 groups[group.unique_id] = _report(group, xy)
+            else:
+                hidden[group.unique_id] = group.name
     own = raid.columns.get(side)
     return Facts(
         raid.land,
@@ -76,11 +78,11 @@ def known_to(raid: Raid, side: str) -> Facts:
         hidden,
         raid.penned_cows(),
         raid.loose_cows(),
-        raid.night,
+        night,
         raid.phase,
         raid.alarm,
         raid.initiative,
-        {owner: column.card for owner, column in raid.columns.items()},
+        cards,
         tuple(own.hand) if own else (),
         tuple(own.totems) if own else (),
         tuple(own.boosts) if own else (),
@@ -90,7 +92,8 @@ def known_to(raid: Raid, side: str) -> Facts:
     )
 
 
-def _report(group: Group, xy: Floats) -> Report:
+def _report(group: Group, xy: Any) -> Report:
+    """`xy` is a memoryview of the positions, which gives plain floats."""
     row, place, hut = group.unique_id, group.place, group.hut
     fields = (
         row,
@@ -98,7 +101,7 @@ def _report(group: Group, xy: Floats) -> Report:
         group.side,
         group.troop,
         place,
-        (xy.item(row, 0), xy.item(row, 1)) if hut or place == "on table" else None,
+        (xy[row, 0], xy[row, 1]) if hut or place == "on table" else None,
         len(group.men),
         group.melee_dice(),
         group.stress,

@@ -68,12 +68,8 @@ def muster(
         seen[troop] += 1
         wanted.append((side, group_name(side, troop, seen[troop]), troop, size))
     spare = {(group.name, len(group.rows)): group for group in mustered}
-    groups = [
-        spare.pop((name, size))
-        if (name, size) in spare
-        else _enlist(game, side, kind, name, troop, size)
-        for kind, name, troop, size in wanted
-    ]
+    enlisted = _enlist(game, side, [it for it in wanted if (it[1], it[3]) not in spare])
+    groups = [enlisted.get(name) or spare.pop((name, size)) for _, name, _, size in wanted]
     for group in spare.values():
         group.put("eliminated", "removed")
         figures.side[group.rows] = -1
@@ -86,15 +82,18 @@ def group_name(side: str, troop: str, number: int) -> str:
     return f"{name} {number}" if number > 1 else name
 
 
-def _enlist(game: Game, side: str, kind: str, name: str, troop: str, size: int) -> Group:
-    figures = game.figures
-    rows = figures.add(kind, (0, 0), OFF_TABLE, game.settings.base_radius, side=side)
-    if size > 1:
-        men = [(0, 0)] * (size - 1)
-        figures.add("warrior", men, OFF_TABLE, game.settings.base_radius, side=side)
-    group: Group = figures[rows[0]]
-    group.muster(name, troop, np.arange(rows[0], rows[0] + size))
-    return group
+def _enlist(game: Game, side: str, wanted: list[tuple[str, str, str, int]]) -> dict[str, Group]:
+    """New groups by name, each from its leader's kind, its name, its troop and its size."""
+    figures, first, groups = game.figures, len(game.figures), {}
+    if kinds := [it for kind, _, _, size in wanted for it in (kind, *["warrior"] * (size - 1))]:
+        figures.add(
+            kinds, np.zeros((len(kinds), 2)), OFF_TABLE, game.settings.base_radius, side=side
+        )
+    for _, name, troop, size in wanted:
+        groups[name] = figures[first]
+        groups[name].muster(name, troop, np.arange(first, first + size))
+        first += size
+    return groups
 
 
 def choose_forces(raid: Raid) -> Play[None]:

@@ -201,7 +201,7 @@ def _walk(
     _tell_of_move(raid, group, starts, forced)
     if way:
         _brave_dangers(raid, group, way.areas)
-    else:
+    elif group.troop != "scouts":  # who need not care where they have been
         path = game.terrain.ground(raid.settings.base_radius).routes(starts[0], group.xy).points
         _brave_dangers(raid, group, areas_entered(raid, group, path.tolist()))
     if group.place == "on table":

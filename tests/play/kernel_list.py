@@ -27,11 +27,11 @@ def dotted(it):
 
 def calls(name, seed, turns=400):
     """Each kernel that a game calls, with the types of its arguments, in the order first met."""
-    found, call = {}, Kernel.__call__
+    found = {}
 
     def noting(kernel, *arguments):
         found[dotted(kernel), tuple(map(numba.typeof, arguments))] = None
-        return call(kernel, *arguments)
+        return kernel.dispatcher(*arguments)
 
     with patch.object(Kernel, "__call__", noting):
         game = hc.Game(hc.load(name, {"people": 300} if name == "plaza" else {}), seed)

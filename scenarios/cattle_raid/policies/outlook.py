@@ -52,8 +52,10 @@ class Outlook:
     @cached_property
     def marksmen(self) -> Report | None:
         """The side's own group with the most shooting dice, sentries apart."""
-        armed = {name for name, troop in self.settings.troops if troop.weapon != "none"}
-        groups = [it for it in self.own if it.troop in armed and not it.sentry]
+        troops = self.settings.troops
+        groups = [
+            it for it in self.own if not it.sentry and getattr(troops, it.troop).weapon != "none"
+        ]
         return max(groups, key=lambda it: it.shots, default=None)
 
     @property
