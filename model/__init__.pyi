@@ -120,6 +120,7 @@ from .space.sight import Sight as Sight, count_between as count_between
 from .space.streets import Streets as Streets
 from .space.terrain import INCH as INCH, Feature as Feature, Terrain as Terrain
 from .space.walls import (
+    WallFields as WallFields,
     Walls as Walls,
     clear as clear,
     hit as hit,

@@ -126,8 +126,7 @@ class Country:
 
         One sees into and out of a high area, but never through it.
         """
-        sight = self._sight(self.area_at(eye), self.area_at(target))
-        return True in sight.clear(eye, others).tolist()
+        return self._sight(self.area_at(eye), self.area_at(target)).any_clear(eye, others)
 
     def open_to_view(self, eye: Point, points: Floats) -> Bools:
         """CR-B8: which points `eye` sees, leaving out those inside another high area."""

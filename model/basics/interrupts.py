@@ -1,5 +1,6 @@
 """Keeps Ctrl-C from landing where compiled code would crash on it, or Python lose it."""
 
+import _signal  # type: ignore[import-not-found]
 import _thread
 import signal
 import sys
@@ -32,8 +33,9 @@ def unsafe_to_raise(frame: FrameType | None) -> bool:
 
 def guard_ctrl_c() -> None:
     """Stand in for Python's own handler, if that is in place. Notebooks reset it for each cell."""
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    if in_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+    # `signal.getsignal` takes ten times as long, to look for the handler in an enum.
+    is_pythons = _signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if is_pythons and threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, _Handler())
         if not isinstance(sys.unraisablehook, _Dropped):
             sys.unraisablehook = _Dropped(sys.unraisablehook)

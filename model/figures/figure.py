@@ -110,8 +110,8 @@ class Figure(ContinuousSpaceAgent):
     @property
     def xy(self) -> Point:
         """A copy of the position; Mesa's `position` is a live view."""
-        x, y = self.space.agent_positions[self.unique_id].tolist()
-        return x, y
+        xy, row = self.space.agent_positions, self.unique_id
+        return xy.item(row, 0), xy.item(row, 1)
 
     @property
     def position(self) -> Floats:

@@ -141,7 +141,7 @@ class Game(mesa.Model):
             except SystemExit as stop:
                 raise instead_of_exit(stop) from stop
         try:
-            answer = well_formed(answer, decision, len(self.figures))
+            answer = well_formed(answer, decision, len(self.figures.agents))
             self.rulebook.check(decision, answer)
         except IllegalAnswer as refusal:
             if not by_policy:
@@ -298,11 +298,11 @@ class Game(mesa.Model):
         """Record an Event. It happens `at` the target's or actor's place unless told otherwise."""
         row = actor if target is None else target
         if at is None and row is not None:
-            at = self.figures[row].xy
+            at = self.figures.agents[row].xy
         what = (rule, text, actor, target, tuple(dice), data, seen_by, at, moment, marks)
-        self.events.append(event := Event(self.turn, self.clock, *what))
+        self.events.append(event := tuple.__new__(Event, (self.turn, self.clock, *what)))
         if self.spec.rules.secret_clock:
-            event = Event(self.turn, 0.0, *what)
+            event = tuple.__new__(Event, (self.turn, 0.0, *what))  # quicker than Event(...)
         for side in self.sides if seen_by is None else seen_by:
             self._known[side].append(event)
 

@@ -137,8 +137,10 @@ class Rulebook(ABC, Generic[S]):
     def check(self, decision: Decision, answer: Answer) -> None:
         """Raise IllegalAnswer unless `answer` may be played. By default it must be an option."""
         options = decision.offers or self.options(self.game.view(decision.side), decision)
-        if any(answer[:5] == option.answer[:5] for option in options):
-            return
+        given = answer[:5]
+        for option in options:
+            if given == option.answer[:5]:
+                return
         options = [*options, *self.more_options(self.game.view(decision.side), decision)]
         alike = [it for it in options if answer[:5] == it.answer._replace(point=answer.point)[:5]]
         if any(answer.point == option.answer.point for option in alike):

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..basics.arrays import Bools, Codes, Floats
+from ..basics.kernels import lean_kernel
 from ..motion.orders import Move
 from .events import Event
 from .frames import Frame
@@ -16,8 +18,7 @@ from .views import View
 if TYPE_CHECKING:
     from .game import Game
 
-_SHOWN = np.array([[np.nan, np.nan], [1.0, 1.0]])
-"""What a position is multiplied by if it is unseen, and if it is seen."""
+_ALL = np.empty(0, np.bool_)
 
 
 def view_of(game: "Game", side: str, known: Sequence[Event]) -> View:
@@ -29,12 +30,22 @@ def view_of(game: "Game", side: str, known: Sequence[Event]) -> View:
         kind[row], owner[row] = guise[0], side_of_kind(figures.kind, figures.side, guise[0])
         state[row] = guise[1] if seen[row] else state[row]
     if (visible := rulebook.visible(side)) is not None:
-        hidden = ~visible
-        seen[hidden], state[hidden], owner[hidden] = False, -1, -1
-    xy = figures.xy * _SHOWN.take(seen, axis=0)
+        seen &= visible
+    _conceal(xy := figures.xy.copy(), state, owner, seen, _ALL if visible is None else visible)
     settings, terrain = rulebook.known_settings(side), rulebook.known_terrain(side)
-    columns, facts = (seen, xy, kind, state, owner), rulebook.facts(side)
-    return View(side, game.turn, type(rulebook), settings, terrain, *columns, tuple(known), facts)
+    rules, events, facts = type(rulebook), tuple(known), rulebook.facts(side)
+    return View(
+        side, game.turn, rules, settings, terrain, seen, xy, kind, state, owner, events, facts
+    )
+
+
+@lean_kernel
+def _conceal(xy: Floats, state: Codes, owner: Codes, seen: Bools, visible: Bools) -> None:
+    for row in range(len(seen)):
+        if not seen[row]:
+            xy[row, 0] = xy[row, 1] = np.nan
+        if row < len(visible) and not visible[row]:
+            state[row] = owner[row] = -1
 
 
 def frame_of(game: "Game", moves: Sequence[Move], scenes: Mapping[str, Scene] | None) -> Frame:

@@ -9,7 +9,7 @@ from ..basics.arrays import Bools, Floats, Ints, as_rows
 from ..basics.kernels import inner, lean_kernel
 from ..space.bases import CLEARANCE, spine_gap
 from ..space.routes import Routes, along, leg
-from ..space.walls import Walls, clear, inside
+from ..space.walls import WallFields, Walls, clear, inside
 from .orders import Motion, Move, Orders
 
 _SECONDS_A_METRE = 0.7
@@ -27,14 +27,19 @@ class Measured(Motion):
 
     def order(self, orders: Orders) -> None:
         game, figures = self.game, self.game.figures
-        if not len(orders.rows):
-            return
         rows, routes, allowance = orders[:3]
+        if not (count := len(rows)):
+            return
         bases = (figures.xy, figures.radius, figures.half_length, figures.heading, figures.solid)
-        gone, nearing = np.zeros(len(rows)), np.zeros(len(rows), np.int64)
-        balked, near = np.zeros(len(rows), np.bool_), np.empty(len(figures), np.int64)
+        gone, nearing = np.zeros(count), np.zeros(count, np.int64)
+        balked, near = np.zeros(count, np.bool_), np.empty(len(figures.agents), np.int64)
         if _move(*bases, figures.node, rows, routes, allowance, gone, nearing, balked, near):
-            self._step_round(orders, gone, nearing, np.flatnonzero(balked), near)
+            by_size: dict[float, list[int]] = {}
+            for i in balked.nonzero()[0].tolist():
+                by_size.setdefault(figures.radius.item(rows.item(i)), []).append(i)
+            for radius in sorted(by_size):
+                walls, these = game.terrain.ground(radius).fields, np.array(by_size[radius])
+                _step_round(*bases, walls, rows, routes, allowance, these, gone, nearing, near)
         self.gone = gone
         if game.watched:
             for i in np.flatnonzero(gone).tolist():
@@ -43,15 +48,6 @@ class Measured(Motion):
                 game.note_move(Move(row, path, allowance.item(i)))
         if longest := max(gone.tolist()):
             game.show(min(max(longest * game.terrain.metres * _SECONDS_A_METRE, 0.5), 4.0))
-
-    def _step_round(
-        self, orders: Orders, gone: Floats, nearing: Ints, balked: Ints, near: Ints
-    ) -> None:
-        figures, sized = self.game.figures, self.game.figures.radius[orders.rows[balked]]
-        bases = (figures.xy, figures.radius, figures.half_length, figures.heading, figures.solid)
-        for radius in sorted(set(sized.tolist())):
-            walls, these = self.game.terrain.ground(radius).walls, balked[sized == radius]
-            _step_round(*bases, walls, *orders[:3], these, gone, nearing, near)
 
     def settle(self, seconds: float | None = None) -> None:
         """Nothing is left to do: orders were carried out as they were given."""
@@ -138,7 +134,7 @@ def _step_round(
     half: Floats,
     heading: Floats,
     solid: Bools,
-    walls: Walls,
+    fields: WallFields,
     rows: Ints,
     routes: Routes,
     allowance: Floats,
@@ -148,7 +144,7 @@ def _step_round(
     near: Ints,
 ) -> None:
     """End each balked move beside whoever is in the way, if that is nearer where it was heading."""
-    points = routes.points
+    walls, points = Walls(*fields), routes.points
     for i in balked:
         row, start, stop = rows[i], routes.first[i], routes.first[i + 1]
         aim_x, aim_y, _ = along(points, start, stop, allowance[i] + 4 * radius[row])

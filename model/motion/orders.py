@@ -100,5 +100,6 @@ class Motion(ABC):
                 quarry = np.where(
                     wilful, figures.followed[movers], -1 if quarry is None else quarry
                 )
-        ground = self.game.terrain.ground(figures.radius.item(movers[0]))
-        self.move(Orders(movers, ground.routes(figures.xy[movers], goals), far, None, quarry))
+        ground = self.game.terrain.ground(figures.radius.item(movers.item(0)))
+        routes = ground.routes(figures.xy.take(movers, axis=0), goals)
+        self.move(Orders(movers, routes, far, None, quarry))

@@ -9,7 +9,17 @@ from numpy.typing import ArrayLike
 from ..basics.arrays import Bools, Floats, Ints, as_points
 from ..basics.kernels import kernel
 from .routes import Routes, packed
-from .walls import NUDGE, Walls, clear, hit, inside, nearest_inside, rings_of, walls_round
+from .walls import (
+    NUDGE,
+    WallFields,
+    Walls,
+    clear,
+    hit,
+    inside,
+    nearest_inside,
+    rings_of,
+    walls_round,
+)
 
 _MOST_CORNERS_TRIED = 600
 
@@ -26,21 +36,22 @@ class Ground:
         self.area = area
         rings = rings_of(area)
         self.walls, self.corners = walls_round(*rings), _corners(*rings)
+        self.fields: WallFields = self.walls[:]
 
     def __deepcopy__(self, memo: object) -> "Ground":
         return self
 
     def contains(self, points: ArrayLike) -> Bools:
         """Which points are on this ground."""
-        return _contains(self.walls, as_points(points))
+        return _contains(self.fields, as_points(points))
 
     def snap(self, points: ArrayLike) -> Floats:
         """The nearest point of the ground to each point."""
-        return _snap(self.walls, as_points(points))
+        return _snap(self.fields, as_points(points))
 
     def routes(self, starts: ArrayLike, goals: ArrayLike) -> Routes:
         """The shortest route from each start to its goal, or to as near it as can be reached."""
-        return Routes(*_routes(self.walls, self.corners, as_points(starts), as_points(goals)))
+        return Routes(*_routes(self.fields, self.corners, as_points(starts), as_points(goals)))
 
     def straight(self, starts: ArrayLike, goals: ArrayLike) -> Routes:
         """Straight at each goal, stopping at the first obstacle."""
@@ -72,16 +83,16 @@ def _corners(xy: Floats, ring: Ints) -> Floats:
 
 
 @kernel
-def _contains(walls: Walls, points: Floats) -> Bools:
-    within = np.empty(len(points), np.bool_)
+def _contains(fields: WallFields, points: Floats) -> Bools:
+    walls, within = Walls(*fields), np.empty(len(points), np.bool_)
     for i in range(len(points)):
         within[i] = inside(walls, points[i, 0], points[i, 1])
     return within
 
 
 @kernel
-def _snap(walls: Walls, points: Floats) -> Floats:
-    snapped = np.empty((len(points), 2))
+def _snap(fields: WallFields, points: Floats) -> Floats:
+    walls, snapped = Walls(*fields), np.empty((len(points), 2))
     for i in range(len(points)):
         snapped[i, 0], snapped[i, 1] = nearest_inside(walls, points[i, 0], points[i, 1])
     return snapped
@@ -102,9 +113,9 @@ def _straight(walls: Walls, starts: Floats, goals: Floats) -> tuple[Floats, Ints
 
 @kernel
 def _routes(
-    walls: Walls, corners: Floats, starts: Floats, goals: Floats
+    fields: WallFields, corners: Floats, starts: Floats, goals: Floats
 ) -> tuple[Floats, Ints, Ints]:
-    stops = [(0.0, 0.0, -1) for _ in range(0)]
+    walls, stops = Walls(*fields), [(0.0, 0.0, -1) for _ in range(0)]
     first = np.zeros(len(starts) + 1, np.int64)
     for i in range(len(starts)):
         stops.append((starts[i, 0], starts[i, 1], -1))

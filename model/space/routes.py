@@ -35,6 +35,10 @@ class Routes(NamedTuple):
         """The point that far along each route, or its end."""
         return _after(self.points, self.first, distances)
 
+    def marks(self, distances: Floats) -> Floats:
+        """The point at each of several distances along the first route, or its end."""
+        return _marks(self.path(0), distances)
+
     def take(self, indices: Ints) -> "Routes":
         """Some of the routes."""
         sizes = np.diff(self.first)[indices]
@@ -93,4 +97,12 @@ def _after(points: Floats, first: Ints, distances: Floats) -> Floats:
     reached = np.empty((len(distances), 2))
     for i in range(len(distances)):
         reached[i, 0], reached[i, 1], _ = along(points, first[i], first[i + 1], distances[i])
+    return reached
+
+
+@kernel
+def _marks(path: Floats, distances: Floats) -> Floats:
+    reached = np.empty((len(distances), 2))
+    for i in range(len(distances)):
+        reached[i, 0], reached[i, 1], _ = along(path, 0, len(path), distances[i])
     return reached

@@ -8,24 +8,29 @@ from numpy.typing import ArrayLike
 
 from ..basics.arrays import Bools, Floats, Ints, Point, as_points
 from ..basics.kernels import inner, kernel, lean_kernel
-from .walls import Walls, clear, walls_of
+from .walls import WallFields, Walls, clear, walls_of
 
 
 class Sight:
     """Sight past opaque shapes. Get one from `Terrain.sight`.
 
-    In both methods a single eye serves for all the targets, and a single target for all eyes.
+    In `clear` and `between` a single eye serves for all the targets, and a single target for all eyes.
     """
 
     def __init__(self, opaque: Any) -> None:
         self.walls = walls_of(opaque)
+        self.fields: WallFields = self.walls[:]
 
     def __deepcopy__(self, memo: object) -> "Sight":
         return self
 
     def clear(self, eyes: ArrayLike, targets: ArrayLike) -> Bools:
         """Whether each line is free of opaque terrain."""
-        return _clear(self.walls, as_points(eyes), as_points(targets))
+        return _clear(self.fields, as_points(eyes), as_points(targets))
+
+    def any_clear(self, eye: Point, targets: Floats) -> bool:
+        """Whether the line to any of some targets is."""
+        return _any_clear(self.fields, float(eye[0]), float(eye[1]), as_points(targets))
 
     def between(
         self,
@@ -42,7 +47,7 @@ class Sight:
         line widens into a wedge, that far to each side of the target, and all in it count too.
         """
         ends = as_points(eyes), as_points(targets)
-        return _between(self.walls, *ends, crowd, radius, float(beyond), float(spread))
+        return _between(self.fields, *ends, crowd, radius, float(beyond), float(spread))
 
 
 @inner
@@ -51,12 +56,21 @@ def _lines(eyes: Floats, targets: Floats) -> int:
 
 
 @kernel
-def _clear(walls: Walls, eyes: Floats, targets: Floats) -> Bools:
-    seen = np.empty(_lines(eyes, targets), np.bool_)
+def _clear(fields: WallFields, eyes: Floats, targets: Floats) -> Bools:
+    walls, seen = Walls(*fields), np.empty(_lines(eyes, targets), np.bool_)
     for i in range(len(seen)):
         e, t = i % len(eyes), i % len(targets)
         seen[i] = clear(walls, eyes[e, 0], eyes[e, 1], targets[t, 0], targets[t, 1])
     return seen
+
+
+@lean_kernel
+def _any_clear(fields: WallFields, x: float, y: float, targets: Floats) -> bool:
+    walls = Walls(*fields)
+    for k in range(len(targets)):
+        if clear(walls, x, y, targets[k, 0], targets[k, 1]):
+            return True
+    return False
 
 
 @lean_kernel
@@ -81,7 +95,7 @@ def count_between(
 
 @kernel
 def _between(
-    walls: Walls,
+    fields: WallFields,
     eyes: Floats,
     targets: Floats,
     crowd: Floats,
@@ -89,7 +103,7 @@ def _between(
     beyond: float,
     spread: float,
 ) -> Ints:
-    counts = np.full(_lines(eyes, targets), -1)
+    walls, counts = Walls(*fields), np.full(_lines(eyes, targets), -1)
     for i in range(len(counts)):
         e, t = i % len(eyes), i % len(targets)
         ax, ay, bx, by = eyes[e, 0], eyes[e, 1], targets[t, 0], targets[t, 1]

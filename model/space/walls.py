@@ -29,6 +29,11 @@ class Walls(NamedTuple):
     items: Ints
 
 
+WallFields = tuple[Floats, float, float, float, int, int, Ints, Ints]
+"""Walls as a plain tuple. Numba reads the names of a named one at every call, which for a small
+kernel takes longer than the work."""
+
+
 def rings_of(area: Any) -> tuple[Floats, Ints]:
     """The vertices of every ring, closed and with the inside on the left, and each one's ring."""
     rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area)))
@@ -43,7 +48,7 @@ def walls_of(area: Any) -> Walls:
 
 def walls_round(xy: Floats, ring: Ints) -> Walls:
     """The same from what `rings_of` gives."""
-    segments = np.hstack([xy[:-1], xy[1:]])[ring[:-1] == ring[1:]]
+    segments = np.concatenate([xy[:-1], xy[1:]], axis=1)[ring[:-1] == ring[1:]]
     low, high = (xy.min(axis=0), xy.max(axis=0)) if len(xy) else (np.zeros(2), np.ones(2))
     width, height = (high - low).tolist()
     cell = max(sqrt(width * height / (len(segments) + 1)), max(width, height) / 2048, 1e-3)

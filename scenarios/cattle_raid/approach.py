@@ -1,7 +1,7 @@
 """Whether a group can really get to something (CR-B4): round terrain, and to a free spot."""
 
 from math import cos, dist, pi, sin, sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from hueandcry.model import (
     Floats,
     Ints,
     Point,
+    WallFields,
     Walls,
     clear,
     cuts,
@@ -28,9 +29,8 @@ _BEARINGS, _MOST_TRIED = 24, 12
 _ASIDES = np.zeros((1, 2)), np.array([(k * cos(a), k * sin(a)) for k in (1, 2.5) for a in range(6)])
 _COS, _SIN = cos(2 * pi / _BEARINGS), sin(2 * pi / _BEARINGS)
 _NO_DOOR = np.empty((0, 2))
-_Table = tuple[Any, Floats, Floats, Bools, Floats, Floats, float]
-"""The fields of the Walls, which numba reads far faster as a plain tuple; the land's `hazards`;
-the columns `xy`, `solid`, `speed` and `dealt_speed`; and the radius of a base."""
+_Table = tuple[WallFields, Floats, Floats, Bools, Floats, Floats, float]
+"""The ground, the `hazards`, the columns `xy`, `solid`, `speed` and `dealt_speed`, and a radius."""
 
 
 class Way(NamedTuple):
@@ -51,7 +51,7 @@ class Tape:
         solid = figures.solid if known is None else figures.solid & known
         self.xy, self.ground = figures.xy, game.terrain.ground(self.radius)
         bases = (self.xy, solid, figures.speed, figures.dealt_speed, self.radius)
-        self._table = (self.ground.walls[:], raid.land.hazards, *bases)
+        self._table = (self.ground.fields, raid.land.hazards, *bases)
 
     def to_piece(self, group: Group, piece: Piece, reach: float) -> Way | None:
         """The way into contact with a piece, if one is within reach."""

@@ -1,9 +1,9 @@
 """What a side may do, and the refusal of all else."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import repeat
 from math import dist
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +34,6 @@ SORTS = {
 }
 """Which of a card's actions each deed uses up."""
 
-_GAP = itemgetter(0)
 _BARRED = {
     "move": ("CR-B4", "the actor must be the leader of one of your groups"),
     "charge": ("CR-B4", "that group cannot reach such an enemy now"),
@@ -63,6 +62,10 @@ class Deed(NamedTuple):
     actor: int | None = None
     target: int | None = None
     value: float | str | None = None
+
+
+_deed = lru_cache(maxsize=1024)(Deed)
+"""The same few are listed again and again, and are quicker to look up than to make."""
 
 
 class Survey:
@@ -118,11 +121,11 @@ class Survey:
         row, near = group.unique_id, reach or tape.touch
         for gap, enemy in gaps:
             if gap <= near and (way := tape.to_figures(group, enemy.men, gap, reach)):
-                yield Deed("charge", row, enemy.unique_id), way
+                yield _deed("charge", row, enemy.unique_id), way
         for bunch in herds:
             gap, cow = group.nearest(bunch)
             if gap <= near and (way := tape.to_figures(group, bunch, gap, reach)):
-                yield Deed("catch", row, cow, len(bunch)), way
+                yield _deed("catch", row, cow, len(bunch)), way
         if pieces := _pieces_for(self.raid, group):
             men = tape.xy.take(group.men, axis=0).tolist()
             leader = tuple(men[0])
@@ -133,9 +136,9 @@ class Survey:
                 and group.gap_to_piece(piece) <= near
                 and (way := tape.to_piece(group, piece, reach))
             ):
-                yield Deed(action, row, None, name), way
+                yield _deed(action, row, None, name), way
                 if dismantle and action == "break-in":
-                    yield Deed("dismantle", row), way
+                    yield _deed("dismantle", row), way
 
 
 def _places_and_states(raid: Raid) -> bytes:
@@ -160,8 +163,13 @@ def gaps_to(group: Group, enemies: list[Group]) -> list[tuple[float, Group]]:
 def reach_of(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> float:
     """CR-B4: the inches of this move. Groups in huts do not slow anyone (CR-25)."""
     settings, reach = raid.settings, group.stride()
-    if not group.cows and not (gaps and min(gaps, key=_GAP)[0] <= settings.medium):
-        reach *= settings.pace
+    if not group.cows:
+        medium = settings.medium
+        for gap, _ in gaps:
+            if gap <= medium:
+                break
+        else:
+            reach *= settings.pace
     if boosts := raid.columns[group.side].boosts:
         reach += boosts.count("distance") * settings.totems.inches
     return reach * group.group_pace()
@@ -175,8 +183,11 @@ def open_to(
     dangers: list[Deed] = []
     may_move, may_shoot = column.can("move"), column.can("shoot")
     dismantle = may_move and not raid.opened and _can_dismantle(raid)
-    ready = [group for group in column.groups if not group.acted and raid.is_awake(group)]
-    for group in ready:
+    ready = False
+    for group in column.groups:
+        if group.acted or not raid.is_awake(group):
+            continue
+        ready = True
         if may_move:
             moves, risks = survey.moves(group, dismantle)
             deeds += moves
@@ -188,7 +199,7 @@ def open_to(
     playable = {"dice": deeds and ready, "distance": may_move and ready, "action": deeds}
     for totem in dict.fromkeys(column.totems):
         if playable.get(totem, raid.initiative != column.side):
-            deeds.append(Deed("totem", value=totem))
+            deeds.append(_deed("totem", None, None, totem))
     return tuple(deeds), tuple(dangers)
 
 
@@ -214,12 +225,12 @@ def _pieces_for(raid: Raid, group: Group) -> list[tuple[str, str | None, Piece]]
 def _shots(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> Iterator[Deed]:
     """CR-B5. Nobody in a hut shoots or is a target (CR-25)."""
     if not group.loaded:
-        yield Deed("reload", group.unique_id)
+        yield _deed("reload", group.unique_id)
         return
     furthest = raid.settings.medium if raid.night else raid.settings.long
     for gap, enemy in gaps:
         if gap <= furthest and group.sees(enemy):
-            yield Deed("shoot", group.unique_id, enemy.unique_id)
+            yield _deed("shoot", group.unique_id, enemy.unique_id)
 
 
 def _influence(raid: Raid, column: Column) -> Iterator[Deed]:
@@ -228,10 +239,10 @@ def _influence(raid: Raid, column: Column) -> Iterator[Deed]:
         return
     for friend in column.groups:
         if friend.stress and friend.place == "on table":
-            yield Deed("rally", None, friend.unique_id)
+            yield _deed("rally", None, friend.unique_id)
     for enemy in raid.columns[ENEMY[column.side]].groups:
         if enemy.side == RUSTLERS if enemy.is_hidden(raid.night) else enemy.place == "on table":
-            yield Deed("frighten", None, enemy.unique_id)
+            yield _deed("frighten", None, enemy.unique_id)
 
 
 # Refusing and listing

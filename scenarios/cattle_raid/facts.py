@@ -62,7 +62,7 @@ class Facts(NamedTuple):
 
 def known_to(raid: Raid, side: str) -> Facts:
     """The facts for a side, or for EVERYONE."""
-    xy, night, groups, hidden = raid.game.figures.xy.data, raid.night, {}, {}
+    xy, night, groups, hidden = raid.game.figures.xy.ravel().data, raid.night, {}, {}
     cards = {}
     for owner, column in raid.columns.items():
         cards[owner], is_open = column.card, side in (owner, EVERYONE)
@@ -93,7 +93,7 @@ def known_to(raid: Raid, side: str) -> Facts:
 
 
 def _report(group: Group, xy: Any) -> Report:
-    """`xy` is a memoryview of the positions, which gives plain floats."""
+    """`xy` is a flat memoryview of the positions, which gives plain floats."""
     row, place, hut = group.unique_id, group.place, group.hut
     fields = (
         row,
@@ -101,7 +101,7 @@ def _report(group: Group, xy: Any) -> Report:
         group.side,
         group.troop,
         place,
-        (xy[row, 0], xy[row, 1]) if hut or place == "on table" else None,
+        (xy[2 * row], xy[2 * row + 1]) if hut or place == "on table" else None,
         len(group.men),
         group.melee_dice(),
         group.stress,

@@ -118,7 +118,7 @@ class Raid(Tabletop[RaidSettings]):
         states, loose = figures.state.tobytes(), figures.state_code["loose"]
         if loose not in states:
             return ()
-        return tuple([cow for cow, state in enumerate(states) if state == loose])
+        return tuple([row for row in range(states.rfind(loose) + 1) if states[row] == loose])
 
     def penned_cows(self) -> int:
         """How many cows are in the closed pen."""
@@ -145,14 +145,13 @@ class Raid(Tabletop[RaidSettings]):
         return (group.side,) if group.is_hidden(self.night) else None
 
     def visible(self, side: str) -> Bools | None:
-        hidden = [
-            group.rows for group in self.columns[ENEMY[side]].groups if group.is_hidden(self.night)
-        ]
-        if not hidden:
-            return None
-        unknown = np.zeros(len(self.game.figures), np.bool_)
-        unknown[np.concatenate(hidden)] = True
-        return ~unknown
+        visible = None
+        for group in self.columns[ENEMY[side]].groups:
+            if group.is_hidden(self.night):
+                if visible is None:
+                    visible = ~np.zeros(len(self.game.figures.agents), np.bool_)
+                visible[group.rows] = False
+        return visible
 
     def known_settings(self, side: str) -> RaidSettings:
         """The settings, less whatever a scenario has fixed of the other side's secrets."""

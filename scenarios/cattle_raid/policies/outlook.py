@@ -17,13 +17,14 @@ from ..table import least_gap
 
 SPREAD = 1.0
 """Inches from a leader to the furthest of his men."""
-_SHARES = np.arange(8, 0, -1)[:, None] / 8
+_SHARES = np.arange(8, 0, -1) / 8
 
 
 class Outlook:
     """One view, sorted for a player: `friends` and `foes` are the known groups on the table.
 
-    `sentries` are those among the foes, and `extra` is the dice that Totem cards have added.
+    `sentries` are those among the foes, and `alerted` is whether any of them has left his post.
+    `extra` is the dice that Totem cards have added.
     """
 
     def __init__(self, view: View) -> None:
@@ -33,11 +34,19 @@ class Outlook:
         self.land: Country = self.facts.land
         self.friends: list[Report] = []
         self.foes: list[Report] = []
+        self.sentries: list[Report] = []
+        self.alerted = False
         self.extra = self.facts.boosts.count("dice") * self.settings.totems.dice
         for group in self.facts.groups.values():
-            if group.place == "on table":
-                (self.friends if group.side == view.side else self.foes).append(group)
-        self.sentries = [foe for foe in self.foes if foe.sentry]
+            if group.place != "on table":
+                continue
+            if group.side == view.side:
+                self.friends.append(group)
+                continue
+            self.foes.append(group)
+            if group.sentry:
+                self.sentries.append(group)
+                self.alerted |= group.sentry == "alerted"
 
     @cached_property
     def cows(self) -> list[Point]:
@@ -93,7 +102,7 @@ class Outlook:
     def way(self, start: Point, goal: Point, inches: float) -> list[Point]:
         """Some points within a move on the way round the terrain to a goal, the furthest first."""
         route = self.land.terrain.ground(self.settings.base_radius).routes(start, goal)
-        return [(x, y) for far in _SHARES * inches for x, y in route.after(far).tolist()]
+        return [(x, y) for x, y in route.marks(_SHARES * inches).tolist()]
 
     def apart(self, one: Report, other: Report) -> float:
         """The inches between two leaders."""
@@ -102,8 +111,10 @@ class Outlook:
     def reach_from(self, point: Point) -> float:
         """CR-B4: the inches that a group with no cows or stress could move from a point."""
         near = self.settings.medium + SPREAD + 2 * self.settings.base_radius
-        slowed = any(dist(point, self.at(foe)) < near for foe in self.foes)
-        return self.settings.short if slowed else self.charge
+        for foe in self.foes:
+            if dist(point, self.at(foe)) < near:
+                return self.settings.short
+        return self.charge
 
     def might(self, group: Report) -> float:
         """The successes that a group can expect in a melee."""

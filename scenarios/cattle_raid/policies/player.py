@@ -113,16 +113,14 @@ class Player(Policy):
         best, chosen, totems, busy = NEVER, None, set(), set()
         left = decision.limits["actions"]
         for deed in decision.limits["deeds"]:
-            if deed.action == "totem":
+            if (sort := SORTS.get(deed.action)) is None:
                 totems.add(deed.value)
-                continue
-            if SORTS[deed.action] == "influence" and not left["influence"]:
-                continue  # an action from a Totem card is worth more than that
-            plan = self.weigh(look, deed)
-            if plan.worth > 2 and SORTS[deed.action] == "move":
-                busy.add(deed.actor)
-            if plan.worth > best.worth:
-                best, chosen = plan, deed
+            elif sort != "influence" or left[sort]:  # a Totem card's action is worth more than that
+                worth = (plan := self.weigh(look, deed)).worth
+                if worth > 2 and sort == "move":
+                    busy.add(deed.actor)
+                if worth > best.worth:
+                    best, chosen = plan, deed
         short_handed = len(busy) > left["move"] + left["any"]
         if totems and self.can_spare_totem(look):
             for totem, reason in self.totems_for(look, chosen, best, short_handed).items():
@@ -180,7 +178,7 @@ class Player(Policy):
         group = look.facts.groups[deed.actor or 0]
         spare = look.facts.totems.count("distance") * look.settings.totems.inches
         arrives = group.at and dist(group.at, goal) - SPREAD < deed.value + spare
-        return Plan(worth, reason, goal, hurry=worth if arrives else 0.0)
+        return Plan(worth, reason, goal, None, worth if arrives else 0.0)
 
     def weigh_catch(self, look: Outlook, group: Report, deed: Deed) -> Plan:
         assert isinstance(deed.value, int)

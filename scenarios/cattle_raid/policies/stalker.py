@@ -31,7 +31,7 @@ class Stalker(Rush):
 
     def is_found_out(self, look: Outlook) -> bool:
         """Whether the alarm has been raised, or a sentry is on his way to raise it."""
-        return bool(look.facts.alarm) or any(it.sentry == "alerted" for it in look.sentries)
+        return bool(look.facts.alarm) or look.alerted
 
     def drawbacks(self, look: Outlook, starts: Floats) -> Floats:
         if not look.sentries:
