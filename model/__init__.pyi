@@ -126,6 +126,7 @@ from .space.walls import (
     hit as hit,
     inside as inside,
     nearest_inside as nearest_inside,
+    walls_along as walls_along,
 )
 from .tabletop.detours import cuts as cuts, way_round as way_round
 from .tabletop.dice import (

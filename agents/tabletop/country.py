@@ -9,7 +9,18 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from hueandcry.model import Bools, Floats, Point, Sight, Terrain, as_points, clamp, kernel, to_sides
+from hueandcry.model import (
+    Bools,
+    Floats,
+    Point,
+    Sight,
+    Terrain,
+    as_points,
+    clamp,
+    kernel,
+    to_sides,
+    walls_along,
+)
 
 _FIRST = np.zeros(1, np.int64)
 
@@ -134,6 +145,7 @@ class Country:
 
     def _sight(self, *ends: str | None) -> Sight:
         if ends not in self._sights:
-            screens = [f.shape for f in self.terrain.features if f.opaque and f.name not in ends]
-            self._sights[ends] = Sight(screens or shapely.Polygon())
+            names = [f.name for f in self.terrain.features if f.opaque and f.name not in ends]
+            sides = np.concatenate([np.empty((0, 4)), *[self.pieces[it].sides for it in names]])
+            self._sights[ends] = Sight(walls_along(sides))
         return self._sights[ends]

@@ -13,6 +13,7 @@ from ..basics.arrays import Floats, Ints, Json, Point, as_points, as_rows, plain
 from ..basics.errors import IllegalAnswer
 
 _WORDS = (str, int, float, type(None))
+_PLAIN = frozenset(_WORDS)
 _WHOLE = (int, np.integer)
 _encode = json.JSONEncoder(default=plain).encode
 
@@ -168,11 +169,12 @@ def _unrecordable(answer: Answer) -> str | None:
         and all(isinstance(why, _WORDS) for why in reasons.values())
     ):
         return f"`reasons` must map ids to text, not {reasons!r:.60}"
-    if not isinstance(answer.value, _WORDS):
+    value = answer.value
+    if not (isinstance(value, _WORDS) or (type(value) is tuple and {*map(type, value)} <= _PLAIN)):
         try:
-            _encode(answer.value)
+            _encode(value)
         except (TypeError, ValueError):
-            return f"the `value` must be plain data, not {answer.value!r:.60}"
+            return f"the `value` must be plain data, not {value!r:.60}"
     return None
 
 

@@ -162,13 +162,15 @@ def _step_round(
             apart = radius[row] + radius[j] + 2 * CLEARANCE
             if sqrt((xy[j, 0] - aim_x) ** 2 + (xy[j, 1] - aim_y) ** 2) - apart - half[j] > least:
                 continue
-            ahead_x, ahead_y = cos(heading[j]), sin(heading[j])
+            ahead_x, ahead_y = (cos(heading[j]), sin(heading[j])) if half[j] else (0.0, 0.0)
             for side in range(len(_SIDES)):
                 out_x, out_y = _SIDES[side, 0], _SIDES[side, 1]
                 spine = half[j] if out_x * ahead_x + out_y * ahead_y > 0.0 else -half[j]
                 x = xy[j, 0] + apart * out_x + spine * ahead_x
                 y = xy[j, 1] + apart * out_y + spine * ahead_y
                 left, walked = sqrt((x - aim_x) ** 2 + (y - aim_y) ** 2), 0.0
+                if left >= least:
+                    continue
                 for k in range(start, last):  # the bend at which it leaves its route
                     walked += leg(points, k) if k > start else 0.0
                     dx, dy = x - points[k, 0], y - points[k, 1]
@@ -228,6 +230,8 @@ def _fits(
     facing = _facing(points, k) if half[row] > 0.0 else 0.0
     for j in others:
         dx, dy = xy[j, 0] - x, xy[j, 1] - y
+        if max(abs(dx), abs(dy)) > radius[row] + half[row] + radius[j] + half[j] + 2 * CLEARANCE:
+            continue
         if traffic_only and (
             half[j] == 0.0
             or cos(heading[j] - facing) < 0.9

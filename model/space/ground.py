@@ -4,6 +4,7 @@ from math import inf, sqrt
 from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
 
 from ..basics.arrays import Bools, Floats, Ints, as_points
@@ -32,14 +33,27 @@ class Ground:
     A line of `corners` has x and y, then the unit vectors of the edges into and out of it.
     """
 
-    def __init__(self, area: Any) -> None:
+    def __init__(self, area: Any, rings: tuple[Floats, Ints] | None = None) -> None:
         self.area = area
-        rings = rings_of(area)
+        self._rings = rings = rings or rings_of(area)
         self.walls, self.corners = walls_round(*rings), _corners(*rings)
         self.fields: WallFields = self.walls[:]
 
     def __deepcopy__(self, memo: object) -> "Ground":
         return self
+
+    def without_obstacle(self, shape: Any, obstacles: int) -> "Ground | None":
+        """This ground with one obstacle gone, which is quicker than working it out afresh.
+
+        None unless each of so many `obstacles` makes a hole of its own.
+        """
+        xy, ring = self._rings
+        if not isinstance(self.area, shapely.Polygon) or ring[-1:].tolist() != [obstacles]:
+            return None
+        rings = shapely.get_rings(self.area)
+        gone = shapely.contains(shapely.polygons(rings[1:]), shape).argmax() + 1
+        rim, *holes = rings[np.arange(len(rings)) != gone]
+        return Ground(shapely.polygons(rim, holes or None), (xy[ring != gone], ring[ring != gone]))
 
     def contains(self, points: ArrayLike) -> Bools:
         """Which points are on this ground."""

@@ -12,13 +12,13 @@ from .walls import WallFields, Walls, clear, walls_of
 
 
 class Sight:
-    """Sight past opaque shapes. Get one from `Terrain.sight`.
+    """Sight past opaque shapes, or their Walls. Get one from `Terrain.sight`.
 
-    In `clear` and `between` a single eye serves for all the targets, and a single target for all eyes.
+    A single eye serves for all the targets, and a single target for all eyes.
     """
 
     def __init__(self, opaque: Any) -> None:
-        self.walls = walls_of(opaque)
+        self.walls = opaque if isinstance(opaque, Walls) else walls_of(opaque)
         self.fields: WallFields = self.walls[:]
 
     def __deepcopy__(self, memo: object) -> "Sight":
@@ -66,11 +66,10 @@ def _clear(fields: WallFields, eyes: Floats, targets: Floats) -> Bools:
 
 @lean_kernel
 def _any_clear(fields: WallFields, x: float, y: float, targets: Floats) -> bool:
-    walls = Walls(*fields)
-    for k in range(len(targets)):
-        if clear(walls, x, y, targets[k, 0], targets[k, 1]):
-            return True
-    return False
+    walls, k = Walls(*fields), 0
+    while k < len(targets) and not clear(walls, x, y, targets[k, 0], targets[k, 1]):
+        k += 1
+    return k < len(targets)
 
 
 @lean_kernel

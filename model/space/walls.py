@@ -48,9 +48,14 @@ def walls_of(area: Any) -> Walls:
 
 def walls_round(xy: Floats, ring: Ints) -> Walls:
     """The same from what `rings_of` gives."""
-    segments = np.concatenate([xy[:-1], xy[1:]], axis=1)[ring[:-1] == ring[1:]]
-    low, high = (xy.min(axis=0), xy.max(axis=0)) if len(xy) else (np.zeros(2), np.ones(2))
-    width, height = (high - low).tolist()
+    return walls_along(np.concatenate([xy[:-1], xy[1:]], axis=1)[ring[:-1] == ring[1:]])
+
+
+def walls_along(segments: Floats) -> Walls:
+    """The same from the sides of closed shapes."""
+    x, y = segments[:, 0], segments[:, 1]
+    low, high = ((x.min(), y.min()), (x.max(), y.max())) if len(x) else ((0, 0), (1, 1))
+    width, height = float(high[0] - low[0]), float(high[1] - low[1])
     cell = max(sqrt(width * height / (len(segments) + 1)), max(width, height) / 2048, 1e-3)
     shape = (float(low[0]), float(low[1]), cell, int(width / cell) + 1, int(height / cell) + 1)
     nothing = np.empty(0, np.int64)

@@ -11,6 +11,9 @@ from ..game.game import Game
 from .measuring import to_figures
 
 _SIDES_TRIED = 12
+_TURNS = np.array(
+    [(cos(2 * pi * k / _SIDES_TRIED), sin(2 * pi * k / _SIDES_TRIED)) for k in range(_SIDES_TRIED)]
+)
 _ELBOW_ROOM = 1.1  # so that nobody but a target is touched by accident
 
 
@@ -46,9 +49,10 @@ def line_up(xy: Floats, solid: Bools, men: Ints, targets: Ints, apart: float) ->
     for turn in range(len(men)):
         least, next_up, nearest = inf, 0, -1
         for k in range(len(men)):
-            distance, target = to_figures(xy, men[k : k + 1], targets)
-            if waiting[k] and distance < least:
-                least, next_up, nearest = distance, k, target
+            if waiting[k]:
+                distance, target = to_figures(xy, men[k : k + 1], targets)
+                if distance < least:
+                    least, next_up, nearest = distance, k, target
         man, waiting[next_up] = men[next_up], False
         gap, x, y = least, xy[nearest, 0], xy[nearest, 1]
         # Only a short walk is looked for at first, or every place inside a herd would be tried.
@@ -58,7 +62,7 @@ def line_up(xy: Floats, solid: Bools, men: Ints, targets: Ints, apart: float) ->
                 dx, dy = xy[man, 0] - xy[target, 0], xy[man, 1] - xy[target, 1]
                 distance = sqrt(dx * dx + dy * dy) + 1e-12
                 for side in range(_SIDES_TRIED if distance - apart < least else 0):
-                    c, s = cos(2 * pi * side / _SIDES_TRIED), sin(2 * pi * side / _SIDES_TRIED)
+                    c, s = _TURNS[side, 0], _TURNS[side, 1]
                     px = xy[target, 0] + (dx * c - dy * s) * apart / distance
                     py = xy[target, 1] + (dx * s + dy * c) * apart / distance
                     walk = sqrt((px - xy[man, 0]) ** 2 + (py - xy[man, 1]) ** 2)

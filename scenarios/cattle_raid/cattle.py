@@ -1,6 +1,5 @@
 """The pen and the cows (CR-17 to CR-21), and leaving the table with them (CR-8)."""
 
-from dataclasses import replace
 from itertools import compress
 from math import dist
 
@@ -50,10 +49,7 @@ def break_in(raid: Raid, group: Group) -> None:
 
 def _remove_hedge(raid: Raid, how: str) -> None:
     game = raid.game
-    game.terrain = game.terrain.with_features(
-        replace(piece, kind="pen-footprint", solid=False) if piece.kind == "pen" else piece
-        for piece in game.terrain.features
-    )
+    game.terrain = game.terrain.with_opened(game.terrain.of_kind("pen")[0], "pen-footprint")
     codes = game.figures.state_code
     game.figures.state[game.figures.state == codes["penned"]] = codes["loose"]
     raid.opened = (game.turn, how)

@@ -73,7 +73,7 @@ class Outposts(Player):
         if len(look.friends) < self.deep and safe.any():
             spots = spots[safe]
         posts = [(x, y) for x, y in spots.tolist() if not land.area_at((x, y))]
-        views = [(land.open_to_view(post, unseen).sum(), post) for post in posts]
+        views = [(np.count_nonzero(land.open_to_view(post, unseen)), post) for post in posts]
         return max(views, default=(0, land.corners[0]))[1], "Sees most of what is still unwatched."
 
     def choose_hut(self, look: Outlook, decision: Decision) -> Answer:

@@ -61,11 +61,13 @@ class Outlook:
     @cached_property
     def marksmen(self) -> Report | None:
         """The side's own group with the most shooting dice, sentries apart."""
-        troops = self.settings.troops
-        groups = [
-            it for it in self.own if not it.sentry and getattr(troops, it.troop).weapon != "none"
-        ]
-        return max(groups, key=lambda it: it.shots, default=None)
+        best, troops, side = None, self.settings.troops, self.view.side
+        for it in self.facts.groups.values():
+            if it.side == side and it.men and not it.sentry:
+                is_better = best is None or it.shots > best.shots
+                if is_better and getattr(troops, it.troop).weapon != "none":
+                    best = it
+        return best
 
     @property
     def charge(self) -> float:
@@ -92,6 +94,8 @@ class Outlook:
 
     def nearest(self, group: Report, others: Sequence[Report]) -> Report:
         """The closest of some other groups."""
+        if len(others) == 1:
+            return others[0]
         here = self.at(group)
         return min([(dist(here, other.at or here), other) for other in others])[1]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import product, starmap
 from math import atan2, dist
 from typing import NamedTuple
 
@@ -86,7 +87,7 @@ class Player(Policy):
         own = [g.at for g in look.facts.groups.values() if g.side == self.side and g.at]
         prizes = [*look.cows, *map(look.at, look.foes)]
         near = look.settings.medium + SPREAD
-        return any(dist(here, prize) < near for here in own for prize in prizes)
+        return min(starmap(dist, product(own, prizes)), default=near) < near
 
     def choose_discard(self, look: Outlook, decision: Decision) -> Answer:
         answers = [option.answer for option in decision.offers]
