@@ -264,15 +264,17 @@ class Figures:
     def goal_points(self, rows: Ints) -> Floats:
         """Where each one's own goal is now. NaN if it has none, or follows one who has gone."""
         points, followed = self.goal_at.take(rows, axis=0), self.followed[rows]
-        following = np.flatnonzero(followed >= 0)
-        following = following[self._present.take(self.state[followed[following]])]
-        points[following] = self.xy[followed[following]]
+        if len(following := (followed >= 0).nonzero()[0]):
+            following = following[self._present.take(self.state[followed[following]])]
+            points[following] = self.xy[followed[following]]
         return points
 
     def goals(self, rows: ArrayLike) -> tuple[Ints, Floats, Ints]:
         """Those of `rows` that have a goal of their own, where it is, and whom each follows."""
         rows = as_rows(rows)
-        rows = rows[((self.followed >= 0) | ~np.isnan(self.goal_at[:, 0])).take(rows)]
+        x = self.goal_at[:, 0]
+        if not len(rows := rows[((self.followed >= 0) | (x == x)).take(rows)]):
+            return rows, np.empty((0, 2)), rows.copy()
         points = self.goal_points(rows)
         has = points[:, 0] == points[:, 0]
         return rows[has], points[has], self.followed[rows[has]]

@@ -17,6 +17,7 @@ from hueandcry.model import (
     cuts,
     inner,
     kernel,
+    lean_kernel,
     nearest_inside,
     to_sides,
 )
@@ -52,6 +53,11 @@ class Tape:
         self.xy, self.ground = figures.xy, game.terrain.ground(self.radius)
         bases = (self.xy, solid, figures.speed, figures.dealt_speed, self.radius)
         self._table = (self.ground.fields, raid.land.hazards, *bases)
+
+    def extent(self, group: Group) -> tuple[Point, float]:
+        """Where a group's leader stands, and how far from him the furthest of his men."""
+        x, y, spread = _extent(self.xy, group.men)
+        return (x, y), spread
 
     def to_piece(self, group: Group, piece: Piece, reach: float) -> Way | None:
         """The way into contact with a piece, if one is within reach."""
@@ -101,6 +107,14 @@ def areas_entered(raid: Raid, group: Group, path: list[list[float]]) -> tuple[st
 
 def _length(path: list[list[float]]) -> float:
     return sum(map(dist, path, path[1:]))
+
+
+@lean_kernel
+def _extent(xy: Floats, men: Ints) -> tuple[float, float, float]:
+    x, y, most = xy[men[0], 0], xy[men[0], 1], 0.0
+    for man in men:
+        most = max(most, (xy[man, 0] - x) ** 2 + (xy[man, 1] - y) ** 2)
+    return x, y, sqrt(most)
 
 
 @kernel

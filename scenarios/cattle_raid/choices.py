@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import repeat
 from math import dist
 from typing import NamedTuple
 
@@ -64,6 +63,9 @@ class Deed(NamedTuple):
     value: float | str | None = None
 
 
+_Errand = tuple[str, str | None, Piece]
+"""What a group could do at a piece of terrain, as a deed's action and value, and the piece."""
+
 _deed = lru_cache(maxsize=1024)(Deed)
 """The same few are listed again and again, and are quicker to look up than to make."""
 
@@ -75,6 +77,7 @@ class Survey:
         self.raid, self.side, self._figures = raid, side, _places_and_states(raid)
         self._known = known_enemies(raid, side)
         self._measures: tuple[Tape, list[Ints]] | None = None
+        self._prizes: list[_Errand] = []
         self._gaps: dict[int, list[tuple[float, Group]]] = {}
         self._shots: dict[int, list[Deed]] = {}
         self._moves: dict[tuple[int, float, bool], tuple[list[Deed], list[Deed]]] = {}
@@ -126,10 +129,13 @@ class Survey:
             gap, cow = group.nearest(bunch)
             if gap <= near and (way := tape.to_figures(group, bunch, gap, reach)):
                 yield _deed("catch", row, cow, len(bunch)), way
-        if pieces := _pieces_for(self.raid, group):
-            men = tape.xy.take(group.men, axis=0).tolist()
-            leader = tuple(men[0])
-            within = near + tape.radius + max(map(dist, repeat(leader), men))
+        if group.side == RUSTLERS:
+            pieces = self._prizes = self._prizes or _prizes(self.raid)
+        else:
+            pieces = _huts_to_wake(self.raid) if isinstance(group, Sentry) else []
+        if pieces:
+            leader, spread = tape.extent(group)
+            within = near + tape.radius + spread
         for action, name, piece in pieces:
             if (
                 dist(leader, piece.centre) <= within + piece.radius  # far quicker to tell
@@ -155,7 +161,7 @@ def known_enemies(raid: Raid, side: str) -> list[Group]:
 
 
 def gaps_to(group: Group, enemies: list[Group]) -> list[tuple[float, Group]]:
-    if group.place == "off table":
+    if not enemies or group.place == "off table":
         return []
     return [(group.nearest(enemy.men)[0], enemy) for enemy in enemies]
 
@@ -196,10 +202,11 @@ def open_to(
             deeds += survey.shots(group)
     if column.can("influence"):
         deeds += _influence(raid, column)
-    playable = {"dice": deeds and ready, "distance": may_move and ready, "action": deeds}
-    for totem in dict.fromkeys(column.totems):
-        if playable.get(totem, raid.initiative != column.side):
-            deeds.append(_deed("totem", None, None, totem))
+    if column.totems:
+        playable = {"dice": deeds and ready, "distance": may_move and ready, "action": deeds}
+        for totem in dict.fromkeys(column.totems):
+            if playable.get(totem, raid.initiative != column.side):
+                deeds.append(_deed("totem", None, None, totem))
     return tuple(deeds), tuple(dangers)
 
 
@@ -207,19 +214,17 @@ def _can_dismantle(raid: Raid) -> bool:
     return len(raid.columns[RUSTLERS].totems) >= raid.settings.pen.totems
 
 
-def _pieces_for(raid: Raid, group: Group) -> list[tuple[str, str | None, Piece]]:
-    """What a group could do at a piece of terrain, as a deed's action and value, and the piece."""
+def _prizes(raid: Raid) -> list[_Errand]:
     land = raid.land
-    pieces: list[tuple[str, str | None, Piece]] = []
-    if group.side == RUSTLERS:
-        pieces += [] if raid.opened else [("break-in", None, land.pen)]
-        pieces += [
-            ("plunder", it, hut) for it, hut in land.huts.items() if it not in raid.plundered
-        ]
-        pieces += [("leave", None, land.edges[raid.exit])] if raid.exit else []
-    elif isinstance(group, Sentry) and not raid.alarm:
-        pieces += [("wake", it.hut, land.huts[it.hut]) for it in raid.herdsmen if it.hut]
-    return pieces
+    pieces: list[_Errand] = [] if raid.opened else [("break-in", None, land.pen)]
+    pieces += [("plunder", it, hut) for it, hut in land.huts.items() if it not in raid.plundered]
+    return [*pieces, ("leave", None, land.edges[raid.exit])] if raid.exit else pieces
+
+
+def _huts_to_wake(raid: Raid) -> list[_Errand]:
+    if raid.alarm:
+        return []
+    return [("wake", it.hut, raid.land.huts[it.hut]) for it in raid.herdsmen if it.hut]
 
 
 def _shots(raid: Raid, group: Group, gaps: list[tuple[float, Group]]) -> Iterator[Deed]:
@@ -316,7 +321,7 @@ def _check_deed(raid: Raid, decision: Decision, answer: Answer) -> None:
         raise IllegalAnswer("CR-8", "that point is off the table")
     who = answer[:3]
     for deed in decision.limits["deeds"]:
-        if deed[:3] != who:
+        if deed[0] != action or deed[:3] != who:
             continue
         if action == "catch" and not (_is_whole(value) and 1 <= value <= deed.value):
             raise IllegalAnswer(rule, f"name a number of cows from 1 to {deed.value}")

@@ -1,13 +1,15 @@
 """What a side knows besides the figures' columns."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from hueandcry.agents import Country, Group, Sentry
+from hueandcry.agents import Country, Sentry
 from hueandcry.model import EVERYONE, Point
 
 from .settings import HERDSMEN
 from .state import Raid
+
+_make = tuple.__new__  # quicker than Report(...)
 
 
 class Report(NamedTuple):
@@ -62,15 +64,34 @@ class Facts(NamedTuple):
 
 def known_to(raid: Raid, side: str) -> Facts:
     """The facts for a side, or for EVERYONE."""
-    xy, night, groups, hidden = raid.game.figures.xy.ravel().data, raid.night, {}, {}
-    cards = {}
+    xy, night = raid.game.figures.xy.ravel().data, raid.night  # a memoryview gives plain floats
+    groups, hidden, cards = {}, {}, {}
     for owner, column in raid.columns.items():
         cards[owner], is_open = column.card, side in (owner, EVERYONE)
         for group in column.groups:
-            if is_open or not group.is_hidden(night):
-                groups[group.unique_id] = _report(group, xy)
-            else:
-                hidden[group.unique_id] = group.name
+            row = group.unique_id
+            if not is_open and group.is_hidden(night):
+                hidden[row] = group.name
+                continue
+            place, hut = group.place, group.hut
+            report = (
+                row,
+                group.name,
+                owner,
+                group.troop,
+                place,
+                (xy[2 * row], xy[2 * row + 1]) if hut or place == "on table" else None,
+                len(group.men),
+                group.melee_dice(),
+                group.stress,
+                group.cows,
+                group.plunder,
+                hut,
+                ("alerted" if group.released else "at post") if isinstance(group, Sentry) else "",
+                group.detected,
+                group.shooting_dice(),
+            )
+            groups[row] = _make(Report, report)
     own = raid.columns.get(side)
     return Facts(
         raid.land,
@@ -90,26 +111,3 @@ def known_to(raid: Raid, side: str) -> Facts:
         () if side == HERDSMEN else raid.plundered,
         raid.vacated,
     )
-
-
-def _report(group: Group, xy: Any) -> Report:
-    """`xy` is a flat memoryview of the positions, which gives plain floats."""
-    row, place, hut = group.unique_id, group.place, group.hut
-    fields = (
-        row,
-        group.name,
-        group.side,
-        group.troop,
-        place,
-        (xy[2 * row], xy[2 * row + 1]) if hut or place == "on table" else None,
-        len(group.men),
-        group.melee_dice(),
-        group.stress,
-        group.cows,
-        group.plunder,
-        hut,
-        ("alerted" if group.released else "at post") if isinstance(group, Sentry) else "",
-        group.detected,
-        group.shooting_dice(),
-    )
-    return tuple.__new__(Report, fields)  # quicker than Report(...)

@@ -16,8 +16,10 @@ def melee_odds(
     ours: Report, theirs: Report, settings: RaidSettings, extra: int = 0
 ) -> tuple[float, float]:
     """CR-B6: the chances of winning and of losing, with `extra` dice."""
-    us, them = (ours.dice + extra, die_of(ours, settings)), (theirs.dice, die_of(theirs, settings))
-    return pool_beats(*us, *them, settings.success), pool_beats(*them, *us, settings.success)
+    troops, success, dice = settings.troops, settings.success, ours.dice + extra
+    die, their_die = getattr(troops, ours.troop).die, getattr(troops, theirs.troop).die
+    win = pool_beats(dice, die, theirs.dice, their_die, success)
+    return win, pool_beats(theirs.dice, their_die, dice, die, success)
 
 
 def catch_odds(group: Report, cows: int, settings: RaidSettings, extra: int = 0) -> float:

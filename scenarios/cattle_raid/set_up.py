@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
-from shapely.affinity import translate
 
 from hueandcry.agents import Country
 from hueandcry.model import (
@@ -78,8 +77,8 @@ def announce(raid: Raid) -> None:
 
 def shifted(piece: Feature, point: Point) -> Feature:
     """A piece with its centre at a point."""
-    x, y = piece.shape.centroid.coords[0]
-    return replace(piece, shape=translate(piece.shape, point[0] - x, point[1] - y))
+    shift = point - shapely.get_coordinates(shapely.centroid(piece.shape))
+    return replace(piece, shape=shapely.transform(piece.shape, shift.__add__))
 
 
 def faults_of_change(

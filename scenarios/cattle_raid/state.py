@@ -1,6 +1,7 @@
 """The state of a raid, which the rules in the other modules read and change."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -138,20 +139,18 @@ class Raid(Tabletop[RaidSettings]):
     def is_awake(self, group: Group) -> bool:
         """CR-6, CR-9, CR-14: whether a group may move and shoot."""
         gone = group.place in ("escaped", "eliminated")
-        return not gone and group.is_awake(bool(self.alarm), self.night)
+        return not gone and group.is_awake(self.alarm is not None, self.night)
 
     def who_knows(self, group: Group) -> tuple[str] | None:
         """The `seen_by` of an event that would give a group away."""
         return (group.side,) if group.is_hidden(self.night) else None
 
     def visible(self, side: str) -> Bools | None:
-        visible = None
+        hidden, night = b"", self.night
         for group in self.columns[ENEMY[side]].groups:
-            if group.is_hidden(self.night):
-                if visible is None:
-                    visible = ~np.zeros(len(self.game.figures.agents), np.bool_)
-                visible[group.rows] = False
-        return visible
+            if group.is_hidden(night):
+                hidden += group.rows.tobytes()
+        return _all_but(hidden, len(self.game.figures.agents)).copy() if hidden else None
 
     def known_settings(self, side: str) -> RaidSettings:
         """The settings, less whatever a scenario has fixed of the other side's secrets."""
@@ -163,3 +162,11 @@ class Raid(Tabletop[RaidSettings]):
             herdsmen = settings.herdsmen.model_copy(update={"huts": ()})
             return settings.model_copy(update={HERDSMEN: herdsmen})
         return settings
+
+
+@lru_cache(maxsize=8)
+def _all_but(rows: bytes, count: int) -> Bools:
+    """A flag for each figure, set for all but those whose ids are packed in `rows`."""
+    flags = np.ones(count, np.bool_)
+    flags[np.frombuffer(rows, np.int64)] = False
+    return flags

@@ -1,7 +1,7 @@
 """Laying out the table (CR-1 to CR-3), or taking a scenario's own."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import cos, dist, hypot, pi, sin, sqrt, tau
 from typing import Any, NamedTuple
@@ -81,15 +81,15 @@ def least_gap(kind: str, other: str, settings: RaidSettings) -> float:
 
 
 def breaches(
-    piece: Feature, others: Iterable[Feature], middle: Point, settings: RaidSettings
+    piece: Feature, others: Sequence[Feature], middle: Point, settings: RaidSettings
 ) -> Iterator[str]:
     """CR-2, CR-3: each way in which a piece is wrongly placed."""
     furthest = {"pen": settings.medium, "hut": settings.long}.get(piece.kind)
-    if furthest and dist(piece.shape.centroid.coords[0], middle) > furthest:
+    if furthest and dist(shapely.get_coordinates(piece.shape.centroid)[0], middle) > furthest:
         yield f"{piece.name} is more than {furthest:g} inches from the middle of the table"
-    for other in others:
-        gap = least_gap(piece.kind, other.kind, settings)
-        if piece.shape.distance(other.shape) <= gap:
+    distances = shapely.distance(piece.shape, [other.shape for other in others]).tolist()
+    for other, distance in zip(others, distances, strict=True):
+        if distance <= (gap := least_gap(piece.kind, other.kind, settings)):
             where = f"is within {gap:g} inches of" if gap else "touches"
             yield f"{piece.name} {where} {other.name}"
 

@@ -188,6 +188,6 @@ def _piece_meant(raid: Raid, answer: Answer) -> Piece:
 
 def _figures_meant(raid: Raid, answer: Answer) -> Ints:
     if answer.action == "catch":
-        return next(bunch for bunch in bunches(raid) if answer.target in bunch)
+        return next(bunch for bunch in bunches(raid) if answer.target in bunch.tolist())
     men: Ints = raid.game.figures[answer.target or 0].men
     return men
