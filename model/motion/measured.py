@@ -1,6 +1,6 @@
 """Tabletop movement: exact distances along the route, and bases never end overlapping."""
 
-from math import atan2, cos, sin, sqrt, tau
+from math import atan2, cos, inf, sin, sqrt, tau
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -227,14 +227,16 @@ def _fits(
 ) -> bool:
     """Whether `row` is clear of `others`, or just of cars ahead going its way, that far along."""
     x, y, k = along(points, start, stop, distance)
-    facing = _facing(points, k) if half[row] > 0.0 else 0.0
+    facing = inf if half[row] > 0.0 else 0.0  # worked out once it is needed
     for j in others:
         dx, dy = xy[j, 0] - x, xy[j, 1] - y
         if max(abs(dx), abs(dy)) > radius[row] + half[row] + radius[j] + half[j] + 2 * CLEARANCE:
             continue
+        if traffic_only and half[j] == 0.0:
+            continue
+        facing = _facing(points, k) if facing == inf else facing
         if traffic_only and (
-            half[j] == 0.0
-            or cos(heading[j] - facing) < 0.9
+            cos(heading[j] - facing) < 0.9
             or dx * cos(facing) + dy * sin(facing) < half[row] + half[j]
         ):
             continue

@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from ..basics.arrays import Bools, Floats, Ints, as_points
-from ..basics.kernels import kernel
+from ..basics.kernels import inner, kernel
 from .routes import Routes, packed
 from .walls import (
     NUDGE,
@@ -175,9 +175,11 @@ def _search(
             at[count, 6] = left
             count += 1
     cost, came, done = np.full(count, inf), np.full(count, -1), np.zeros(count, np.bool_)
+    # A line is tested for walls only once the corner at its end may be the next to go on from.
+    hope, tested, order = np.full(count, inf), np.full(count, 0), np.full(count, 0)
     cost[0], u, closest, tried = 0.0, 0, 0, 0
     while u >= 0 and tried < _MOST_CORNERS_TRIED:
-        done[u] = True
+        done[u], order[tried] = True, u
         tried += 1
         if at[u, 6] <= at[closest, 6]:
             closest = u
@@ -187,15 +189,15 @@ def _search(
         for v in range(1, count):
             if done[v]:
                 continue
-            dx, dy = at[v, 0] - at[u, 0], at[v, 1] - at[u, 1]
-            length = sqrt(dx * dx + dy * dy)
-            grazes = (dx * at[v, 3] - dy * at[v, 2]) * (dx * at[v, 5] - dy * at[v, 4])
-            if (
-                cost[u] + length < cost[v]
-                and grazes <= 40 * NUDGE * length
-                and clear(walls, at[u, 0], at[u, 1], at[v, 0], at[v, 1])
-            ):
-                cost[v], came[v] = cost[u] + length, u
+            hope[v] = min(hope[v], cost[u] + _line(at, u, v))
+            if hope[v] + at[v, 6] >= best:
+                continue
+            for k in range(tested[v], tried):
+                w = order[k]
+                far = cost[w] + _line(at, w, v)
+                if far < cost[v] and clear(walls, at[w, 0], at[w, 1], at[v, 0], at[v, 1]):
+                    cost[v], came[v] = far, w
+            hope[v], tested[v] = cost[v], tried
             if cost[v] + at[v, 6] < best:
                 following, best = v, cost[v] + at[v, 6]
         u = following
@@ -205,3 +207,12 @@ def _search(
         bends[k, 0], bends[k, 1] = at[closest, 0], at[closest, 1]
         closest, k = came[closest], k + 1
     return bends[:k], settled
+
+
+@inner
+def _line(at: Floats, u: int, v: int) -> float:
+    """The length of the line between two corners, or infinity unless it grazes the second."""
+    dx, dy = at[v, 0] - at[u, 0], at[v, 1] - at[u, 1]
+    length = sqrt(dx * dx + dy * dy)
+    grazes = (dx * at[v, 3] - dy * at[v, 2]) * (dx * at[v, 5] - dy * at[v, 4])
+    return length if grazes <= 40 * NUDGE * length else inf

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from heapq import heappop, heappush
 from math import inf, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -12,10 +12,10 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from ..basics.arrays import Floats, Ints
-from ..basics.kernels import inner, kernel
+from ..basics.kernels import inner, kernel, lean_kernel
 from .grid import Grid, cells_near, grid_of, run
 from .routes import Routes, packed
-from .walls import Walls, clear
+from .walls import WallFields, Walls, clear
 
 _MOST_KEPT = 500_000
 """Signposts are kept for reuse until their number times the nodes passes this."""
@@ -32,6 +32,10 @@ class Graph(NamedTuple):
     to: Ints
     cost: Floats
     grid: Grid
+
+
+_Fields = tuple[Any, Any]
+"""A Graph's arrays and its grid as plain tuples, for the same reason as `WallFields`."""
 
 
 class Signposts(NamedTuple):
@@ -63,6 +67,7 @@ class Network:
         cell = max(float(np.ptp(self.xy, axis=0).max()) / sqrt(count), 1.0) if count else 1.0
         links = (forward.indptr.astype(np.int64), forward.indices.astype(np.int64), forward.data)
         self.graph = Graph(self.xy, self.room, *links, grid_of(self.xy, np.arange(count), cell))
+        self._fields: _Fields = self.graph[:-1], self.graph.grid[:]
 
     def __deepcopy__(self, memo: object) -> "Network":
         return self
@@ -73,7 +78,9 @@ class Network:
 
     def nearest(self, points: Floats, walls: Walls) -> Ints:
         """The nearest node to each point, preferring one that is not behind `walls`."""
-        return _nearest(self.graph, walls, points)
+        found = np.empty(len(points), np.int64)
+        _nearest(self._fields, walls[:], points, found)
+        return found
 
     def signposts(self, destinations: Sequence[Sequence[int]]) -> Signposts:
         """The way to each destination, which is a set of nodes. Recent results are kept."""
@@ -101,14 +108,14 @@ class Network:
 
         `keep` is how far to the right each figure keeps, as a share of the room (-1 to 1).
         """
-        return Routes(*_follow(self.graph, starts, nodes, posts.onward, which, reach, keep))
+        return Routes(*_follow(self._fields, starts, nodes, posts.onward, which, reach, keep))
 
     def routes(self, starts: Floats, nodes: Ints, goals: Floats, goal_nodes: Ints) -> Routes:
         """From each start by way of its node to as near its goal as the goal node's room allows.
 
         A figure that cannot get there goes to the nearest node to the goal that it can reach.
         """
-        return Routes(*_routes(self.graph, starts, nodes, goals, goal_nodes))
+        return Routes(*_routes(self._fields, starts, nodes, goals, goal_nodes))
 
 
 @inner
@@ -116,17 +123,16 @@ def _gap(g: Graph, node: int, x: float, y: float) -> float:
     return sqrt((g.xy[node, 0] - x) ** 2 + (g.xy[node, 1] - y) ** 2)
 
 
-@kernel
-def _nearest(g: Graph, walls: Walls, points: Floats) -> Ints:
-    found = np.full(len(points), -1)
-    for i in range(len(points) if len(g.xy) else 0):
-        x, y, heed_walls = points[i, 0], points[i, 1], False
-        while found[i] < 0:  # the nearest of all is seldom behind a wall, so try that first
+@lean_kernel
+def _nearest(fields: _Fields, wall_fields: WallFields, points: Floats, found: Ints) -> None:
+    g, walls = Graph(*(fields[0] + (Grid(*fields[1]),))), Walls(*wall_fields)
+    for i in range(len(points)):
+        x, y, heed_walls, found[i] = points[i, 0], points[i, 1], False, -1
+        while len(g.xy) and found[i] < 0:  # the nearest of all is seldom behind a wall
             node = _closest(g, walls, x, y, heed_walls)
             if heed_walls or not _walled_off(g, walls, node, x, y):
                 found[i] = node
             heed_walls = True
-    return found
 
 
 @inner
@@ -137,7 +143,7 @@ def _walled_off(g: Graph, walls: Walls, node: int, x: float, y: float) -> bool:
 
 @inner
 def _closest(g: Graph, walls: Walls, x: float, y: float, heed_walls: bool) -> int:
-    closest, best, cells = 0, inf, 1.0
+    closest, best, cells = 0, inf, 0.5
     while True:
         reach = cells / g.grid.per_unit
         left, right, low, high = cells_near(g.grid, x, y, reach)
@@ -167,7 +173,7 @@ def _passed(g: Graph, x: float, y: float, node: int, onward: int) -> bool:
 
 @kernel
 def _follow(
-    g: Graph,
+    fields: _Fields,
     starts: Floats,
     nodes: Ints,
     onward: NDArray[np.int32],
@@ -175,7 +181,7 @@ def _follow(
     reach: float,
     keep: Floats,
 ) -> tuple[Floats, Ints, Ints]:
-    stops = [(0.0, 0.0, -1) for _ in range(0)]
+    g, stops = Graph(*(fields[0] + (Grid(*fields[1]),))), [(0.0, 0.0, -1) for _ in range(0)]
     first = np.zeros(len(starts) + 1, np.int64)
     for i in range(len(starts)):
         x, y, node = starts[i, 0], starts[i, 1], nodes[i]
@@ -197,9 +203,9 @@ def _follow(
 
 @kernel
 def _routes(
-    g: Graph, starts: Floats, nodes: Ints, goals: Floats, goal_nodes: Ints
+    fields: _Fields, starts: Floats, nodes: Ints, goals: Floats, goal_nodes: Ints
 ) -> tuple[Floats, Ints, Ints]:
-    stops = [(0.0, 0.0, -1) for _ in range(0)]
+    g, stops = Graph(*(fields[0] + (Grid(*fields[1]),))), [(0.0, 0.0, -1) for _ in range(0)]
     first = np.zeros(len(starts) + 1, np.int64)
     cost, came, searcher = (
         np.empty(len(g.xy)),
