@@ -123,21 +123,22 @@ class Errands:
         rows, leader = self.company.leaders(people), self.company.leader
         self.stay[rows] -= 1
         if len(rows := rows[self.stay[rows] <= 0]):
-            starts, errand = game.figures.xy[rows], self.errand[rows]
+            starts, errand = game.figures.xy.take(rows, axis=0), self.errand[rows]
             walls = game.terrain.ground(game.figures.radius.item(rows[0])).walls
             nodes = network.nearest(starts, walls)
             left = places.posts.cost[errand, nodes]
-            there = (left <= self.arrival) & (errand >= 0)
-            there &= self._turn_round | (places.purpose[errand] != _LEAVE)
-            visiting = rows[there & (places.purpose[errand] == _VISIT)]
-            self.stay[visiting] = self._rng.integers(0, self.linger + 1, len(visiting))
+            there, purpose = (left <= self.arrival) & (errand >= 0), places.purpose[errand]
+            if not self._turn_round:
+                there &= purpose != _LEAVE
+            if len(visiting := rows[there & (purpose == _VISIT)]):
+                self.stay[visiting] = self._rng.integers(0, self.linger + 1, len(visiting))
             done, crowd = there | (errand < 0), _NOBODY
             if self._flowing:
                 crowd = self._crowd(people, rows, nodes)
                 done |= self._give_up(rows, nodes, left, crowd)
             self._choose(places, rows[done], nodes[done], self.arrival, crowd)
             going = self.stay[rows] <= 0
-            rows, starts, nodes = rows[going], starts[going], nodes[going]
+            rows, starts, nodes = rows[going], starts.compress(going, axis=0), nodes[going]
         if len(rows) < len(people):
             for column in (self.errand, self.stay):
                 column[people] = column[leader[people]]
@@ -160,20 +161,24 @@ class Errands:
         self.stay[rows] -= 1
         nodes, errand = figures.node[rows], self.errand[rows]
         left = np.where(errand < 0, np.inf, places.posts.cost[errand, nodes])
-        parking = self.parked(rows) & (places.purpose[errand] == _VISIT) & (left == 0)
-        if parking.any():
+        purpose = places.purpose[errand]
+        parking = (purpose == _VISIT) & (left == 0)
+        if np.count_nonzero(parking):
+            parking &= self.parked(rows)
+        if count := np.count_nonzero(parking):
             # A trip through a town takes minutes, and the bays stay empty unless a stop does too.
             longest = (16 if self._flowing else 4) * self.linger + 3
-            self.stay[rows[parking]] = self._rng.integers(2, longest, parking.sum())
-        done = parking | np.isinf(left) | ((places.purpose[errand] == _PASS) & (left < reach))
+            self.stay[rows[parking]] = self._rng.integers(2, longest, count)
+        done = parking | np.isinf(left) | ((purpose == _PASS) & (left < reach))
         self._choose(places, rows[done], nodes[done], reach)
         drives = None
         if len(rows := rows[self.stay[rows] <= 0]):
-            starts, nodes, keep = figures.xy[rows], figures.node[rows], np.zeros(len(rows))
+            starts, nodes = figures.xy.take(rows, axis=0), figures.node[rows]
+            keep = np.zeros(len(rows))
             for _ in range(4):
                 routes = network.follow(starts, nodes, places.posts, self.errand[rows], reach, keep)
                 taken = self._bay_taken(everyone, routes.nodes[routes.first[1:] - 1], nodes)
-                if not taken.any():
+                if not np.count_nonzero(taken):
                     break
                 self._choose(places, rows[taken], nodes[taken], reach)
             drives = rows, routes
@@ -183,19 +188,22 @@ class Errands:
         """Which cars stand in a bay."""
         network, figures = streets_of(self.game).by_car, self.game.figures
         nodes = figures.node[cars]
-        short = np.abs(network.xy[nodes] - figures.xy[cars]).sum(axis=1)
-        in_bay: Bools = (network.role[nodes] == "bay") & (short < figures.radius[cars] / 2)
+        off = np.abs(network.xy.take(nodes, axis=0) - figures.xy.take(cars, axis=0))
+        in_bay: Bools = network.is_bay[nodes] & (off[:, 0] + off[:, 1] < figures.radius[cars] / 2)
         return in_bay
 
     def leaving(self, rows: Ints) -> Bools:
         """Whose errand takes them off the table."""
         self._keep_up()
         errand, is_car = self.errand[rows], self.game.figures.half_length[rows] > 0
-        leaves = np.zeros(len(rows), np.bool_)
-        for driving in (False, True):
-            if (whose := (is_car == driving) & (errand >= 0)).any():
-                places = self._drives if driving else self._walks
-                leaves[whose] = places.purpose[errand[whose]] == _LEAVE
+        leaves: Bools = errand >= 0
+        cars = np.count_nonzero(is_car)
+        if not np.count_nonzero(leaves):
+            return leaves
+        if cars < len(rows):
+            leaves &= is_car | (self._walks.purpose.take(errand, mode="clip") == _LEAVE)
+        if cars:
+            leaves &= ~is_car | (self._drives.purpose.take(errand, mode="clip") == _LEAVE)
         return leaves
 
     def forget(self, rows: Ints | int) -> None:
@@ -206,10 +214,12 @@ class Errands:
     def _keep_up(self) -> None:
         """Take in the figures that have been added."""
         if added := len(self.game.figures) - len(self.errand):
-            self.errand = np.append(self.errand, np.full(added, -1))
-            self.stay, self._stalled = (np.pad(it, (0, added)) for it in (self.stay, self._stalled))
-            self._keep = np.append(self._keep, self._rng.uniform(0.0, 1.0, added))
-            self._nearest_yet = np.append(self._nearest_yet, np.full(added, np.inf))
+            none = np.zeros(added, np.int64)
+            self.errand = np.concatenate([self.errand, none - 1])
+            self.stay = np.concatenate([self.stay, none])
+            self._stalled = np.concatenate([self._stalled, none])
+            self._keep = np.concatenate([self._keep, self._rng.uniform(0.0, 1.0, added)])
+            self._nearest_yet = np.concatenate([self._nearest_yet, none + np.inf])
 
     def _without_goals(self, rows: Ints) -> tuple[Ints, tuple[Ints, Floats] | None]:
         """Those who have no goal of their own; then the others, and where theirs now are."""
@@ -253,11 +263,11 @@ class Errands:
 
     def _bay_taken(self, cars: Ints, ends: Ints, nodes: Ints) -> Bools:
         """Which routes end in a bay that another car stands in or has claimed first."""
-        taken: Bools = streets_of(self.game).by_car.role[ends] == "bay"
+        taken: Bools = streets_of(self.game).by_car.is_bay[ends]
         claimed = set(self.game.figures.node[cars].tolist())
-        for i in np.flatnonzero(taken).tolist():
-            taken[i] = ends[i] in claimed and ends[i] != nodes[i]
-            claimed.add(ends[i])
+        for i in taken.nonzero()[0].tolist():
+            taken[i] = (end := ends.item(i)) in claimed and end != nodes.item(i)
+            claimed.add(end)
         return taken
 
 

@@ -10,6 +10,7 @@ from hueandcry.model import (
     Routes,
     Signposts,
     Streets,
+    WallFields,
     Walls,
     clear,
     kernel,
@@ -37,7 +38,7 @@ def on_foot(game: Game) -> Network:
 
 def by_sidewalk(game: Game, rows: Ints, goals: Floats) -> tuple[Ints, Routes]:
     """Routes to the foot-ground nearest each goal, with `rows` in the order of the routes."""
-    network, starts = on_foot(game), game.figures.xy[rows]
+    network, starts = on_foot(game), game.figures.xy.take(rows, axis=0)
     walls = game.terrain.ground(game.figures.radius.item(rows[0])).walls
     nodes = network.nearest(starts, walls)
     routes = network.routes(starts, nodes, goals, network.nearest(goals, walls))
@@ -86,7 +87,7 @@ def rejoining(game: Game, rows: Ints, nodes: Ints, routes: Routes) -> tuple[Ints
     """Send anyone who has strayed behind an obstacle round it to their node instead, or, if they
     are there already, to the point that it hides."""
     ground = game.terrain.ground(game.figures.radius.item(rows[0]))
-    strays = _blocked(ground.walls, routes)
+    strays = _blocked(ground.fields, routes.points, routes.first)
     if not len(strays):
         return rows, routes
     rest = np.delete(np.arange(len(rows)), strays)
@@ -104,14 +105,12 @@ def can_walk(walls: Walls, x: float, y: float, to_x: float, to_y: float) -> bool
 
 
 @kernel
-def _blocked(walls: Walls, routes: Routes) -> Ints:
-    """The routes whose first leg meets a wall."""
-    found, count, p = np.empty(len(routes.first), np.int64), 0, routes.points
-    for i in range(len(routes.first) - 1):
-        k = routes.first[i]
-        if k + 1 < routes.first[i + 1] and not can_walk(
-            walls, p[k, 0], p[k, 1], p[k + 1, 0], p[k + 1, 1]
-        ):
+def _blocked(fields: WallFields, p: Floats, first: Ints) -> Ints:
+    """The routes, given by their points and the `first` of each, whose first leg meets a wall."""
+    walls, found, count = Walls(*fields), np.empty(len(first), np.int64), 0
+    for i in range(len(first) - 1):
+        k = first[i]
+        if k + 1 < first[i + 1] and not can_walk(walls, p[k, 0], p[k, 1], p[k + 1, 0], p[k + 1, 1]):
             found[count] = i
             count += 1
     return found[:count]

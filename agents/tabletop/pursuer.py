@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from hueandcry.model import INCH, Figure, Game, Ints, Point
+from hueandcry.model import INCH, Bools, Figure, Game, Ints, Point
 
 
 class Look(NamedTuple):
@@ -48,7 +46,8 @@ class Pursuer(Figure):
 def civilians_in(game: Game) -> Ints:
     """Everyone on the table who looks like a civilian."""
     figures = game.figures
-    return np.nonzero((figures.kind == figures.kind_code["civilian"]) & figures.present)[0]
+    are: Bools = (figures.kind == figures.kind_code["civilian"]) & figures.present
+    return are.nonzero()[0]
 
 
 def civilians_between(eye: Figure, point: Point, beyond: float = 0.0) -> int:

@@ -137,9 +137,9 @@ def well_formed(answer: object, decision: Decision, figures: int) -> Answer:
     for row in (answer.actor, answer.target):
         if row is not None and not (isinstance(row, _WHOLE) and 0 <= row < figures):
             raise IllegalAnswer(decision.rule, f"there is no figure {row!r}")
-    if answer.reasons:  # JSON takes no NumPy number for a key
-        answer = answer._replace(reasons={int(row): why for row, why in answer.reasons.items()})
-    if answer.point is None and answer.moves is None:
+    reasons = answer.reasons  # JSON takes no NumPy number for a key
+    reasons = {int(row): why for row, why in reasons.items()} if reasons else reasons
+    if answer.point is None and answer.moves is None and not reasons:
         return answer
     point = moves = None
     try:
@@ -154,7 +154,7 @@ def well_formed(answer: object, decision: Decision, figures: int) -> Answer:
         raise IllegalAnswer(decision.rule, "a point must be finite")
     if moves is not None:
         _check_moves(moves, decision)
-    return Answer(*answer[:3], point, answer.value, moves, answer.reason, answer.reasons)
+    return Answer(*answer[:3], point, answer.value, moves, answer.reason, reasons)
 
 
 def _unrecordable(answer: Answer) -> str | None:
@@ -182,7 +182,10 @@ def _check_moves(moves: Moves, decision: Decision) -> None:
     batch, rows = decision.batch, set(moves.rows.tolist())
     if batch is None:
         raise IllegalAnswer(decision.rule, "this decision does not move a batch of figures")
-    if len(moves.goals) != len(moves.rows) or not np.isfinite(moves.goals).all():
+    if (
+        len(moves.goals) != len(moves.rows)
+        or np.count_nonzero(np.isfinite(moves.goals)) < moves.goals.size
+    ):
         raise IllegalAnswer(decision.rule, "each moved figure needs one finite goal")
     if len(rows) < len(moves.rows):
         raise IllegalAnswer(decision.rule, "a figure may be moved only once")

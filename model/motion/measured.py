@@ -90,18 +90,20 @@ def _move(
         far = 0.0
         for k in range(start + 1, stop):
             far += leg(points, k)
-        far, count = min(far, allowance[i]), 0
+        far, count, cars = min(far, allowance[i]), 0, 0
         for j in range(len(xy)):
             reach = far + radius[row] + half[row] + radius[j] + half[j] + 1.0
             close = abs(xy[j, 0] - xy[row, 0]) < reach and abs(xy[j, 1] - xy[row, 1]) < reach
             if close and solid[j] and solid[row] and j != row:
                 near[count] = j
+                if half[j] > 0.0:  # the cars are listed first
+                    near[count], near[cars], cars = near[cars], j, cars + 1
                 count += 1
         others, stride = near[:count], radius[row] / 4
-        if half[row] > 0.0:
+        if half[row] > 0.0 and cars:
             ahead = stride
             while ahead < far and _fits(
-                xy, radius, half, heading, others, row, points, start, stop, ahead, True
+                xy, radius, half, heading, near[:cars], row, points, start, stop, ahead, True
             ):
                 ahead += stride
             far = far if ahead >= far else ahead - stride
@@ -225,14 +227,12 @@ def _fits(
     distance: float,
     traffic_only: bool,
 ) -> bool:
-    """Whether `row` is clear of `others`, or just of cars ahead going its way, that far along."""
+    """Whether `row` is clear of `others`, or just of those ahead going its way, that far along."""
     x, y, k = along(points, start, stop, distance)
     facing = inf if half[row] > 0.0 else 0.0  # worked out once it is needed
     for j in others:
         dx, dy = xy[j, 0] - x, xy[j, 1] - y
         if max(abs(dx), abs(dy)) > radius[row] + half[row] + radius[j] + half[j] + 2 * CLEARANCE:
-            continue
-        if traffic_only and half[j] == 0.0:
             continue
         facing = _facing(points, k) if facing == inf else facing
         if traffic_only and (

@@ -1,6 +1,7 @@
 """A street graph as arrays, with routes along it for many figures at once."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from heapq import heappop, heappush
 from math import inf, sqrt
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from ..basics.arrays import Floats, Ints
+from ..basics.arrays import Bools, Floats, Ints
 from ..basics.kernels import inner, kernel, lean_kernel
 from .grid import Grid, cells_near, grid_of, run
 from .routes import Routes, packed
@@ -75,6 +76,16 @@ class Network:
     def with_role(self, *roles: str) -> Ints:
         """The nodes that have one of those roles."""
         return np.flatnonzero(np.isin(self.role, roles))
+
+    @cached_property
+    def is_bay(self) -> Bools:
+        """Which nodes are places to park."""
+        return np.isin(self.role, ("bay",))
+
+    @cached_property
+    def is_way_off(self) -> Bools:
+        """Which nodes lead off the terrain."""
+        return np.isin(self.role, ("edge", "exit"))
 
     def nearest(self, points: Floats, walls: Walls) -> Ints:
         """The nearest node to each point, preferring one that is not behind `walls`."""

@@ -41,10 +41,10 @@ class Routes(NamedTuple):
 
     def take(self, indices: Ints) -> "Routes":
         """Some of the routes."""
-        sizes = np.diff(self.first)[indices]
-        first = np.concatenate([[0], np.cumsum(sizes)])
-        kept = np.repeat(self.first[indices] - first[:-1], sizes) + np.arange(first[-1])
-        return Routes(self.points[kept], self.nodes[kept], first)
+        sizes = self.first[1:][indices] - self.first[:-1][indices]
+        first = np.concatenate([[0], sizes.cumsum()])
+        kept = (self.first[indices] - first[:-1]).repeat(sizes) + np.arange(first[-1])
+        return Routes(self.points.take(kept, axis=0), self.nodes[kept], first)
 
     def then(self, other: "Routes") -> "Routes":
         """These routes and those of `other` as one batch."""

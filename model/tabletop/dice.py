@@ -1,7 +1,7 @@
 """Pools of dice, their odds, and how a roll is told."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..game.dice import spell_dice
@@ -84,6 +84,7 @@ def net_hits(dice: int, other_dice: int, least: int) -> tuple[float, ...]:
     return tuple(chances)
 
 
+@lru_cache(maxsize=64)
 def die_beats(edge: int) -> float:
     """The chance that D6 + `edge` is more than another D6."""
     return sum(min(max(die + edge - 1, 0), 6) for die in range(1, 7)) / 36

@@ -2,8 +2,6 @@
 
 from math import dist
 
-import numpy as np
-
 from hueandcry.agents import civilians_between
 from hueandcry.model import MOST_OPTIONS, Answer, Decision, Mark, Option, Play, die_beats
 
@@ -46,14 +44,17 @@ def _grabs(hunt: Hunt, row: int) -> list[Option]:
     elif hunt.pinned(row):
         near = [attacker for attacker, held in hunt.scuffles.items() if held == row]
     else:
-        gaps = np.hypot(*(figures.xy - figures.xy[row]).T)
-        close = np.flatnonzero((gaps <= 2 * figures.radius[row] + hunt.reach) & figures.present)
+        within = 2 * figures.radius.item(row) + hunt.reach
+        close = (hunt.gaps_from(hunt.at(row)) <= within).nonzero()[0].tolist()
         enemies, seizes = _enemies(hunt, row), hunt.side_of(row) == PURSUER
         near = [
             it
-            for it in close.tolist()
-            if it in enemies or (seizes and figures.kind[it] == CIVILIAN)
+            for it in close
+            if (it in enemies or (seizes and figures.kind.item(it) == CIVILIAN))
+            and hunt.on_table(it)
         ]
+    if not near:
+        return []
     verb = "Grab" if hunt.side_of(row) == PURSUER else "Strike"
     odds = {it: die_beats(_melee(hunt, row, it) - hunt.profile(it).melee) for it in near}
     return [Option(Answer("grab", target=it), f"{verb} {hunt.called(it)}", odds[it]) for it in near]

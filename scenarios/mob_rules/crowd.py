@@ -103,8 +103,8 @@ def hider_moves(hunt: Hunt) -> Play[Ints]:
         _note_leavers(hunt, runs.rows, routes, _off_the_table(hunt, runs.goals))
     orders += _along_the_streets(hunt, answer.moves or NO_MOVES)
     went = _give(hunt, orders, daring=hunt.secrets.disguised)
-    paths = zip(went.starts.tolist(), went.ends.tolist(), strict=True)
-    hunt.hider_moved = [((a, b), (c, d)) for (a, b), (c, d) in paths]
+    paths = np.concatenate([went.starts, went.ends], axis=1).tolist()
+    hunt.hider_moved = [((a, b), (c, d)) for a, b, c, d in paths]
     ran = went.rows[among(went.rows, runs.rows)]
     if len(ran):
         fear = "the gunfire" if hunt.gunfire else "the struggle"
@@ -119,7 +119,7 @@ def hider_moves(hunt: Hunt) -> Play[Ints]:
 
 
 def _movable(hunt: Hunt) -> Ints:
-    return np.flatnonzero(_IN_THE_CROWD.take(hunt.game.figures.state))
+    return _IN_THE_CROWD.take(hunt.game.figures.state).nonzero()[0]
 
 
 def _errands(hunt: Hunt, rows: Ints) -> list[Orders]:
@@ -149,10 +149,10 @@ def _along_the_streets(hunt: Hunt, moves: Moves) -> list[Orders]:
         return []
     game, settings, orders = hunt.game, hunt.settings, []
     is_car = game.figures.kind[moves.rows] == CAR
-    if not is_car.all():
-        walks = by_sidewalk(game, moves.rows[~is_car], moves.goals[~is_car])
+    if (cars := np.count_nonzero(is_car)) < len(is_car):
+        walks = by_sidewalk(game, moves.rows[~is_car], moves.goals.compress(~is_car, axis=0))
         orders.append(_strolling(hunt, *walks, settings.crowd_move))
-    if is_car.any():
+    if cars:
         routes = by_road(game, moves.rows[is_car], moves.goals[is_car])
         orders.append(_strolling(hunt, moves.rows[is_car], routes, settings.car_move))
     if len(sent_off := moves.rows[_off_the_table(hunt, moves.goals)]):
@@ -165,21 +165,28 @@ def _walks_and_drives(hunt: Hunt, action: str, rows: Ints, most: int) -> Batch:
     """MR-7: leave to send some of the crowd along the streets, each by its own move."""
     settings, figures = hunt.settings, hunt.game.figures
     inches = np.where(figures.kind[rows] == CAR, settings.car_move, settings.crowd_move)
-    reaches = inches * hunt.inch * figures.pace(rows)
-    return Batch(action, rows, most, _reach(hunt, rows, settings.crowd_move), reaches)
+    pace = figures.pace(rows)
+    reach = settings.crowd_move * hunt.inch * _fastest(pace)
+    return Batch(action, rows, most, reach, inches * hunt.inch * pace)
 
 
 def _reach(hunt: Hunt, rows: Ints, inches: float) -> float:
     """How far a move of so many inches takes the fastest of some figures."""
-    pace = hunt.game.figures.pace(rows)
-    return inches * hunt.inch * (pace.item(pace.argmax()) if len(rows) else 1.0)
+    return inches * hunt.inch * _fastest(hunt.game.figures.pace(rows))
 
 
-def paced(hunt: Hunt, rows: Ints, routes: Routes, inches: float | Floats) -> Orders:
-    """Orders to go so many inches, at the speed that takes a turn to do it (MR-C1)."""
-    allowance = each(inches * hunt.inch, len(rows))
-    speed = allowance * hunt.game.terrain.metres / hunt.settings.turn_seconds
-    return Orders(rows, routes, allowance, speed)
+def _fastest(pace: Floats) -> float:
+    return pace.item(pace.argmax()) if len(pace) else 1.0
+
+
+def paced(
+    hunt: Hunt, rows: Ints, routes: Routes, inches: float | Floats, chase: Ints | None = None
+) -> Orders:
+    """Orders to go so many inches and, where time passes, to take a turn to do it (MR-C1)."""
+    allowance, settings, speed = each(inches * hunt.inch, len(rows)), hunt.settings, None
+    if settings.motion == "flowing":
+        speed = allowance * hunt.game.terrain.metres / settings.turn_seconds
+    return Orders(rows, routes, allowance, speed, chase)
 
 
 def _strolling(
@@ -220,18 +227,26 @@ def _give(hunt: Hunt, batches: list[Orders], daring: tuple[int, ...] = ()) -> _W
     """Give the orders as one, heeding gunfire (MR-15)."""
     if not batches:
         return _Went(NO_MOVES.rows, NO_MOVES.goals, NO_MOVES.goals)
-    figures, orders = hunt.game.figures, batches[0]
+    figures, orders, flowing = hunt.game.figures, batches[0], hunt.settings.motion == "flowing"
     for more in batches[1:]:
-        rows, allowance, speed = (np.concatenate([orders[k], more[k]]) for k in (0, 2, 3))
+        rows = np.concatenate([orders.rows, more.rows])
+        allowance = np.concatenate([orders.allowance, more.allowance])
+        speed = np.concatenate([orders[3], more[3]]) if flowing else None
         orders = Orders(rows, orders.routes.then(more.routes), allowance, speed)
     if hunt.gunfire:
         orders = heeding_gunfire(hunt, orders, daring)
-    starts = figures.xy[orders.rows]
+    starts = figures.xy.take(orders.rows, axis=0)
     hunt.game.motion.order(orders)
-    flowing = hunt.settings.motion == "flowing"
-    ends = orders.routes.after(orders.allowance) if flowing else figures.xy[orders.rows]
-    moved = np.abs(ends - starts).sum(axis=1) > 1e-6
-    return _Went(orders.rows[moved], starts[moved], ends[moved])
+    ends = orders.routes.after(orders.allowance) if flowing else figures.xy.take(orders.rows, 0)
+    moved = (_blocks_apart(starts, ends) > 1e-6).nonzero()[0]
+    return _Went(orders.rows[moved], starts.take(moved, axis=0), ends.take(moved, axis=0))
+
+
+def _blocks_apart(some: Floats, others: Floats) -> Floats:
+    """The Manhattan distance between each pair of points."""
+    off = np.abs(others - some)
+    apart: Floats = off[:, 0] + off[:, 1]
+    return apart
 
 
 def after_moving(hunt: Hunt) -> None:
@@ -240,9 +255,9 @@ def after_moving(hunt: Hunt) -> None:
     near = hunt.inch if hunt.settings.motion == "flowing" else hunt.inch / 2
     note_tells(hunt)
     for rows, ends in hunt.leaving:
-        there = np.abs(figures.xy[rows] - ends).sum(axis=1) <= near
-        there &= figures.speed[rows] > 0
-        figures.state[rows[there & _IN_THE_CROWD.take(figures.state[rows])]] = STATE["away"]
+        if len(rows := rows[_blocks_apart(ends, figures.xy.take(rows, axis=0)) <= near]):
+            going = (figures.speed[rows] > 0) & _IN_THE_CROWD.take(figures.state[rows])
+            figures.state[rows[going]] = STATE["away"]
 
 
 def restate_cars(hunt: Hunt) -> None:
@@ -264,14 +279,14 @@ def _note_leavers(
     """Remember who will be off the table on reaching the end of their route."""
     if len(hunt.heading_in):
         willing = willing & ~among(rows, hunt.heading_in)
+    if not len(rows := rows[willing]):
+        return
     last = routes.first[1:][willing] - 1
-    rows = rows[willing]
-    if by_street and len(rows):
+    if by_street:
         streets, nodes = hunt.game.terrain.streets, routes.nodes[last]
         assert streets
-        network = streets.by_car if hunt.game.figures.kind[rows[0]] == CAR else streets.on_foot
-        roles = network.role[nodes]
-        way_off = (nodes >= 0) & ((roles == "edge") | (roles == "exit"))
+        network = streets.by_car if hunt.game.figures.kind.item(rows[0]) == CAR else streets.on_foot
+        way_off = (nodes >= 0) & network.is_way_off[nodes]
         rows, last = rows[way_off], last[way_off]
     if len(rows):
-        hunt.leaving.append((rows, routes.points[last]))
+        hunt.leaving.append((rows, routes.points.take(last, axis=0)))

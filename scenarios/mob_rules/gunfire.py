@@ -1,5 +1,6 @@
 """Civilians scatter from gunfire, and a hider who does not gives himself away (MR-15)."""
 
+from functools import reduce
 from heapq import heappop, heappush
 from math import dist, hypot
 
@@ -26,7 +27,7 @@ from .state import CIVILIAN, Hunt, among
 
 def in_earshot(hunt: Hunt, rows: Ints) -> Bools:
     """Which figures heard last turn's shots."""
-    heard: Bools = _from_the_shots(hunt, hunt.game.figures.xy[rows]) <= _earshot(hunt)
+    heard: Bools = _from_the_shots(hunt, hunt.game.figures.xy.take(rows, axis=0)) <= _earshot(hunt)
     return heard
 
 
@@ -36,17 +37,18 @@ def heeding_gunfire(hunt: Hunt, orders: Orders, daring: tuple[int, ...]) -> Orde
     The `daring` go where they are sent, and are noted in case it gives them away.
     """
     figures, rows = hunt.game.figures, orders.rows
-    now = _from_the_shots(hunt, figures.xy[rows])
+    starts = figures.xy.take(rows, axis=0)
     ahead = [orders.routes.after(orders.allowance * share) for share in (0.25, 0.5, 0.75, 1.0)]
-    then = np.array([_from_the_shots(hunt, points) for points in ahead])
+    gaps = _from_the_shots(hunt, np.concatenate([starts, *ahead])).reshape(5, -1)
+    now, then = gaps[0], gaps[1:]
     wrong = (then.min(axis=0) < now - 1e-9) | (then[-1] <= now)
     wrong &= (now <= _earshot(hunt)) & (figures.kind[rows] == CIVILIAN)
     bold = among(rows, as_rows(daring))
     hunt.daring = {row: hunt.at(row) for row in rows[wrong & bold].tolist()}
-    if not len(turned := np.flatnonzero(wrong & ~bold)):
+    if not len(turned := (wrong & ~bold).nonzero()[0]):
         return orders
     assert hunt.game.terrain.streets
-    walks, walls, starts = hunt.game.terrain.streets.on_foot, hunt.ground.walls, figures.xy[rows]
+    walks, walls = hunt.game.terrain.streets.on_foot, hunt.ground.walls
     where = starts[turned], walks.nearest(starts[turned], walls), orders.allowance[turned]
     away = Routes(*_ways_away(walks.graph, walls, *where, as_points(hunt.gunfire)))
     order = np.arange(len(rows))
@@ -73,8 +75,9 @@ def _earshot(hunt: Hunt) -> float:
 
 def _from_the_shots(hunt: Hunt, points: Floats) -> Floats:
     """How far each point is from the nearest shot."""
-    gaps: Floats = np.hypot(*(points[:, None] - as_points(hunt.gunfire)).T).min(axis=0)
-    return gaps
+    gaps = [np.hypot(points[:, 0] - x, points[:, 1] - y) for x, y in hunt.gunfire]
+    nearest: Floats = reduce(np.minimum, gaps)
+    return nearest
 
 
 @kernel

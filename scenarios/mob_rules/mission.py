@@ -31,7 +31,7 @@ def deeds(hunt: Hunt, rows: Iterable[int], *allowed: str) -> Play[None]:
 
 def _possible(hunt: Hunt, row: int) -> list[Option]:
     layout, secrets, radius, offers = hunt.layout, hunt.secrets, hunt.settings.site_radius, []
-    is_car = hunt.game.figures.kind[row] == CAR
+    is_car = hunt.game.figures.kind.item(row) == CAR
     exits = layout.car_exits if is_car else layout.exits
     is_open = hunt.game.turn >= hunt.settings.exits_open
     if is_open and (near := [site for site in exits if hunt.within(row, site.at, radius)]):

@@ -1,6 +1,6 @@
 """How a hider comes to light: by choice (MR-9), by a Scan (MR-11) or in the act (MR-16)."""
 
-import numpy as np
+from functools import lru_cache
 
 from hueandcry.agents import civilians_in
 from hueandcry.model import Answer, Decision, Json, Mark, Option, Play
@@ -21,9 +21,7 @@ def offer_reveal(hunt: Hunt, moment: str) -> Play[list[int]]:
         rows = [row for row in hunt.secrets.disguised if hunt.on_table(row)]
         if not rows:
             break
-        offers = [
-            Option(Answer("reveal", target=row), f"Unmask {hunt.called(row)}") for row in rows
-        ]
+        offers = [_unmasking(row, hunt.called(row)) for row in rows]
         limits = {"phase": hunt.phase, "moment": moment}
         answer = yield Decision(
             HIDER, "reveal", "MR-9", "Unmask anyone?", limits=limits, offers=(*_WAIT, *offers)
@@ -35,6 +33,11 @@ def offer_reveal(hunt: Hunt, moment: str) -> Play[list[int]]:
         hunt.tally["revealed by choice"] += 1
         reveal(hunt, "MR-9", f"{hunt.called(row)} drops the disguise: a hider!", row)
     return unmasked
+
+
+@lru_cache(maxsize=256)
+def _unmasking(row: int, name: str) -> Option:
+    return Option(Answer("reveal", target=row), f"Unmask {name}")
 
 
 def reveal(hunt: Hunt, rule: str, text: str, row: int) -> None:
@@ -51,7 +54,7 @@ def scan(hunt: Hunt, pursuer: int) -> Play[None]:
     if answer.action != "scan" or (centre := answer.point) is None:
         return
     radius, people = hunt.settings.scan_circle / 2 * hunt.inch, civilians_in(game)
-    inside = people[np.hypot(*(game.figures.xy[people] - centre).T) <= radius].tolist()
+    inside = people[hunt.gaps_from(centre)[people] <= radius].tolist()
     between, needs, die = game.figures[pursuer].scan(centre, radius)
     found = [row for row in hunt.secrets.disguised if row in inside and die <= needs]
     hunt.scanned.add(pursuer)

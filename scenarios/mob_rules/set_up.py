@@ -1,6 +1,7 @@
 """Before the first turn: the sites, the Hider's secrets and the placing (MR-2 to MR-4)."""
 
 import warnings
+from functools import lru_cache, reduce
 
 import numpy as np
 import shapely
@@ -30,7 +31,7 @@ from .crowd import NO_MOVES, restate_cars
 from .returning import put_down
 from .settings import MobSettings
 from .sites import site_pick
-from .spreading import spread_out
+from .spreading import spots_for
 from .state import CAR, HIDER, PURSUER, STATE, Hunt, Layout, Site
 
 _FEWEST_CIVILIANS = 30
@@ -99,6 +100,7 @@ def _cordon(walks: Network, hunted: model.Bools) -> tuple[model.Point, ...]:
     return tuple(hull.exterior.coords[:-1])
 
 
+@lru_cache(maxsize=4)
 def _middle(walks: Network, cordon: float) -> tuple[int, Floats]:
     """The node that the hunt is centred on, and the walk to it from each.
 
@@ -128,11 +130,11 @@ def _apart(
     network: Network, nodes: Ints, count: int, avoid: tuple[Site, ...], rng: np.random.Generator
 ) -> tuple[Site, ...]:
     """Sites drawn by lot, each from the third of `nodes` furthest from those before it."""
-    sites = list(avoid)
+    sites, (x, y) = list(avoid), network.xy[nodes].T
     for _ in range(count):
         gaps = np.zeros(len(nodes))
         if sites:
-            gaps = np.min([np.hypot(*(network.xy[nodes] - s.at).T) for s in sites], axis=0)
+            gaps = reduce(np.minimum, [np.hypot(x - s.at[0], y - s.at[1]) for s in sites])
         far = nodes[gaps >= np.sort(gaps)[2 * len(gaps) // 3]]
         sites.append(_site(network, far[rng.integers(len(far))]))
     return tuple(sites[len(avoid) :])
@@ -232,7 +234,7 @@ def _place_the_crowd(hunt: Hunt) -> Play[None]:
     answer = yield Decision(PURSUER, "place", "MR-4", prompt, batch=batch)
     moves = answer.moves or NO_MOVES
     if answer.action == "spread":
-        game.motion.place(people, spread_out(hunt, moves))
+        game.motion.place(people, spots_for(hunt, moves))
         are_cars = moves.rows >= len(people)
         moves = Moves(moves.rows[are_cars], moves.goals[are_cars])
     for row, goal in zip(*moves, strict=True):

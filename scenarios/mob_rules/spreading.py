@@ -40,16 +40,24 @@ def _evenness(walks: Network, spots: bytes, base: float) -> Evenness:
     return Evenness(least, walks.xy[served], _EMPTIER * widest, (_EMPTIER - 1) * widest)
 
 
-def spread_out(hunt: Hunt, moves: Moves) -> Floats:
-    """Where everyone who may be a hider would stand. Raises IllegalAnswer unless it is even."""
+def spots_for(hunt: Hunt, moves: Moves) -> Floats:
+    """Where everyone who may be a hider would stand."""
     assert hunt.game.terrain.streets
     walks, count = hunt.game.terrain.streets.on_foot, hunt.layout.eligible
-    dealt, people = hunt.game.figures.xy[:count], moves.rows < count
+    people = moves.rows < count
     nodes = walks.nearest(moves.goals[people], hunt.ground.walls)
     off = moves.goals[people] - walks.xy[nodes]
     within = np.minimum(walks.room[nodes] / (np.hypot(*off.T) + 1e-12), 1.0)
-    spots = dealt.copy()
+    spots = hunt.game.figures.xy[:count].copy()
     spots[moves.rows[people]] = walks.xy[nodes] + off * within[:, None]
+    return spots
+
+
+def spread_out(hunt: Hunt, moves: Moves) -> Floats:
+    """The same, but raises IllegalAnswer unless they are evenly spread."""
+    assert hunt.game.terrain.streets
+    walks, count = hunt.game.terrain.streets.on_foot, hunt.layout.eligible
+    dealt, people, spots = hunt.game.figures.xy[:count], moves.rows < count, spots_for(hunt, moves)
     (least, served, widest, leeway), after = (
         evenness_of(walks, dealt, hunt.layout.base),
         KDTree(spots),

@@ -35,6 +35,7 @@ KINDS = (
     Kind("target", Figure, "Target", "star"),
 )
 CIVILIAN, CAR, TARGET = 0, 1, 4
+_TITLES = [kind.name.capitalize() for kind in KINDS]
 
 STATES = (
     State("unplaced", present=False),
@@ -93,12 +94,14 @@ def name_of(row: int, kind: int, layout: Layout) -> str:
     """What a figure of that kind code is called."""
     if row in layout.pursuers:
         return f"Pursuer {layout.pursuers.index(row) + 1}"
-    return "The target" if row == layout.target else f"{KINDS[kind].name.capitalize()} {row}"
+    return "The target" if row == layout.target else f"{_TITLES[kind]} {row}"
 
 
 def among(rows: Ints, others: Ints) -> Bools:
     """Which `rows` are in `others`. It is `np.isin`, which is slow to start on so few."""
-    listed = np.zeros(max(rows.max(initial=0), others.max(initial=0)) + 1, np.bool_)
+    if not (len(rows) and len(others)):
+        return np.zeros(len(rows), np.bool_)
+    listed = np.zeros(max(rows.item(rows.argmax()), others.item(others.argmax())) + 1, np.bool_)
     listed[others] = True
     return listed[rows]
 
@@ -209,6 +212,12 @@ class Hunt(Tabletop[MobSettings]):
         """Whether the middle of a figure is within so many inches of a point."""
         return dist(self.at(row), point) <= inches * self.inch
 
+    def gaps_from(self, point: Point) -> Floats:
+        """How far the middle of each figure is from a point."""
+        xy = self.game.figures.xy
+        gaps: Floats = np.hypot(xy[:, 0] - point[0], xy[:, 1] - point[1])
+        return gaps
+
     def sure_of(self, rows: Ints) -> Json:
         """The data of an event that says who moved. Under flowing motion they have yet to."""
         return {} if self.settings.motion == "flowing" else {"moved": tuple(rows.tolist())}
@@ -217,7 +226,7 @@ class Hunt(Tabletop[MobSettings]):
         """Give a person on the table the state that the game's facts call for."""
         if self.pinned(row):
             state = "scuffling"
-        elif self.game.figures.kind[row] == CIVILIAN:
+        elif self.game.figures.kind.item(row) == CIVILIAN:
             state = "cleared" if row in self.cleared else "walking"
         else:
             state = "wounded" if self.wounds[row] else "active"

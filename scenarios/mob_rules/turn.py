@@ -157,8 +157,8 @@ def move(hunt: Hunt, row: int) -> Play[None]:
             far = min(inches * pace * hunt.inch, routes.lengths().item())
             routes = way_round(game, row, routes, far - 2 * figure.radius * (chase is not None))
     holds = chase is not None and _would_hold(hunt, row, chase.item(), answer.action == "sprint")
-    orders, start = paced(hunt, rows, routes, inches * pace), hunt.at(row)
-    game.motion.order(orders._replace(chase=chase))
+    orders, start = paced(hunt, rows, routes, inches * pace, chase), hunt.at(row)
+    game.motion.order(orders)
     hunt.advanced.add(row)
     verb = "drives" if is_car else "sprints" if answer.action == "sprint" else "moves"
     if settings.motion == "flowing":
@@ -181,7 +181,11 @@ def _would_hold(hunt: Hunt, row: int, other: int, sprinting: bool) -> bool:
     A sprint does so only from a clear view of him.
     """
     settings, figures = hunt.settings, hunt.game.figures
-    if not settings.contact_holds or settings.motion != "measured" or figures.kind[other] == CAR:
+    if (
+        not settings.contact_holds
+        or settings.motion != "measured"
+        or figures.kind.item(other) == CAR
+    ):
         return False
     seen = not sprinting or civilians_between(figures[row], hunt.at(other)) == 0
     return seen and hunt.side_of(row) != hunt.side_of(other)
