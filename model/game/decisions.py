@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Generator, Mapping, Sequence
+from itertools import repeat
 from math import isfinite
 from types import MappingProxyType
 from typing import NamedTuple, TypeVar
@@ -13,7 +14,7 @@ from ..basics.arrays import Floats, Ints, Json, Point, as_points, as_rows, plain
 from ..basics.errors import IllegalAnswer
 
 _WORDS = (str, int, float, type(None))
-_PLAIN = frozenset(_WORDS)
+_MAPPINGS = (dict, Mapping)  # the first is far quicker to tell
 _WHOLE = (int, np.integer)
 _encode = json.JSONEncoder(default=plain).encode
 
@@ -164,13 +165,14 @@ def _unrecordable(answer: Answer) -> str | None:
     if not isinstance(answer.reason, _WORDS):
         return f"the `reason` must be text, not {answer.reason!r:.60}"
     if (reasons := answer.reasons) is not None and not (
-        isinstance(reasons, Mapping)
-        and all(isinstance(row, _WHOLE) for row in reasons)
-        and all(isinstance(why, _WORDS) for why in reasons.values())
+        isinstance(reasons, _MAPPINGS)
+        and all(map(isinstance, reasons, repeat(_WHOLE)))
+        and all(map(isinstance, reasons.values(), repeat(_WORDS)))
     ):
         return f"`reasons` must map ids to text, not {reasons!r:.60}"
     value = answer.value
-    if not (isinstance(value, _WORDS) or (type(value) is tuple and {*map(type, value)} <= _PLAIN)):
+    is_flat = type(value) is tuple and all(map(isinstance, value, repeat(_WORDS)))
+    if not (is_flat or isinstance(value, _WORDS)):
         try:
             _encode(value)
         except (TypeError, ValueError):

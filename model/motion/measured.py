@@ -202,8 +202,9 @@ def _is_free(
     y: float,
 ) -> bool:
     for j in others:
-        gap = spine_gap(xy[j, 0] - x, xy[j, 1] - y, 0.0, 0.0, heading[j], half[j])
-        if gap < radius[row] + radius[j] + CLEARANCE:
+        dx, dy, least = xy[j, 0] - x, xy[j, 1] - y, radius[row] + radius[j] + CLEARANCE
+        is_near = max(abs(dx), abs(dy)) < least + half[j] + CLEARANCE
+        if is_near and spine_gap(dx, dy, 0.0, 0.0, heading[j], half[j]) < least:
             return False
     return True
 

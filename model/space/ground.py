@@ -48,7 +48,8 @@ class Ground:
         None unless each of so many `obstacles` makes a hole of its own.
         """
         xy, ring = self._rings
-        if not isinstance(self.area, shapely.Polygon) or ring[-1:].tolist() != [obstacles]:
+        is_plain = isinstance(self.area, shapely.Polygon) and isinstance(shape, shapely.Polygon)
+        if not is_plain or ring[-1:].tolist() != [obstacles]:
             return None
         rings = shapely.get_rings(self.area)
         gone = shapely.contains(shapely.polygons(rings[1:]), shape).argmax() + 1

@@ -97,9 +97,10 @@ def areas_entered(raid: Raid, group: Group, path: list[list[float]]) -> tuple[st
     """CR-B8: the dangerous areas that a path goes into. Scouts need not care."""
     if group.troop == "scouts":
         return ()
-    start, end, length, areas = path[0], path[-1], _length(path), []
+    start, end, length, areas = tuple(path[0]), tuple(path[-1]), _length(path), []
     for area in raid.land.areas:
-        near = dist(start, area.centre) + dist(area.centre, end) <= 2 * area.radius + length
+        centre = area.centre
+        near = dist(start, centre) + dist(centre, end) <= 2 * area.radius + length
         if near and area.is_entered(path):
             areas.append(area.name)
     return tuple(areas)
@@ -193,18 +194,26 @@ def _tries(table: _Table, men: Ints, starts: Floats, spots: Floats, reach: float
     left = np.full(len(starts), reach)  # the leader's pace is part of the reach
     for k in range(1, len(starts)):
         left[k] *= speed[men[k]] / dealt_speed[men[k]]
-    spare, whose = np.full(len(spots), -1.0), np.zeros(len(spots), np.int64)
+    spare, whose = np.empty(len(spots)), np.empty((len(spots), 2), np.int64)
+    within = 0
     for s in range(len(spots)):
+        most, first = -1.0, 0
         for k in range(len(starts)):
             dx, dy = starts[k, 0] - spots[s, 0], starts[k, 1] - spots[s, 1]
-            if left[k] - sqrt(dx * dx + dy * dy) > spare[s]:
-                spare[s], whose[s] = left[k] - sqrt(dx * dx + dy * dy), k
+            if left[k] - sqrt(dx * dx + dy * dy) > most:
+                most, first = left[k] - sqrt(dx * dx + dy * dy), k
+        spare[within], whose[within, 0], whose[within, 1] = most, first, s
+        within += most >= 0.0
     tries, count, tried, straight = np.empty((_MOST_TRIED, 7)), 0, 0, False
-    while len(spots) and tried < _MOST_TRIED and not straight:
-        s = int(spare.argmax())
-        if spare[s] < 0.0:
+    while tried < _MOST_TRIED and not straight:
+        best, most = -1, -1.0
+        for s in range(within):
+            if spare[s] > most:
+                best, most = s, spare[s]
+        if best < 0:
             break
-        k, x, y, spare[s] = whose[s], spots[s, 0], spots[s, 1], -1.0
+        k, s, spare[best] = whose[best, 0], whose[best, 1], -1.0
+        x, y = spots[s, 0], spots[s, 1]
         if _is_taken(xy, solid, men[k], x, y, _CLEAR * radius):
             continue
         tried += 1

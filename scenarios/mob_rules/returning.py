@@ -17,12 +17,12 @@ _STREET = 9.0  # inches between the two lanes of a street, at the most
 def come_back(hunt: Hunt) -> list[int]:
     """Runners calm down, and (MR-8) whatever left returns, heading the other way. Says which."""
     game, figures = hunt.game, hunt.game.figures
-    calming = np.flatnonzero(figures.state == STATE["panicking"])
+    calming = (figures.state == STATE["panicking"]).nonzero()[0]
     figures.state[calming] = STATE["walking"]
     for row in hunt.cleared.intersection(calming.tolist()):
         hunt.restate(row)
     back: dict[str, list[int]] = {}
-    for row in np.flatnonzero(figures.state == STATE["away"]).tolist():
+    for row in (figures.state == STATE["away"]).nonzero()[0].tolist():
         if where := (_drive_back if figures.kind[row] == CAR else _walk_back)(hunt, row):
             hunt.errands.forget(row)
             back.setdefault(where, []).append(row)
