@@ -66,7 +66,8 @@ def named(name: str) -> Any:
 
 def types_of(words: str, tuples: dict[str, str]) -> tuple[Any, ...]:
     """The numba types of words such as `float64`, `int64[2]` for an array of two dimensions,
-    `float64*2` for a pair, and the dotted name of a record or of one of the named `tuples`."""
+    `float64*2` for a pair, the dotted name of a record, and the name of one of the `tuples`,
+    which is dotted for a named tuple."""
     from numba import from_dtype, types
 
     def type_of(word: str) -> Any:
@@ -74,7 +75,8 @@ def types_of(words: str, tuples: dict[str, str]) -> tuple[Any, ...]:
             return types.UniTuple(type_of(word[:-2]), int(word[-1]))
         name, _, dimensions = word.removesuffix("]").partition("[")
         if name in tuples:
-            return types.BaseTuple.from_types(types_of(tuples[name], tuples), named(name))
+            its_class = named(name) if "." in name else None
+            return types.BaseTuple.from_types(types_of(tuples[name], tuples), its_class)
         item = from_dtype(named(name)) if "." in name else getattr(types, name)
         return types.Array(item, int(dimensions), "C") if dimensions else item
 

@@ -45,11 +45,10 @@ class Ground:
     def without_obstacle(self, shape: Any, obstacles: int) -> "Ground | None":
         """This ground with one obstacle gone, which is quicker than working it out afresh.
 
-        None unless each of so many `obstacles` makes a hole of its own.
+        None unless each of so many `obstacles`, all polygons, makes a hole of its own.
         """
         xy, ring = self._rings
-        is_plain = isinstance(self.area, shapely.Polygon) and isinstance(shape, shapely.Polygon)
-        if not is_plain or ring[-1:].tolist() != [obstacles]:
+        if not isinstance(self.area, shapely.Polygon) or ring[-1:].tolist() != [obstacles]:
             return None
         rings = shapely.get_rings(self.area)
         gone = shapely.contains(shapely.polygons(rings[1:]), shape).argmax() + 1

@@ -103,12 +103,7 @@ class Terrain:
     def with_opened(self, feature: Feature, kind: str) -> "Terrain":
         """The same place with one solid feature turned into a `kind` that can be entered."""
         opened = replace(feature, kind=kind, solid=False)
-        terrain = self.with_features([opened if it is feature else it for it in self.features])
-        obstacles = shapely.get_num_geometries([it.shape for it in self.features if it.solid]).sum()
-        for radius, ground in self._grounds.items():
-            if wider := ground.without_obstacle(feature.shape, obstacles):
-                terrain._grounds[radius] = wider
-        return terrain
+        return self.with_features([opened if it is feature else it for it in self.features])
 
     def to_json(self) -> dict[str, Json]:
         """A GeoJSON FeatureCollection in the terrain's own coordinates, the rest as extra keys."""

@@ -49,7 +49,8 @@ def break_in(raid: Raid, group: Group) -> None:
 
 def _remove_hedge(raid: Raid, how: str) -> None:
     game = raid.game
-    game.terrain = game.terrain.with_opened(game.terrain.of_kind("pen")[0], "pen-footprint")
+    for pen in game.terrain.of_kind("pen"):
+        game.terrain = game.terrain.with_opened(pen, "pen-footprint")
     codes = game.figures.state_code
     game.figures.state[game.figures.state == codes["penned"]] = codes["loose"]
     raid.opened = (game.turn, how)

@@ -62,6 +62,16 @@ class Savannah(Terrain):
         holed = shapely.polygons(table, holes or None)
         return holed if holed.is_valid else super().walkable
 
+    def with_opened(self, feature: Feature, kind: str) -> Terrain:
+        """With one hole fewer the ground is otherwise the same, so it is not worked out again."""
+        terrain = super().with_opened(feature, kind)
+        for radius, ground in self._grounds.items():
+            if wider := ground.without_obstacle(
+                feature.shape, sum(it.solid for it in self.features)
+            ):
+                terrain._grounds[radius] = wider
+        return terrain
+
 
 def feature(kind: str, shape: object, name: str) -> Feature:
     """CR-B8: a piece, with what it does to movement and sight."""

@@ -236,3 +236,14 @@ def test_cr_30_seven_turns_three_dark_and_the_village_sleeps_on():
         dark.append(raid.rules.scene("herdsmen").darkness > 0.5)
     assert dark == [True] * 3 + [False] * 4
     assert [e.turn for e in raid.cited("CR-30")] == [4] and raid.rules.alarm is None
+
+
+@pytest.mark.parametrize("radius", [0.4, 1.0])
+@pytest.mark.parametrize("seed", range(8))
+def test_the_ground_with_the_pen_open_is_as_if_worked_out_afresh(seed, radius):
+    terrain = hc.Game(hc.load("cattle-raid"), seed).terrain
+    terrain.ground(radius)
+    opened = terrain.with_opened(terrain.of_kind("pen")[0], "pen-footprint")
+    kept, fresh = opened.ground(radius), opened.with_features(opened.features).ground(radius)
+    assert kept.area == fresh.area and np.array_equal(kept.corners, fresh.corners)
+    assert np.array_equal(kept.walls.segments, fresh.walls.segments)

@@ -69,16 +69,3 @@ def test_any_clear_agrees_with_clear(seed):
     for eye, *targets in rng.uniform(0, 32, (60, 3, 2)):
         expected = terrain.sight.clear(eye, targets).any()
         assert terrain.sight.any_clear(tuple(eye), np.array(targets)) == expected
-
-
-@pytest.mark.parametrize("gap", [0.2, 3])
-@pytest.mark.parametrize("opened", range(3))
-def test_ground_after_opening_a_feature_is_as_if_worked_out_afresh(gap, opened):
-    huts = [affinity.rotate(box(x, 9, x + 3, 12), 5) for x in 4 + (3.3 + gap) * np.arange(3)]
-    terrain = Terrain(box(0, 0, 32, 32), tuple(Feature("hut", hut, True) for hut in huts))
-    terrain.ground(0.5)
-    after = terrain.with_opened(terrain.features[opened], "ruin")
-    assert [it.solid for it in after.features] == [k != opened for k in range(3)]
-    kept, fresh = after.ground(0.5), after.with_features(after.features).ground(0.5)
-    assert kept.area == fresh.area and np.array_equal(kept.corners, fresh.corners)
-    assert np.array_equal(kept.walls.segments, fresh.walls.segments)

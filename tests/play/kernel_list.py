@@ -1,6 +1,7 @@
 """Rewrites scenarios/kernels.toml, after a change to which kernels are called, or with what."""
 
 import sys
+import zlib
 from collections import defaultdict
 from unittest.mock import patch
 
@@ -46,6 +47,10 @@ def word(kind, tuples):
         return dotted(kind.instance_class)
     if isinstance(kind, types.UniTuple):
         return f"{word(kind.dtype, tuples)}*{len(kind)}"
+    if isinstance(kind, types.Tuple):
+        fields = " ".join(word(it, tuples) for it in kind)
+        tuples[name := f"tuple_{zlib.crc32(fields.encode()):08x}"] = fields
+        return name
     if isinstance(kind, types.Array):
         assert kind.layout == "C" and kind.mutable, f"{kind} would be compiled for separately"
         return f"{word(kind.dtype, tuples)}[{kind.ndim}]"
