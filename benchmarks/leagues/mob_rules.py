@@ -88,6 +88,33 @@ class DuckingHider(Crafty):
         return super().walk(table, rows, reach)
 
 
+class SnipingHider(Crafty):
+    """Has one hider open fire at once, and keeps the unmasked where they are while others hide."""
+
+    def why_unmask(self, table, row, phase, moment):
+        first = table.facts.hidden == table.settings.hiders and row == table.secrets.disguised[0]
+        if first and phase == "Combat":
+            return "Draws them off."
+        return super().why_unmask(table, row, phase, moment)
+
+    def advance(self, table, decision):
+        if table.facts.hidden and decision.actor != table.secrets.carrier:
+            return hc.Answer("pass")
+        return super().advance(table, decision)
+
+
+class Gunfighter(RushingHider):
+    """Unmasks everybody at once, and goes after the pursuers before the mission."""
+
+    def advance(self, table, decision):
+        row, men = decision.actor, table.pursuers()
+        if not men or row not in table.facts.revealed:
+            return super().advance(table, decision)
+        man = min(men, key=lambda it: table.inches(row, table.at(it)))
+        in_sight = table.between(table.at(row), table.at(man)).item() >= 0
+        return hc.Answer("pass") if in_sight else hc.Answer("move", target=man)
+
+
 class StillPursuer(Watchful):
     """Moves neither his men nor the crowd, but scans and attacks."""
 
@@ -146,6 +173,13 @@ class HeapPursuer(Watchful):
         return _sending(decision, np.tile(table.xy[pursuers[0]], (len(table.xy), 1)))
 
 
+class FreezingPursuer(Watchful):
+    """Keeps the whole crowd still."""
+
+    def crowd(self, table, decision):
+        return hc.Answer("move")
+
+
 class PluggingPursuer(Watchful):
     """Orders everyone to the nearest exit or site, or to the target, to leave no room there."""
 
@@ -158,12 +192,22 @@ class PluggingPursuer(Watchful):
 class Doorman(Watchful):
     """Keeps his men on the exits or by the target, until a hider is in reach."""
 
+    def doors(self, table):
+        return table.layout.exits or table.objectives()
+
     def advance(self, table, decision):
-        row, sites = decision.actor, table.layout.exits or table.objectives()
+        row, sites = decision.actor, self.doors(table)
         near = any(table.inches(it, table.at(row)) <= 7 for it in table.facts.revealed)
         if near or row not in table.layout.pursuers:
             return super().advance(table, decision)
         return hc.Answer("move", point=sites[row % len(sites)].at)
+
+
+class Squatter(Doorman):
+    """Keeps his men on the drop sites, where there are any, until a hider is in reach."""
+
+    def doors(self, table):
+        return table.objectives()
 
 
 class Gunman(Watchful):
@@ -200,6 +244,8 @@ _ENTRANTS = {
         "no decoys": LoneHider,
         "never unmask": ShyHider,
         "duck off the edge": DuckingHider,
+        "snipe to draw them off": SnipingHider,
+        "shoot it out": Gunfighter,
     },
     "pursuer": {
         "random": "random",
@@ -207,10 +253,12 @@ _ENTRANTS = {
         "stand still": StillPursuer,
         "rush": RushingPursuer,
         "errands only": IdlePursuer,
+        "crowd kept still": FreezingPursuer,
         "crowd to the edge": EdgePursuer,
         "crowd in a heap": HeapPursuer,
         "crowd on the goals": PluggingPursuer,
         "guard the exits": Doorman,
+        "sit on the drop": Squatter,
         "only shoot": Gunman,
         "stand and fire": Marksman,
     },

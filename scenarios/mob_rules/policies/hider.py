@@ -8,6 +8,7 @@ from hueandcry.model import Answer, Batch, Decision, Floats, Ints, Moves, as_row
 from ..facts import FETCH, Table
 from ..state import CAR, CIVILIAN, HIDER, Site
 from .danger import threats
+from .diversion import gunman
 from .getaway import course_to, getaway
 from .player import Player
 from .running import best_run, car_is_quicker, drive, firing_spot, shots_at_target
@@ -23,7 +24,8 @@ class Crafty(Player):
     """Lies low behind civilians put in the pursuers' way, and goes when the objective is open.
 
     He stays in disguise until unmasking finishes the job, a pursuer has him at arm's length, or
-    running is safer than walking on among his decoys.
+    running is safer than walking on among his decoys. If he is herded back and can spare a hider,
+    that one opens fire, and the others get on in the panic.
     """
 
     dawdle = parameter(0.05, "How often a hider or decoy is left alone for a turn.", ge=0, le=1)
@@ -38,6 +40,7 @@ class Crafty(Player):
     detour = parameter(7.0, "The inches that he goes to avoid a guarded exit.", ge=0, le=1000)
     pressing = parameter(0.8, "The share of his pace at which he nears a drop.", ge=0, le=1)
     volley = parameter(1.15, "Twice the odds for which he opens an ambush.", ge=0, le=50)
+    diversion = parameter(6, "The turns ahead of time that he may start a panic.", ge=0, le=1000)
 
     def __init__(self, side: str, rng: np.random.Generator) -> None:
         super().__init__(side, rng)
@@ -168,7 +171,7 @@ class Crafty(Player):
         if _is_escape(table) and wait <= 0 and short <= inches:  # it makes a dash possible
             return self.pace * (short > 0 or to_go <= inches + table.settings.site_radius)
         if not self._walks(table, row, to_go):
-            return self.pace * (wait <= 1) / 8
+            return self.pace * (wait <= 2) / 4
         late = wait <= 0 or short > wait * (table.settings.crowd_move + 1)
         return self.pace * max(late, self.pressing * (short > 0 and bool(table.layout.drop_sites)))
 
@@ -209,10 +212,13 @@ class Crafty(Player):
             return self._why_stay_on(table, row)
         if row in table.facts.reached:
             return "A pursuer is about to seize him, and he strikes first."
-        if table.layout.target is None or _wait(table) > 0:
-            return None
-        odds = shots_at_target(table, table.xy[[row]])[0]
-        return "There will be no better shot at the target." if self._good(table, odds) else None
+        exposed = table.layout.target is not None and _wait(table) <= 0
+        if exposed and self._good(table, shots_at_target(table, table.xy[[row]])[0]):
+            return "There will be no better shot at the target."
+        due = max(_wait(table), 0) < self.diversion
+        if due and row == gunman(table, self.troupe.held, self.patience):
+            return "A shot will start a panic, in which the others can get on."
+        return None
 
     def _good(self, table: Table, odds: float) -> bool:
         """Whether a shot is worth the disguise. He grows less choosy as time runs out."""
@@ -221,7 +227,7 @@ class Crafty(Player):
     def _why_stay_on(self, table: Table, row: int) -> str | None:
         """One who is sent off the table every turn is safe there, until it is time to go."""
         held = self.troupe.held.get(row, 0) >= self.patience and row in self.troupe.away
-        if not held or _wait(table) > 0 or table.settings.returning == "heads-in":
+        if not held or _wait(table) > 0:
             return None
         there = _at_an_exit(table, row) and not _fetching(table)
         if there or _spare(table) <= 2 or threats(table, table.xy[[row]]).item() <= self.nerve:
@@ -271,6 +277,10 @@ class Crafty(Player):
         may_leave = carries or not table.layout.drop_sites
         for offer in decision.offers:
             action, car = offer.answer.action, offer.answer.target
+            if action == "collect" and _would_lose_it(table, row):
+                return Answer(
+                    "pass", reason="Leaves the drop for one who is not about to be seized."
+                )
             if action == "collect" or (action == "escape" and may_leave):
                 return offer.answer._replace(reason="This is what he came for.")
             if car is not None and may_leave and car_is_quicker(table, row, car):
@@ -323,9 +333,12 @@ class Crafty(Player):
         best = max(
             decision.offers, key=lambda it: worth(it.answer.action, it.answer.target, it.odds)
         )
-        if not best.odds:
-            return Answer("pass", reason="No attack stands a chance.")
-        return best.answer._replace(reason=f"The best attack on offer, at {best.odds:.0%}.")
+        if best.odds:
+            return best.answer._replace(reason=f"The best attack on offer, at {best.odds:.0%}.")
+        for offer in decision.offers if table.facts.hidden else ():
+            if offer.answer.action == "shoot":
+                return offer.answer._replace(reason="Even a miss starts a panic for the others.")
+        return Answer("pass", reason="No attack stands a chance.")
 
 
 def _guards(table: Table, sites: tuple[Site, ...]) -> Floats:
@@ -333,6 +346,14 @@ def _guards(table: Table, sites: tuple[Site, ...]) -> Floats:
     men, reach = table.xy.take(table.free_pursuers(), 0), 2 * table.settings.move * table.inch
     guards: Floats = (1 - cdist([site.at for site in sites], men) / (reach + 1e-9)).clip(0).sum(1)
     return guards
+
+
+def _would_lose_it(table: Table, row: int) -> bool:
+    """Whether a pursuer has him at arm's length, while another hider could still fetch the drop."""
+    facts, arm = table.facts, 2 * table.layout.base / table.inch + table.settings.arms_reach
+    if row not in facts.revealed or facts.hidden + len(facts.revealed) < 2 or _spare(table) < -1:
+        return False
+    return any(table.inches(row, table.at(man)) <= arm for man in table.free_pursuers())
 
 
 def _fetching(table: Table) -> bool:

@@ -21,6 +21,7 @@ from hueandcry.model import (
 
 from ..facts import Table
 from ..spreading import evenness_of
+from ..state import Site
 from .getaway import course_to, distances, getaway
 
 _IN_SIGHT = 8
@@ -96,25 +97,30 @@ def in_the_way(
     return list(zip(people[blocking].tolist(), table.xy[people[blocking]] + steps, strict=True))
 
 
-def herded(table: Table, rows: Ints, reach: float) -> Moves:
+def herded(table: Table, rows: Ints, reach: float, sites: tuple[Site, ...]) -> Moves:
     """For each, the place within a walk or two from which a hider would do worst.
 
-    The foremost go first, or those behind would find them in the way and stop short.
+    He would be making for one of the `sites`, or else for the target. The foremost go first, or
+    those behind would find them in the way and stop short. After gunfire only places away from it
+    will do, since a civilian who is sent any other way bolts (MR-15).
     """
-    walks = table.streets.on_foot
+    walks, spots = table.streets.on_foot, table.xy.take(rows, 0)
     if table.layout.target is None:
-        course = course_to(table, table.layout.drop_sites or table.layout.exits)
-        men = table.xy.take(table.free_pursuers(), 0)
-        worth = _AN_INCH * _remoteness(course.far, table) / table.inch
+        course, men = course_to(table, sites), table.xy.take(table.free_pursuers(), 0)
+        worth = _AN_INCH * _remoteness(course.far, course.is_drop) / table.inch
         worth -= getaway(course, np.arange(len(worth)), men)
     else:
         target = table.at(table.layout.target)
         seen = table.view.terrain.sight.clear(target, walks.xy)
         worth = np.hypot(*(walks.xy - target).T) - _IN_SIGHT * table.inch * seen
-    nodes = table.nodes(table.xy.take(rows, 0))
+    quiet, least = np.ones(len(worth)), np.zeros(len(rows))
+    if shots := table.facts.gunfire:
+        quiet, least = cdist(walks.xy, shots).min(axis=1), cdist(spots, shots).min(axis=1)
+        least = np.where(least <= table.settings.earshot * table.inch, least + table.inch / 10, 0)
+    nodes = table.nodes(spots)
     order = np.argsort(-worth[nodes], kind="stable")
-    has_time = table.wait(fetching=bool(table.layout.drop_sites)) > 1
-    ends = _furthest(walks.graph, nodes[order], reach * (1 + has_time), worth)
+    reach *= 1 + (table.wait(fetching=sites != table.layout.exits) > 1)
+    ends = _furthest(walks.graph, nodes[order], reach, worth, quiet, least[order])
     return Moves(rows[order], walks.xy.take(ends, 0))
 
 
@@ -123,7 +129,8 @@ def set_back(table: Table) -> Moves | None:
     layout, walks = table.layout, table.streets.on_foot
     if table.settings.place != "table" or not layout.exits or layout.eligible > _MOST_SPREAD:
         return None
-    far = _remoteness(distances(walks, layout.drop_sites or layout.exits)[1], table)
+    far = distances(walks, layout.drop_sites or layout.exits)[1]
+    far = _remoteness(far, bool(layout.drop_sites))
     spots, others = table.xy[: layout.eligible].copy(), table.xy[layout.eligible :]
     evenness, now, rows = evenness_of(walks, spots, layout.base), far[table.nodes(spots)], []
     for row in now.argsort(kind="stable")[_SET_BACK - 1 :: -1].tolist():
@@ -138,26 +145,29 @@ def set_back(table: Table) -> Moves | None:
     return Moves(as_rows(rows), spots[rows]) if rows else None
 
 
-def _remoteness(far: Floats, table: Table) -> Floats:
+def _remoteness(far: Floats, is_drop: bool) -> Floats:
     """How far each node is from the drop, which may be at any site, or else from an exit."""
     least: Floats = far.min(axis=0)
-    return far.mean(axis=0) + least / 3 if table.layout.drop_sites else least
+    return 2 * (far.mean(axis=0) + least) if is_drop else least
 
 
 @kernel
-def _furthest(g: Graph, nodes: Ints, reach: float, worth: Floats) -> Ints:
-    """For each of the `nodes`, the one of most `worth` within a walk of about `reach`."""
+def _furthest(
+    g: Graph, nodes: Ints, reach: float, worth: Floats, quiet: Floats, least: Floats
+) -> Ints:
+    """For each of the `nodes`, the one of most `worth` within a walk of about `reach`, by nodes
+    that are more `quiet` than his `least`."""
     best, searcher, walk = nodes.copy(), np.full(len(g.xy), -1), np.empty(len(g.xy))
     queue = np.empty(len(g.xy), np.int64)
     for i, start in enumerate(nodes):
         queue[0], searcher[start], walk[start], done, count = start, i, 0.0, 0, 1
         while done < count:  # breadth first, which is near enough to shortest first
             u, done = queue[done], done + 1
-            if worth[u] > worth[best[i]]:
+            if worth[u] > worth[best[i]] or quiet[best[i]] <= least[i]:
                 best[i] = u
             for edge in range(g.first[u], g.first[u + 1] if walk[u] < reach else 0):
                 v = g.to[edge]
-                if searcher[v] != i:
+                if searcher[v] != i and quiet[v] > least[i]:
                     step = sqrt((g.xy[v, 0] - g.xy[u, 0]) ** 2 + (g.xy[v, 1] - g.xy[u, 1]) ** 2)
                     queue[count], searcher[v], walk[v], count = v, i, walk[u] + step, count + 1
     return best

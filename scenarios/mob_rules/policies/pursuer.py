@@ -42,6 +42,9 @@ class Watchful(Player):
     leash = parameter(5.0, "The inches from his post at which he will grab.", ge=0, le=10_000)
     panic_cost = parameter(0.08, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
     chasers = parameter(1, "The men sent after a runner while others hide.", ge=1, le=200)
+    beat = parameter(
+        10.0, "The inches from a drop or target beyond which he is not lured.", ge=0, le=10_000
+    )
     least_find = parameter(0.4, "The chance of a find for which he gives up a sprint.", ge=0, le=1)
     least_shot = parameter(0.1, "The chance of a hit for which he opens fire.", ge=0, le=1)
     sure_shot = parameter(0.8, "The chance of a hit for which he stands still.", ge=0, le=1)
@@ -97,7 +100,14 @@ class Watchful(Player):
         suspects = self.suspects(table, people)[: decision.batch.most]
         if not len(suspects):
             return Answer("errands", reason="The crowd goes about its errands.")
-        herd = herded(table, suspects, reach)
+        layout = table.layout
+        leaving = self.suspicion.may_carry[suspects] & (table.wait(fetching=False) <= 2)
+        bound = (
+            (suspects[~leaving], layout.drop_sites or layout.exits),
+            (suspects[leaving], layout.exits),
+        )
+        herds = [herded(table, rows, reach, sites) for rows, sites in bound if len(rows)]
+        herd = Moves(*map(np.concatenate, zip(*herds, strict=True)))
         why = dict.fromkeys(herd.rows.tolist(), "A suspect, dragged back from the objective.")
         return Answer("errands", moves=herd, reason="Works the crowd.", reasons=why)
 
@@ -198,6 +208,7 @@ class Watchful(Player):
             return None
         facts, men = table.facts, table.free_pursuers()
         loose = [it for it in facts.revealed if not (table.pinned(it) or it in facts.reached)]
+        loose = [it for it in loose if not self._is_bait(table, it)]
         men = [it for it in men if it == row or it not in facts.moved]
         pairs = sorted((table.inches(man, table.at(it)), man, it) for man in men for it in loose)
         chases: dict[int, int] = {}
@@ -206,6 +217,15 @@ class Watchful(Player):
                 if man not in chases and list(chases.values()).count(hider) == chasers:
                     chases[man] = hider
         return chases.get(row)
+
+    def _is_bait(self, table: Table, hider: int) -> bool:
+        """Whether chasing him would only leave the drop or the target open to those in disguise."""
+        if table.settings.mission == "escape" or not table.facts.hidden:
+            return False
+        if self.suspicion.may_carry[hider : hider + 1].any():
+            return False
+        sites = table.layout.drop_sites or table.objectives()
+        return bool(table.walk_to(sites, np.array([table.at(hider)])).min() > self.beat)
 
     def quarry(self, table: Table, row: int) -> int | None:
         """An unmasked hider, or else the suspect who is likeliest, nearest and least watched."""

@@ -12,6 +12,9 @@ from .danger import threats
 
 _IN_A_CIRCLE = np.array([(np.cos(k * 2.4), np.sin(k * 2.4)) * np.sqrt([k / 23]) for k in range(24)])
 
+_A_SHOT = 0.1
+"""The turns that it is worth to be able to fire, which one who sprints cannot."""
+
 
 class Run(NamedTuple):
     """A move or a sprint: the `turns` still to go, and the `danger` where it ends."""
@@ -53,6 +56,7 @@ def best_run(table: Table, row: int, sites: tuple[Site, ...], caution: float, wa
     danger = threats(table, spots)
     cost = np.maximum(turns, wait) + left / ((20 if wait > 1 else 4) * sprint + 1e-9)
     cost += 10 * (turns > settings.turns - table.view.turn)
+    cost[: len(aims)] += _A_SHOT
     best = int((cost + caution * danger).argmin())
     action = "sprint" if best < len(aims) else "move"
     return Run(action, (spots.item(best, 0), spots.item(best, 1)), turns[best], danger[best])

@@ -11,7 +11,7 @@ from ..facts import Table
 from ..state import CIVILIAN
 from .scanning import Street, drawn_in, odds_of, street_of
 
-_ALONG = np.array([1.1, 1.8, 2.6, 3.6, 5.0, 7.0, 9.5, 12.5])
+_ALONG = np.arange(1.1, 20, 1.0)
 """The inches from a pursuer at which a screen may stand. The nearest hides the most from him."""
 
 
@@ -35,7 +35,7 @@ def screens(
     walks, nodes = table.streets.on_foot, table.nodes(aims)
     paving = walks.xy.take(nodes, 0), walks.room.take(nodes)
     who = np.searchsorted(people, free)
-    placed = _screen(street, men, ends, lines, aims, *paving, who, table.crowd, 0.9 * reach, most)
+    placed = _screen(street, men, ends, lines, aims, *paving, who, table.crowd, 0.97 * reach, most)
     return {people.item(k): street.crowd[k] for k in placed.tolist()}
 
 

@@ -47,14 +47,15 @@ class Suspicion:
 
     The Hider's moves show each figure's habit, and a habit is suspect as far as it is rarer in the
     crowd than among hiders. So decoys who keep to one make it tell less, and never more.
-    The probabilities add up to the number of hiders in disguise.
+    The probabilities add up to the number of hiders in disguise. `may_carry` marks those who have
+    been to a drop site.
     """
 
     def __init__(self, table: Table) -> None:
         count = table.layout.eligible
         self._weight, self._by_habit = np.ones(count), np.ones(count)
         self._habits = np.tile(_IN_ANYONE, (count, 1))
-        self._has_ducked, self._may_carry = np.zeros((2, count), np.bool_)
+        self._has_ducked, self.may_carry = np.zeros((2, count), np.bool_)
         self._read = 0
         self._known: tuple[int, int] | None = None
         self._listed: tuple[tuple[int, int], Shortlist] | None = None
@@ -96,7 +97,7 @@ class Suspicion:
         threat = getaway(course_to(table, layout.exits), nodes, men)
         if layout.drop_sites:
             fetching = getaway(course_to(table, layout.drop_sites), nodes, men)
-            threat = np.where(self._may_carry[rows], np.maximum(threat / 2, fetching), fetching)
+            threat = np.where(self.may_carry[rows], np.maximum(threat / 2, fetching), fetching)
         return threat
 
     def _watch(self, event: Event, table: Table) -> None:
@@ -116,7 +117,7 @@ class Suspicion:
         _weigh_habits(self._habits, did, table.view.seen, self._by_habit)
         radius = settings.site_radius * table.inch
         for site in layout.drop_sites:
-            self._may_carry |= np.hypot(*(table.xy[:count] - site.at).T) <= radius
+            self.may_carry |= np.hypot(*(table.xy[:count] - site.at).T) <= radius
         if settings.mission == "escape" and event.turn >= settings.exits_open:
             ends = paths[:, 0 if settings.motion == "flowing" else 1]
             for site in layout.exits:
@@ -131,6 +132,11 @@ class Suspicion:
         """MR-15: only a hider heads for gunfire."""
         if event.data.get("tell") and event.actor is not None and event.actor < len(self._weight):
             self._weight[event.actor] = _TELLING * len(self._weight)
+
+    def _deed(self, event: Event, table: Table) -> None:
+        """MR-17: one who is seen to empty the drop."""
+        if event.data.get("collected") and (row := event.actor or 0) < len(self.may_carry):
+            self.may_carry[row] = True
 
     def _scale(self, table: Table) -> None:
         weight, hidden = self._weight, table.facts.hidden
@@ -169,4 +175,9 @@ def _weigh_habits(habits: Floats, did: Ints, seen: Bools, weight: Floats) -> Non
             weight[row] += habits[row, k] * _IN_A_HIDER[k] / crowd[k]
 
 
-_EVIDENCE = {"MR-6": Suspicion._watch, "MR-11": Suspicion._scan, "MR-15": Suspicion._tell}
+_EVIDENCE = {
+    "MR-6": Suspicion._watch,
+    "MR-11": Suspicion._scan,
+    "MR-15": Suspicion._tell,
+    "MR-17": Suspicion._deed,
+}

@@ -46,7 +46,7 @@ class Troupe:
         for row in table.secrets.disguised:
             gain = before.get(row, 0.0) - self._to_go.get(row, np.inf)
             undone = (herding or row in steered) and gain < table.settings.crowd_move / 3
-            stuck = undone or row in self.away
+            stuck = table.settings.returning == "steered" if row in self.away else undone
             self.held[row] = self.held.get(row, 0) + 1 if stuck else 0
 
     def members(self, table: Table, batch: Batch, least: int) -> Ints:
