@@ -34,7 +34,7 @@ class Crafty(Player):
     pace = parameter(4.0, "How much he puts progress before cover.", ge=0, le=100)
     distance = parameter(1.5, "The risk that he sees in being near a pursuer.", ge=0, le=100)
     nerve = parameter(0.15, "The danger that he accepts, for each turn lost.", ge=0, le=100)
-    shyness = parameter(0.3, "The risk that he sees in moving a hider at all.", ge=0, le=100)
+    shyness = parameter(0.5, "The risk that he sees in moving a hider at all.", ge=0, le=100)
     patience = parameter(2, "The turns held back after which he gives up walking.", ge=0, le=1000)
     caution = parameter(1.0, "The turns that a runner gives up to dodge a pursuer.", ge=0, le=10)
     detour = parameter(7.0, "The inches that he goes to avoid a guarded exit.", ge=0, le=1000)
@@ -144,10 +144,7 @@ class Crafty(Player):
         left = table.walk_to(sites, spots).reshape(-1, *shape)[which[own], :, range(len(own))].T
         haste = [self.haste(table, rows.item(k), to_go.item(k), inches) for k in own]
         risk = self.risk(table, spots).reshape(shape)
-        # The more of the crowd he must leave alone, the more a move marks a figure out.
-        most = max(settings.least_moves, settings.moves_per_hider * table.facts.hidden, 1)
-        marked = self.shyness * max(table.layout.eligible / most - 1, 0)
-        risk[1:] += marked
+        risk[1:] += self.shyness
         worth = haste * (left[0] - left) / (inches + 1e-9) - self.wariness * risk
         if _is_escape(table) and _wait(table) <= 0:
             men = table.xy.take(table.free_pursuers(), 0)

@@ -40,11 +40,9 @@ class Watchful(Player):
     )
     urgency = parameter(0.5, "How much his scans favour those who could get away.", ge=0, le=10)
     leash = parameter(5.0, "The inches from his post at which he will grab.", ge=0, le=10_000)
-    panic_cost = parameter(0.08, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
+    panic_cost = parameter(0.2, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
     chasers = parameter(1, "The men sent after a runner while others hide.", ge=1, le=200)
-    beat = parameter(
-        10.0, "The inches from a drop or target beyond which he is not lured.", ge=0, le=10_000
-    )
+    beat = parameter(10.0, "The inches from a drop or target that he guards.", ge=0, le=10_000)
     least_find = parameter(0.4, "The chance of a find for which he gives up a sprint.", ge=0, le=1)
     least_shot = parameter(0.1, "The chance of a hit for which he opens fire.", ge=0, le=1)
     sure_shot = parameter(0.8, "The chance of a hit for which he stands still.", ge=0, le=1)
@@ -185,9 +183,21 @@ class Watchful(Player):
         return die_beats(edge) > self.sure_shot
 
     def post(self, table: Table, row: int) -> Point | None:
-        """Where he would cut off the most suspects, if they ran for it."""
-        rows, _, nodes, _ = self.suspicion.shortlist(table)
-        if not (is_race(table) and len(rows)) or self.runner(table, row) is not None:
+        """Where he would cut off the most suspects, if they ran for it.
+
+        An escort stands on the way from the target to one of those who threaten it most.
+        """
+        rows, _, nodes, threat = self.suspicion.shortlist(table)
+        if not len(rows) or self.runner(table, row) is not None:
+            return None
+        if (target := table.layout.target) is not None:
+            pressing = np.argsort(-self.suspicion.of[rows] * threat**2, kind="stable")
+            dangers = [*table.facts.revealed, *rows[pressing].tolist()]
+            danger = dangers[table.layout.pursuers.index(row) % len(dangers)]
+            way = table.ground.routes(table.at(target), table.at(danger))
+            x, y = way.after(np.array([self.beat * table.inch]))[0].tolist()
+            return x, y
+        if not is_race(table):
             return None
         men = table.xy.take([row, *(it for it in table.free_pursuers() if it != row)], 0)
         course = course_to(table, table.layout.drop_sites or table.layout.exits)
