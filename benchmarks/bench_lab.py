@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import mesa
 import psutil
 from distributed import LocalCluster
 from mesa.examples.basic.boid_flockers.model import BoidFlockers
@@ -55,6 +56,8 @@ def _against_boids(name: str, games: int) -> Row:
         middle = time.process_time()
         hc.Game(scenario, seed).run()
         ours, theirs = ours + time.process_time() - middle, theirs + middle - start
+        # Mesa 3.3 keeps every flock alive, and the games would pay for each sweep of them all.
+        getattr(mesa.Agent, "_ids", {}).pop(flock, None)
     return Row(
         f"A whole default game of `{name}`, CPU time",
         f"{1000 * ours / games:.0f} ms",

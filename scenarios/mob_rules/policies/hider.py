@@ -16,9 +16,6 @@ from .scanning import exposure
 from .screens import asides, make_way, screens
 from .troupe import Troupe, tells
 
-_USUAL_CROWD = 40
-"""The crowd in which a risk counts in full."""
-
 
 class Crafty(Player):
     """Lies low behind civilians put in the pursuers' way, and goes when the objective is open.
@@ -34,7 +31,7 @@ class Crafty(Player):
     pace = parameter(4.0, "How much he puts progress before cover.", ge=0, le=100)
     distance = parameter(1.5, "The risk that he sees in being near a pursuer.", ge=0, le=100)
     nerve = parameter(0.15, "The danger that he accepts, for each turn lost.", ge=0, le=100)
-    shyness = parameter(0.5, "The risk that he sees in moving a hider at all.", ge=0, le=100)
+    shyness = parameter(0.6, "The risk that he sees in moving a hider at all.", ge=0, le=100)
     patience = parameter(2, "The turns held back after which he gives up walking.", ge=0, le=1000)
     caution = parameter(1.0, "The turns that a runner gives up to dodge a pursuer.", ge=0, le=10)
     detour = parameter(7.0, "The inches that he goes to avoid a guarded exit.", ge=0, le=1000)
@@ -156,11 +153,11 @@ class Crafty(Player):
         return goals
 
     def risk(self, table: Table, spots: Floats) -> Floats:
-        """Of being scanned or seized at each spot. It is shared with the rest of the crowd."""
+        """Of being scanned or seized at each spot."""
         men = table.xy.take(table.free_pursuers(), 0)
         gaps = np.hypot(*(spots[:, None] - men).T) / (4 * table.settings.move * table.inch + 1e-9)
         risk: Floats = exposure(table, spots) + self.distance * (1 - gaps).clip(0).sum(axis=0)
-        return risk * _USUAL_CROWD / table.layout.eligible
+        return risk
 
     def haste(self, table: Table, row: int, to_go: float, inches: float) -> float:
         """What a move of so many inches onwards is worth to a hider who has `to_go`."""
