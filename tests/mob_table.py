@@ -54,7 +54,7 @@ class Table:
     def __init__(self, people, pursuers=((1, 35),), hiders=(0,), cars=(), agents=None, **settings):
         grades = {"hider_grade": "professional", "pursuer_grade": "professional"}
         counts = {"civilians": 30, "cars": len(cars), "hiders": len(hiders)}
-        plain = {"scan_circle": 4, "range_step": 8, "moving_fire": 5}
+        plain = {"scan_circle": 4, "range_step": 8, "moving_fire": 5, "site_radius": 2}
         chosen = (
             grades
             | plain
