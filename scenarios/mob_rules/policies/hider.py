@@ -73,6 +73,8 @@ class Crafty(Player):
         )
         assert batch
         self.troupe.take_stock(table)
+        if not batch.most:
+            return Answer(batch.action, reason="He has no moves left.")
         rows = self.troupe.members(table, batch, least)
         if not least:
             rows = rows[self.rng.random(len(rows)) >= self.dawdle]

@@ -48,7 +48,8 @@ def best_run(table: Table, row: int, sites: tuple[Site, ...], caution: float, wa
             return Run("move", spot, 0.0, 0.0)
     aims = np.concatenate([goals, here + COMPASS * sprint])
     routes = ground.routes(here[None].repeat(len(aims), 0), aims)
-    spots = np.concatenate([routes.after(np.full(len(aims), far)) for far in (sprint, move)])
+    strides = (sprint, move) if sprint > move else (move,)
+    spots = np.concatenate([routes.after(np.full(len(aims), far)) for far in strides])
     nearest = goals[np.hypot(*(spots[:, None] - goals).T).argmin(axis=0)]
     in_the_way = table.between(here, spots).clip(0) + table.between(spots, nearest).clip(0)
     left = ground.routes(spots, nearest).lengths() + table.layout.base * in_the_way
@@ -56,9 +57,9 @@ def best_run(table: Table, row: int, sites: tuple[Site, ...], caution: float, wa
     danger = threats(table, spots)
     cost = np.maximum(turns, wait) + left / ((20 if wait > 1 else 4) * sprint + 1e-9)
     cost += 10 * (turns > settings.turns - table.view.turn)
-    cost[: len(aims)] += _A_SHOT
+    cost[: -len(aims)] += _A_SHOT
     best = int((cost + caution * danger).argmin())
-    action = "sprint" if best < len(aims) else "move"
+    action = "sprint" if best < len(spots) - len(aims) else "move"
     return Run(action, (spots.item(best, 0), spots.item(best, 1)), turns[best], danger[best])
 
 
