@@ -204,7 +204,7 @@ class Doorman(Watchful):
 
 
 class Squatter(Doorman):
-    """Keeps his men on the drop sites, where there are any, until a hider is in reach."""
+    """Keeps his men on the drop sites, until a hider is in reach."""
 
     def doors(self, table):
         return table.objectives()
@@ -258,9 +258,9 @@ _ENTRANTS = {
         "crowd in a heap": HeapPursuer,
         "crowd on the goals": PluggingPursuer,
         "guard the exits": Doorman,
-        "sit on the drop": Squatter,
         "only shoot": Gunman,
         "stand and fire": Marksman,
     },
 }
 LEAGUE = dict.fromkeys(("mob-rules", "dead-drop", "ambush"), _ENTRANTS)
+LEAGUE["dead-drop"] = _ENTRANTS | {"pursuer": _ENTRANTS["pursuer"] | {"sit on the drop": Squatter}}

@@ -36,7 +36,7 @@ class Crafty(Player):
     caution = parameter(1.0, "The turns that a runner gives up to dodge a pursuer.", ge=0, le=10)
     detour = parameter(7.0, "The inches that he goes to avoid a guarded exit.", ge=0, le=1000)
     pressing = parameter(0.8, "The share of his pace at which he nears a drop.", ge=0, le=1)
-    volley = parameter(1.15, "Twice the odds for which he opens an ambush.", ge=0, le=50)
+    volley = parameter(0.6, "Twice the odds for which he opens an ambush.", ge=0, le=50)
     diversion = parameter(6, "The turns ahead of time that he may start a panic.", ge=0, le=1000)
 
     def __init__(self, side: str, rng: np.random.Generator) -> None:
@@ -125,10 +125,12 @@ class Crafty(Player):
         sites, starts, settings = table.objectives(), table.xy[rows], table.settings
         walk, inches = table.walk_to(sites, starts), reach / table.inch
         which = self.troupe.destinations(table, walk, self.detour * _guards(table, sites), rows)
-        goals = table.towards(sites, which, starts, inches, self.rng.uniform(-0.9, 0.9, len(rows)))
+        keep = self.rng.uniform(-0.9, 0.9, len(rows))
         if inches > settings.crowd_move + 0.5 and settings.motion == "measured":
             ends = np.array([site.at for site in sites])[which]  # a panic's runners cut across
             goals = table.ground.routes(starts, ends).after(np.full(len(rows), reach))
+        else:
+            goals = table.towards(sites, which, starts, inches, keep)
         to_go = walk[which, np.arange(len(rows))]
         if table.layout.exits and table.view.turn < settings.exits_open:  # not into a closed exit
             early = (which >= len(table.layout.drop_sites)) & (to_go < inches + settings.move / 2)
