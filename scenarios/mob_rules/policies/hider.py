@@ -37,7 +37,12 @@ class Crafty(Player):
     detour = parameter(7.0, "The inches that he goes to avoid a guarded exit.", ge=0, le=1000)
     pressing = parameter(0.8, "The share of his pace at which he nears a drop.", ge=0, le=1)
     volley = parameter(0.6, "Twice the odds for which he opens an ambush.", ge=0, le=50)
-    diversion = parameter(6, "The turns ahead of time that he may start a panic.", ge=0, le=1000)
+    diversion = parameter(
+        6,
+        "He may start a panic once fewer turns than this are left to wait; 0 for never.",
+        ge=0,
+        le=1000,
+    )
 
     def __init__(self, side: str, rng: np.random.Generator) -> None:
         super().__init__(side, rng)
