@@ -170,7 +170,7 @@ def move(hunt: Hunt, row: int) -> Play[None]:
     towards = "" if chase is None else f" towards {hunt.called(chase.item()).replace('The', 'the')}"
     if holds and chase is not None and hunt.touching(row, chase.item()):
         hunt.reached |= {chase.item()}
-        text = f"{text} and stops" if len(moved) else "keeps hold of"
+        text = f"{text} and stops" if len(moved) else f"{text}, but stops"
         towards = towards.replace(" towards", "")
     game.log("MR-B3", f"{hunt.called(row)} {text}{towards}.", row, **hunt.sure_of(moved))
 
