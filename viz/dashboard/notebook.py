@@ -30,7 +30,8 @@ def _from_the_start(game: Game) -> LiveRun | None:
     twin.set_up()
     while twin.running and twin.turn < game.turn:
         twin.step()
-    if (twin.digest, twin.settings) == (game.digest, game.settings):
+    again, now = ((it.digest, it.settings, it.parameters, it.dice.state()) for it in (twin, game))
+    if again == now:
         return run
     run.close()
     return None
