@@ -72,7 +72,7 @@ def _grab(hunt: Hunt, attacker: int, defender: int) -> Play[None]:
     attack = dice[0] + _melee(hunt, attacker, defender)
     defence = dice[1] + hunt.profile(defender).melee
     verb = "grabs" if by_pursuer else "strikes"
-    text = f"{hunt.called(attacker)} {verb} at {hunt.called(defender).replace('The', 'the')}"
+    text = f"{hunt.called(attacker)} {verb} at {hunt.mentioned(defender)}"
     text += f": {attack} against {defence}"
     marks = [Mark("clash", attacker, defender, tone="danger")]
     hunt.tally["grabs"] += by_pursuer
@@ -146,7 +146,7 @@ def _shoot(hunt: Hunt, shooter: int, enemy: int) -> None:
     defence = dice[1] + hunt.profile(enemy).defence + cover
     covered = f" through {cover} cover" if cover else ""
     outcome = "a hit" if attack > defence else "a miss"
-    text = f"{hunt.called(shooter)} fires{covered} at {hunt.called(enemy).replace('The', 'the')}"
+    text = f"{hunt.called(shooter)} fires{covered} at {hunt.mentioned(enemy)}"
     end = hunt.place_of(enemy)
     marks = [Mark("arrow", shooter, end, tone="danger")]
     text += f": {attack} against {defence}, {outcome}."

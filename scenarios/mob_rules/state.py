@@ -156,6 +156,10 @@ class Hunt(Tabletop[MobSettings]):
         owners[list(self.secrets.disguised)] = 0
         return owners
 
+    def mentioned(self, row: int) -> str:
+        """What a figure is called in the middle of a sentence."""
+        return self.called(row).replace("The", "the")
+
     def called(self, row: int) -> str:
         """What everyone calls a figure."""
         return name_of(row, self.game.figures.kind.item(row), self.layout)

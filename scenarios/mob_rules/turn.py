@@ -135,7 +135,7 @@ def move(hunt: Hunt, row: int) -> Play[None]:
     if pace and not (is_car or is_target or (is_pursuer and not hunt.alert) or slowed):
         sprint = (inches + hunt.profile(row).agility) * hunt.inch * pace
     limits = {"move": inches * hunt.inch * pace, "sprint": sprint}
-    prompt = f"Move {hunt.called(row).replace('The', 'the')}."
+    prompt = f"Move {hunt.mentioned(row)}."
     answer = yield Decision(hunt.side_of(row), "advance", "MR-B3", prompt, row, limits)
     if (goal := goal_of(figure)) is None:
         if answer.action == "pass":
@@ -167,7 +167,7 @@ def move(hunt: Hunt, row: int) -> Play[None]:
         text, moved = f"{verb} {gone:.1f} inches", rows
     else:
         text, moved = "gets no further", rows[:0]
-    towards = "" if chase is None else f" towards {hunt.called(chase.item()).replace('The', 'the')}"
+    towards = "" if chase is None else f" towards {hunt.mentioned(chase.item())}"
     if holds and chase is not None and hunt.touching(row, chase.item()):
         hunt.reached |= {chase.item()}
         text = f"{text} and stops" if len(moved) else f"{text}, but stops"
