@@ -51,17 +51,18 @@ def _crowd(hunt: Hunt) -> Play[None]:
 def _movement(hunt: Hunt) -> Play[None]:
     hunt.phase = "Movement"
     yield from deeds(hunt, hunt.secrets.disguised, "collect", "board")
-    yield from _phase(hunt, "Movement", move)
+    acted = yield from _phase(hunt, "Movement", move)
     hunt.game.motion.settle(hunt.settings.turn_seconds)
     if hunt.settings.motion == "flowing":
         after_moving(hunt)
     restate_cars(hunt)
-    yield from deeds(hunt, hunt.revealed, "escape", "collect", "board")
+    free = [row for row in hunt.revealed if row in acted or row not in hunt.reached]
+    yield from deeds(hunt, free, "escape", "collect", "board")
     yield from deeds(hunt, _flight_cars(hunt), "escape")
 
 
-def _phase(hunt: Hunt, name: str, act: Action) -> Play[None]:
-    """MR-10: first whoever unmasks to act, then the initiative's winner, then its loser."""
+def _phase(hunt: Hunt, name: str, act: Action) -> Play[list[int]]:
+    """MR-10: whoever unmasks to act, the initiative's winner, its loser. Returns who had a go."""
     hunt.phase, hunt.holding = name, "" if hunt.holding == "phase" else hunt.holding
     hunt.waiting = tuple(row for row in hunt.layout.pursuers if _able(hunt, row))
     if not hunt.over:
@@ -81,6 +82,7 @@ def _phase(hunt: Hunt, name: str, act: Action) -> Play[None]:
             _roll_initiative(hunt)
             yield from offer_reveal(hunt, "between")
             _roll_initiative(hunt)
+    return acted
 
 
 def _figures(hunt: Hunt, side: str) -> list[int]:

@@ -11,7 +11,7 @@ from .danger import threats
 from .diversion import gunman
 from .getaway import course_to, getaway
 from .player import Player
-from .running import best_run, car_is_quicker, drive, firing_spot, shots_at_target
+from .running import best_run, car_is_quicker, drive, firing_spot, shots_at_target, stalking_spot
 from .scanning import exposure
 from .screens import asides, make_way, screens
 from .troupe import Troupe, tells
@@ -27,6 +27,7 @@ class Crafty(Player):
 
     dawdle = parameter(0.05, "How often a hider or decoy is left alone for a turn.", ge=0, le=1)
     screening = parameter(0.6, "The share of his moves that may go on screens.", ge=0, le=1)
+    feints = parameter(0.7, "How often a decoy is screened in place of a hider.", ge=0, le=1)
     wariness = parameter(2.0, "How much he puts cover before progress.", ge=0, le=100)
     pace = parameter(4.0, "How much he puts progress before cover.", ge=0, le=100)
     distance = parameter(1.5, "The risk that he sees in being near a pursuer.", ge=0, le=100)
@@ -120,9 +121,9 @@ class Crafty(Player):
             return {}
         own = [row for row in table.secrets.disguised if table.view.seen[row]]
         free = table.view.kind == CIVILIAN
-        free[own] = False
+        wards = self.troupe.wards(table, self.feints)
+        free[own + wards] = False
         most = min(int(self.screening * batch.most), batch.most - sum(it in plan for it in own))
-        wards = [row for row in table.facts.revealed if table.view.seen[row]] + own
         return screens(table, plan, wards, batch.rows[free[batch.rows]], batch.reach, most)
 
     def walk(self, table: Table, rows: Ints, reach: float) -> Floats:
@@ -149,7 +150,10 @@ class Crafty(Player):
         spots, shape = steps.reshape(-1, 2), steps.shape[:2]
         left = table.walk_to(sites, spots).reshape(-1, *shape)[which[own], :, range(len(own))].T
         haste = [self.haste(table, rows.item(k), to_go.item(k), inches) for k in own]
-        risk = self.risk(table, spots).reshape(shape)
+        after = table.xy.copy()
+        after[rows] = goals
+        others = [row for row in table.civilians().tolist() if row not in table.secrets.disguised]
+        risk = self.risk(table, spots, after.take(others, 0)).reshape(shape)
         risk[1:] += self.shyness
         worth = haste * (left[0] - left) / (inches + 1e-9) - self.wariness * risk
         if _is_escape(table) and _wait(table) <= 0:
@@ -161,12 +165,12 @@ class Crafty(Player):
         goals[own] = steps[worth.argmax(axis=0), range(len(own))]
         return goals
 
-    def risk(self, table: Table, spots: Floats) -> Floats:
-        """Of being scanned or seized at each spot."""
+    def risk(self, table: Table, spots: Floats, crowd: Floats) -> Floats:
+        """Of being scanned or seized at each spot, once the others stand at `crowd`."""
         men = table.xy.take(table.free_pursuers(), 0)
         gaps = np.hypot(*(spots[:, None] - men).T) / (4 * table.settings.move * table.inch + 1e-9)
-        risk: Floats = exposure(table, spots) + self.distance * (1 - gaps).clip(0).sum(axis=0)
-        return risk
+        nearness: Floats = (1 - gaps).clip(0).sum(axis=0)
+        return exposure(table, spots, crowd) + self.distance * nearness
 
     def haste(self, table: Table, row: int, to_go: float, inches: float) -> float:
         """What a move of so many inches onwards is worth to a hider who has `to_go`."""
@@ -307,6 +311,12 @@ class Crafty(Player):
                 return Answer("pass", reason=f"Stands to shoot, at {odds:.0%}.")
             if odds > 0.2:
                 return Answer("move", point=spot, reason=f"From there a shot has {odds:.0%}.")
+        if layout.target is not None and settings.motion == "measured":
+            spot, odds = stalking_spot(table, row, 2 * self.caution, max(_wait(table), 1))
+            if odds > 0.1 and spot == table.at(row):
+                return Answer("pass", reason="Waits where he is for a shot at the target.")
+            if odds > 0.1:
+                return Answer("move", point=spot, reason="Stays clear, and within reach of a shot.")
         if layout.drop_sites and secrets.carrier not in (None, row):
             if not (pursuers := table.pursuers()):
                 return Answer("pass", reason="Nothing is left to do.")

@@ -38,6 +38,7 @@ class Watchful(Player):
     herding = parameter(
         100, "The suspects whom he drags back in the crowd's move.", ge=0, le=10_000
     )
+    reading = parameter(0.5, "How often he takes a hider to be screened from him.", ge=0, le=0.9)
     urgency = parameter(0.5, "How much his scans favour those who could get away.", ge=0, le=10)
     leash = parameter(5.0, "The inches from his post at which he will grab.", ge=0, le=10_000)
     panic_cost = parameter(0.2, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
@@ -45,8 +46,9 @@ class Watchful(Player):
     beat = parameter(10.0, "The inches from a drop or target that he guards.", ge=0, le=10_000)
     least_find = parameter(0.4, "The chance of a find for which he gives up a sprint.", ge=0, le=1)
     least_shot = parameter(0.1, "The chance of a hit for which he opens fire.", ge=0, le=1)
+    driving = parameter(True, "He fires whatever the odds while others hide, to drive them back.")
     sure_shot = parameter(0.8, "The chance of a hit for which he stands still.", ge=0, le=1)
-    outpost = parameter(8.0, "The inches from a site at which a pursuer starts.", ge=0, le=1000)
+    outpost = parameter(13.0, "The inches from a site at which a pursuer starts.", ge=0, le=1000)
 
     suspicion: Suspicion
     """Made at his first decision."""
@@ -60,7 +62,7 @@ class Watchful(Player):
 
     def observe(self, table: Table) -> None:
         if not hasattr(self, "suspicion"):
-            self.suspicion = Suspicion(table)
+            self.suspicion = Suspicion(table, self.reading)
         self.suspicion.update(table)
 
     def place(self, table: Table, decision: Decision) -> Answer:
@@ -152,18 +154,20 @@ class Watchful(Player):
             way = table.ground.routes(table.at(row), at).lengths().item() - arm * table.inch
             if way <= decision.limits["move"] and self.worth_a_grab(table, quarry):
                 return Answer("move", target=quarry, reason=f"Closes in to grab {who}.")
-            if known and self.worth_a_grab(table, quarry):
+            holds = sprint == "sprint" and way <= decision.limits[sprint]
+            holds = holds and table.between(table.at(row), at).item() == 0
+            if known and holds and self.worth_a_grab(table, quarry):
                 return Answer(sprint, target=quarry, reason=f"Runs {who} down.")
         if gap > 5 * settings.move or (gap > 3 * settings.move and not known):
             start, site = table.xy[[row]], [table.site_at(quarry)]
             x, y = table.towards(site, as_rows(0), start, 2.5 * settings.move, np.zeros(1))[0]
             return Answer(sprint, point=(x, y), reason=f"Runs after {who}.")
-        if known and (table.pinned(quarry) or quarry in table.facts.moved):
+        if known and (table.pinned(quarry) or quarry in table.facts.moved | table.facts.reached):
             return Answer(sprint, target=quarry, reason=f"Runs after {who}.")
         if known:
             sites, start = table.objectives(), np.array([at])
             which = table.walk_to(sites, start).argmin(axis=0)
-            x, y = table.towards(sites, which, start, gap / 2, np.zeros(1))[0]
+            x, y = table.towards(sites, which, start, settings.move / 2, np.zeros(1))[0]
             return Answer(sprint, point=(x, y), reason=f"Heads {who} off.")
         spot = vantage(table, row, at, decision.limits["move"])
         if table.inches(row, spot) < 0.05:
@@ -291,18 +295,21 @@ class Watchful(Player):
         """MR-12, MR-B5: a grab comes first, since even one that fails holds a runner."""
         best, most = Answer("pass", reason="Not sure enough to start a panic."), 0.0
         chance = self.suspicion.of
+        drives = self.driving and table.facts.hidden and table.settings.motion == "measured"
         for option in decision.offers:
             row, odds = option.answer.target, option.odds or 0.0
             if row is None:
                 continue
             known = row in table.facts.revealed
-            if option.answer.action == "shoot":
-                stops = 0.5 * odds * (odds >= self.least_shot)
-            else:
+            sure = "a hider" if known else f"{chance[row]:.0%} suspect"
+            why = f"{table.name(row)} is {sure}, and the odds are {odds:.0%}."
+            if option.answer.action != "shoot":
                 stops = 1 + odds if known else odds * chance[row] * self.worth_a_grab(table, row)
+            elif odds >= self.least_shot:
+                stops = 0.5 * odds
+            else:
+                stops, why = drives * (odds + 0.01) / 2, "Even a miss drives the crowd back."
             if stops > most:
-                sure = "a hider" if known else f"{chance[row]:.0%} suspect"
-                why = f"{table.name(row)} is {sure}, and the odds are {odds:.0%}."
                 best, most = option.answer._replace(reason=why), stops
         return best
 

@@ -67,8 +67,7 @@ def best_run(table: Table, row: int, sites: tuple[Site, ...], caution: float, wa
 def shots_at_target(table: Table, spots: Floats, moving: bool = False) -> list[float]:
     """The chance that a hider would hit the target from each spot."""
     settings, target = table.settings, table.at(table.layout.target or 0)
-    edge = settings.profile(settings.hider_grade).shooting
-    edge -= settings.profile(settings.target_grade).defence + settings.moving_fire * moving
+    edge = _edge(table, moving)
     inches = (np.hypot(*(spots - target).T) / table.inch).tolist()
     return [
         0.0 if between < 0 else die_beats(edge - sum(settings.shot_modifiers(far, between)))
@@ -78,17 +77,43 @@ def shots_at_target(table: Table, spots: Floats, moving: bool = False) -> list[f
 
 def firing_spot(table: Table, row: int, caution: float) -> tuple[Point, float]:
     """The place within a move with the best shot at the target, and that chance."""
+    spots = _moves(table, row)
+    odds = np.array(shots_at_target(table, spots, moving=True))
+    odds[1] = shots_at_target(table, spots[1:2])[0]
+    return _safest(table, spots, odds, caution)
+
+
+def stalking_spot(table: Table, row: int, caution: float, moves: int) -> tuple[Point, float]:
+    """The place within a move from which so many `moves` more give the best shot, and its chance.
+
+    He allows for the target's walking off. Nearer than he needs to be is only more dangerous.
+    """
+    settings, spots = table.settings, _moves(table, row)
+    target = np.tile(table.at(table.layout.target or 0), (len(spots), 1))
+    left = table.ground.routes(spots, target).lengths() / table.inch
+    left = np.maximum(left - moves * settings.move + settings.crowd_move, 0)
+    edge = _edge(table, moving=True) - left / settings.range_step
+    return _safest(table, spots, 1 / (1 + np.exp(np.minimum(0.35 - 0.7 * edge, 50))), caution)
+
+
+def _edge(table: Table, moving: bool) -> int:
+    """What a hider has over the target in a shot, before range and cover."""
+    settings = table.settings
+    edge = settings.profile(settings.hider_grade).shooting - settings.moving_fire * moving
+    return edge - settings.profile(settings.target_grade).defence
+
+
+def _moves(table: Table, row: int) -> Floats:
+    """Where he might get to: towards the target, nowhere, and all round."""
     here, move = table.xy[row], table.settings.move * table.inch
     target = table.at(table.layout.target or 0)
     aims = np.vstack([target, here, here + COMPASS * move, here + COMPASS * move / 2])
     routes = table.ground.routes(np.tile(here, (len(aims), 1)), aims)
-    spots = routes.after(
-        np.minimum(
-            routes.lengths() - 2.1 * table.layout.base * (np.arange(len(aims)) == 0), move
-        ).clip(0)
-    )
-    odds = np.array(shots_at_target(table, spots, moving=True))
-    odds[1] = shots_at_target(table, here[None])[0]
+    lengths = routes.lengths() - 2.1 * table.layout.base * (np.arange(len(aims)) == 0)
+    return routes.after(lengths.clip(0, move))
+
+
+def _safest(table: Table, spots: Floats, odds: Floats, caution: float) -> tuple[Point, float]:
     best = int((odds / (1 + caution * threats(table, spots))).argmax())
     return (spots.item(best, 0), spots.item(best, 1)), odds.item(best)
 

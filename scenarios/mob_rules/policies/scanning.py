@@ -49,10 +49,10 @@ def best_circle(
     return _best_circle(street_of(table, table.crowd), eye, spots, chances)
 
 
-def exposure(table: Table, spots: Floats) -> Floats:
-    """How open each spot is to the pursuers' scans, if one far enough off can be screened."""
+def exposure(table: Table, spots: Floats, crowd: Floats) -> Floats:
+    """How open each spot is to the pursuers' scans, with the civilians standing at `crowd`."""
     men = table.xy.take(table.free_pursuers(), 0)
-    return _exposure(street_of(table, table.crowd), men, spots)
+    return _exposure(street_of(table, crowd), men, spots)
 
 
 @inner
@@ -108,13 +108,14 @@ def _best_circle(
 
 @kernel
 def _exposure(street: Street, men: Floats, spots: Floats) -> Floats:
-    risk, screened = np.zeros(len(spots)), street.odds[min(1, len(street.odds) - 1)]
+    risk, off, best = np.zeros(len(spots)), _WELL_INSIDE * street.radius, street.odds[0]
     for i in range(len(spots)):
         for k in range(len(men)):
             eye, x, y = (men[k, 0], men[k, 1]), spots[i, 0], spots[i, 1]
             odds = odds_of(street, eye, drawn_in(eye, x, y, street.radius))
-            if hypot(eye[0] - x, eye[1] - y) > 2 * street.radius + 3 * street.base:
-                odds = min(odds, screened)
+            for way in range(4 if odds < best else 0):
+                middle = x + off * cos(way * pi / 2), y + off * sin(way * pi / 2)
+                odds = max(odds, odds_of(street, eye, middle))
             # A pursuer has many to choose from, and takes a circle with the best odds.
-            risk[i] += odds * (odds / max(street.odds[0], 1e-9)) ** 4
+            risk[i] += odds * (odds / max(best, 1e-9)) ** 2
     return risk

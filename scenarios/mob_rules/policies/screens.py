@@ -4,38 +4,38 @@ from functools import lru_cache
 from math import hypot, pi
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from hueandcry.model import Batch, Bools, Floats, Ints, Terrain, count_between, kernel
+from hueandcry.model import Batch, Bools, Floats, Ints, Terrain, clear, count_between, inner, kernel
 
 from ..facts import Table
 from ..state import CIVILIAN
-from .scanning import Street, drawn_in, odds_of, street_of
+from .scanning import Street, drawn_in, street_of
 
-_ALONG = np.arange(1.1, 20, 1.0)
-"""The inches from a pursuer at which a screen may stand. The nearest hides the most from him."""
+_NEAR = 20
+"""The inches from a pursuer within which a screen may stand."""
+
+_A_RUNNER = 2.0
+"""What a clear view of an unmasked hider is worth to a pursuer, against a Scan that is sure."""
 
 
 def screens(
     table: Table, plan: dict[int, Floats], wards: list[int], free: Ints, reach: float, most: int
 ) -> dict[int, Floats]:
-    """Where to stand up to `most` of the `free`, on the lines from the pursuers to the `wards`.
-
-    The rest will be where the `plan` puts them. The line with the best Scan gets the next screen.
-    """
+    """Where to stand up to `most` of the `free`, on the pursuers' lines to the unmasked and then
+    to the `wards`. The rest will be where the `plan` puts them."""
     men = table.xy.take(table.free_pursuers(), 0)
-    if not (most and wards and len(free) and len(men)):
+    runners = [row for row in table.facts.revealed if table.view.seen[row]]
+    if not (most and (wards or runners) and len(free) and len(men)):
         return {}
-    after, people = table.xy.copy(), table.civilians()
+    after, people, walks = table.xy.copy(), table.civilians(), table.streets.on_foot
     for row, goal in plan.items():
         after[row] = goal
-    street, ends = street_of(table, after.take(people, 0)), after.take(wards, 0)
-    lines, aims = _places(street, men, ends, _ALONG * table.inch)
-    if not len(lines):
-        return {}
-    walks, nodes = table.streets.on_foot, table.nodes(aims)
-    paving = walks.xy.take(nodes, 0), walks.room.take(nodes)
-    who = np.searchsorted(people, free)
-    placed = _screen(street, men, ends, lines, aims, *paving, who, table.crowd, 0.97 * reach, most)
+    street = street_of(table, after.take(people, 0))
+    lines = _lines(street, men, after.take(runners + wards, 0), len(runners))
+    near = (cdist(men, walks.xy).min(axis=0) < _NEAR * table.inch).nonzero()[0]
+    paving, who = (walks.xy.take(near, 0), walks.room.take(near)), np.searchsorted(people, free)
+    placed = _screen(street, lines, *paving, who, table.crowd, 0.97 * reach, most)
     return {people.item(k): street.crowd[k] for k in placed.tolist()}
 
 
@@ -78,32 +78,37 @@ def _edges(terrain: Terrain) -> Floats:
 
 
 @kernel
-def _places(street: Street, men: Floats, wards: Floats, along: Floats) -> tuple[Ints, Floats]:
-    """Points on each line that allows a Scan, too far from the ward to be in a circle with him.
+def _lines(street: Street, men: Floats, wards: Floats, runners: int) -> Floats:
+    """The lines that no building blocks: two ends, and the radius of a Scan, or 0 at a runner."""
+    lines, count = np.empty((len(men) * len(wards), 5)), 0
+    for ex, ey in men:
+        for k in range(len(wards)):
+            radius = street.radius * (k >= runners)
+            x, y = drawn_in((ex, ey), wards[k, 0], wards[k, 1], radius + 1e-9)
+            if clear(street.opaque, ex, ey, x, y):
+                lines[count, 0], lines[count, 1], lines[count, 2], lines[count, 3] = ex, ey, x, y
+                lines[count, 4], count = radius, count + 1
+    return lines[:count]
 
-    Lines are numbered man by man, and ward by ward for each.
-    """
-    most, count = len(men) * len(wards) * len(along), 0
-    lines, aims = np.empty(most, np.int64), np.empty((most, 2))
-    for line in range(len(men) * len(wards)):
-        (ex, ey), (x, y) = men[line // len(wards)], wards[line % len(wards)]
-        if odds_of(street, (ex, ey), drawn_in((ex, ey), x, y, street.radius)) > 0.0:
-            length = hypot(x - ex, y - ey)
-            for far in along:
-                if far < length - 1.9 * street.radius:
-                    aims[count, 0] = ex + (x - ex) * far / length
-                    aims[count, 1] = ey + (y - ey) * far / length
-                    lines[count], count = line, count + 1
-    return lines[:count], aims[:count]
+
+@inner
+def _in_the_way(street: Street, line: Floats, crowd: Floats) -> int:
+    eye, end, radius = (line[0], line[1]), (line[2], line[3]), line[4]
+    return count_between(eye, end, crowd, street.base, radius, street.spread * (radius > 0))
+
+
+@inner
+def _worth(street: Street, line: Floats, between: int) -> float:
+    """What a line is worth to the Pursuer, with so many in the way."""
+    if not line[4]:
+        return _A_RUNNER * (between == 0)
+    return float(street.odds[min(between, len(street.odds) - 1)])
 
 
 @kernel
 def _screen(
     street: Street,
-    men: Floats,
-    wards: Floats,
-    lines: Ints,
-    aims: Floats,
+    lines: Floats,
     paving: Floats,
     room: Floats,
     free: Ints,
@@ -111,46 +116,48 @@ def _screen(
     reach: float,
     most: int,
 ) -> Ints:
-    """Move screens in `street.crowd`, each to an aim within the `room` of its `paving`. Says whom.
+    """Move screens in `street.crowd`, each to the `room` round some `paving`. Says whom.
 
-    One who is in the way on some line as it is counts as a screen, and stays.
+    The line that is worth most gets the next, as near the pursuer as he can stand, where he hides
+    the most. One who is in the way on some line as it is counts as a screen, and stays.
     """
     crowd, count, base = street.crowd, 0, street.base
     placed, taken = np.empty(most, np.int64), np.zeros(len(crowd), np.bool_)
-    odds, tried = np.zeros(len(men) * len(wards)), np.zeros(len(aims), np.bool_)
+    hopeless = np.zeros(len(lines), np.bool_)
+    for k in range(len(lines)):
+        for j in free:
+            taken[j] |= _in_the_way(street, lines[k], crowd[j : j + 1]) > 0
     while count < most:
-        best = -1
-        for k in range(len(aims)):
-            line = lines[k]
-            if k == 0 or line != lines[k - 1]:
-                (ex, ey), (x, y) = men[line // len(wards)], wards[line % len(wards)]
-                middle = drawn_in((ex, ey), x, y, street.radius)
-                odds[line] = odds_of(street, (ex, ey), middle)
-                for j in free if count == 0 else free[:0]:
-                    one = crowd[j : j + 1]
-                    if count_between((ex, ey), middle, one, base, street.radius, street.spread):
-                        taken[j] = True
-            if not tried[k] and odds[line] > (street.odds[-1] if best < 0 else odds[lines[best]]):
-                best = k
+        best, top = -1, 0.0
+        for k in range(len(lines)):
+            between = _in_the_way(street, lines[k], crowd)
+            worth = _worth(street, lines[k], between)
+            if not hopeless[k] and worth > max(top, _worth(street, lines[k], between + 1)):
+                best, top = k, worth
         if best < 0:
             break
-        for k in range(best, len(aims)):
-            if lines[k] != lines[best]:
-                break
-            tried[k], who, least = True, -1, reach
-            dx, dy = aims[k, 0] - paving[k, 0], aims[k, 1] - paving[k, 1]
-            off = hypot(dx, dy)
-            share = min(room[k] / (off + 1e-12), 1.0)
-            x, y = paving[k, 0] + dx * share, paving[k, 1] + dy * share
-            for j in free:
-                walk = hypot(starts[j, 0] - x, starts[j, 1] - y)
-                if walk < least and not taken[j]:
-                    who, least = j, walk
-            fits = who >= 0 and off * (1 - share) < 0.8 * base
-            for j in range(len(crowd) if fits else 0):
-                fits &= j == who or hypot(crowd[j, 0] - x, crowd[j, 1] - y) > 1.7 * base
-            if fits:
-                crowd[who, 0], crowd[who, 1], taken[who] = x, y, True
-                placed[count], count = who, count + 1
-                break
+        ex, ey, x, y, radius = lines[best]
+        length = hypot(x - ex, y - ey) + 1e-9
+        ux, uy, who, spot = (x - ex) / length, (y - ey) / length, -1, (x, y)
+        nearest = length - max(1.1 * radius, 2 * base)
+        for node in range(len(paving)):
+            px, py = paving[node, 0] - ex, paving[node, 1] - ey
+            ahead, aside = px * ux + py * uy, py * ux - px * uy
+            if 2.1 * base < ahead < nearest and abs(aside) < room[node] + 0.8 * base:
+                aside -= min(max(aside, -room[node]), room[node])
+                x, y = ex + ahead * ux - aside * uy, ey + ahead * uy + aside * ux
+                walker, least = -1, reach
+                for j in free:
+                    walk = hypot(starts[j, 0] - x, starts[j, 1] - y)
+                    if walk < least and not taken[j]:
+                        walker, least = j, walk
+                fits = walker >= 0
+                for j in range(len(crowd) if fits else 0):
+                    fits &= j == walker or hypot(crowd[j, 0] - x, crowd[j, 1] - y) > 1.7 * base
+                if fits:
+                    who, spot, nearest = walker, (x, y), ahead
+        hopeless[best] = who < 0
+        if who >= 0:
+            crowd[who, 0], crowd[who, 1], taken[who] = spot[0], spot[1], True
+            placed[count], count = who, count + 1
     return placed[:count]

@@ -27,6 +27,10 @@ _DUCKING = 5.0
 _TELLING = 1000.0
 """How many times likelier than all the rest together one is who has headed for gunfire."""
 
+_NOT_SCREENING, _MOST_SCREENED = 4.0, 30.0
+"""The odds against a Hider who screens his own, and the most that screens can say of a figure,
+since they may be a feint."""
+
 _LINGERING = 0.15
 """How much less likely a hider is to stand in an exit and not take it."""
 
@@ -51,9 +55,9 @@ class Suspicion:
     been to a drop site.
     """
 
-    def __init__(self, table: Table) -> None:
-        count = table.layout.eligible
-        self._weight, self._by_habit = np.ones(count), np.ones(count)
+    def __init__(self, table: Table, screened: float) -> None:
+        count, self._screened = table.layout.eligible, screened
+        self._weight, self._by_habit, self._by_screens = np.ones((3, count))
         self._habits = np.tile(_IN_ANYONE, (count, 1))
         self._has_ducked, self.may_carry = np.zeros((2, count), np.bool_)
         self._read = 0
@@ -115,6 +119,8 @@ class Suspicion:
             self._weight[rows[ducks & ~self._has_ducked[rows]]] *= _DUCKING
             self._has_ducked[rows] |= ducks
         _weigh_habits(self._habits, did, table.view.seen, self._by_habit)
+        if settings.motion == "measured":
+            self._weigh_screens(table, paths[:, 1].copy())
         radius = settings.site_radius * table.inch
         for site in layout.drop_sites:
             self.may_carry |= np.hypot(*(table.xy[:count] - site.at).T) <= radius
@@ -122,6 +128,15 @@ class Suspicion:
             ends = paths[:, 0 if settings.motion == "flowing" else 1]
             for site in layout.exits:
                 self._weight[rows[np.hypot(*(ends - site.at).T) <= radius]] *= _LINGERING
+
+    def _weigh_screens(self, table: Table, moved: Floats) -> None:
+        """MR-1: who keeps turning up behind those whom the Hider has `moved`, as few others do."""
+        people, base, sight = table.civilians(), table.layout.base, table.view.terrain.sight
+        people = people[people < len(self._weight)]
+        spots = table.xy.take(people, 0)
+        for man in table.free_pursuers():
+            between = sight.between(table.at(man), spots, moved, base, 2 * base)
+            _weigh_cover(between, people, self._screened, self._by_screens)
 
     def _scan(self, event: Event, table: Table) -> None:
         """MR-11: a scan that finds one hider would have found them all."""
@@ -142,7 +157,8 @@ class Suspicion:
         weight, hidden = self._weight, table.facts.hidden
         weight[table.view.kind[: len(weight)] != CIVILIAN] = 0.0
         weight[[row for row in table.facts.cleared if row < len(weight)]] = 0.0
-        _share_out(weight * self._by_habit, hidden, self.of)
+        by_screens = _NOT_SCREENING + np.minimum(self._by_screens, _MOST_SCREENED)
+        _share_out(weight * self._by_habit * by_screens, hidden, self.of)
 
 
 @kernel
@@ -173,6 +189,17 @@ def _weigh_habits(habits: Floats, did: Ints, seen: Bools, weight: Floats) -> Non
         weight[row] = 0.0
         for k in range(len(crowd)):
             weight[row] += habits[row, k] * _IN_A_HIDER[k] / crowd[k]
+
+
+@kernel
+def _weigh_cover(between: Ints, people: Ints, screened: float, weight: Floats) -> None:
+    """Update each one's `weight` by who is `between`, if a hider is `screened` that often."""
+    covered, seen = 0.5, 1.0
+    for count in between:
+        covered, seen = covered + (count > 0), seen + (count >= 0)
+    for k in range(len(people)):
+        if between[k] >= 0:
+            weight[people[k]] *= 1 - screened + screened * (between[k] > 0) * seen / covered
 
 
 _EVIDENCE = {

@@ -23,6 +23,7 @@ class Troupe:
         self._decoys: list[int] = []
         self._way: dict[int, int] = {}
         self._scanned: set[int] = set()
+        self._lots: dict[int, float] = {}
         self._turn = self._read = 0
         self._to_go: dict[int, float] = {}
 
@@ -70,6 +71,14 @@ class Troupe:
         rows = rows[:wanted]
         spare = [row for row in batch.rows[: 2 * least].tolist() if row not in rows]
         return np.sort(as_rows(rows + spare[: max(least - len(rows), 0)]))
+
+    def wards(self, table: Table, feints: float) -> list[int]:
+        """Whom to screen. Screens point to whom they cover, so a share of the hiders, the
+        `feints`, are drawn by lot to have a decoy screened in their place."""
+        own, decoys = table.secrets.disguised, iter(self._decoys)
+        self._lots = self._lots or dict(zip(own, self.rng.random(len(own)).tolist(), strict=True))
+        rows = [next(decoys, row) if self._lots.get(row, 1) < feints else row for row in own]
+        return [row for row in rows if table.view.seen[row]]
 
     def destinations(self, table: Table, walk: Floats, detours: Floats, rows: Ints) -> Ints:
         """Each takes the nearest exit; with a dead drop, after calling at a site.
