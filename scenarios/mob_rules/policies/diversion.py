@@ -8,10 +8,10 @@ from ..facts import Table
 def gunman(table: Table, held: Mapping[int, int], patience: int) -> int | None:
     """Who is to open fire: the hindmost, once the foremost has been `held` back for long enough.
 
-    Only an ambush gains by it. Elsewhere the pursuers' answering fire drives the others back.
+    A mission that one hider can finish has men to spare for it, until he has the drop.
     """
     own = [row for row in table.secrets.disguised if table.view.seen[row]]
-    if table.layout.target is None:
+    if table.settings.mission == "escape" or table.secrets.carrier is not None:
         return None
     if len(own) < 2 or table.facts.revealed or not (men := table.free_pursuers()):
         return None

@@ -200,6 +200,8 @@ class Crafty(Player):
                 return offer.answer._replace(reason=why)
         if phase == "Movement" and self._may_go_last(table):
             return Answer("pass", reason="Lets the pursuers move first.")
+        if phase == "Combat" and table.facts.waiting and self._gunman(table) is not None:
+            return Answer("pass", reason="Waits until no pursuer is left to fire back.")
         return Answer("hold", value="phase", reason="The crowd is still the best cover.")
 
     def _may_go_last(self, table: Table) -> bool:
@@ -213,6 +215,8 @@ class Crafty(Player):
             return "Already seized, he fights better as himself."
         if phase == "Movement":
             return self._why_run(table, row, moment)
+        if phase == "Combat" and not table.facts.waiting and row == self._gunman(table):
+            return "A shot will start a panic, in which the others can get on."
         if moment != "first" or phase == "Command":
             return None
         if phase == "Crowd":
@@ -222,10 +226,11 @@ class Crafty(Player):
         exposed = table.layout.target is not None and _wait(table) <= 0
         if exposed and self._good(table, shots_at_target(table, table.xy[[row]])[0]):
             return "There will be no better shot at the target."
-        due = max(_wait(table), 0) < self.diversion
-        if due and row == gunman(table, self.troupe.held, self.patience):
-            return "A shot will start a panic, in which the others can get on."
         return None
+
+    def _gunman(self, table: Table) -> int | None:
+        due = max(_wait(table), 0) < self.diversion
+        return gunman(table, self.troupe.held, self.patience) if due else None
 
     def _good(self, table: Table, odds: float) -> bool:
         """Whether a shot is worth the disguise. He grows less choosy as time runs out."""
