@@ -146,8 +146,8 @@ RULES = (
     Rule(
         "MR-B1",
         "stand-in",
-        "When the crowd has moved come initiative (D6 + Command, rolling again on a tie), then the "
-        "command, movement and combat phases.",
+        "When the crowd has moved come the command, movement and combat phases. Once a hider is "
+        "unmasked, each turn has a roll for initiative: D6 + Command, rolling again on a tie.",
     ),
     Rule("MR-B2", "stand-in", "A figure's grade gives its five characteristics."),
     Rule(
@@ -155,7 +155,8 @@ RULES = (
         "stand-in",
         "Pursuers and unmasked hiders go 6 inches over any open ground. A sprint adds Agility and "
         "is all that the figure does in the turn. Whoever an enemy moves up to, or sprints up to "
-        "from a clear view of him, cannot move off in that turn.",
+        "from a clear view of him, cannot move off in that turn. If he had yet to move, he does no "
+        "deed either, such as leaving by an exit.",
     ),
     Rule(
         "MR-B4",

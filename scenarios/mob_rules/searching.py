@@ -61,7 +61,8 @@ def scan(hunt: Hunt, pursuer: int) -> Play[None]:
     hunt.tally["scans"] += 1
     past = f" past {between} other{'s' * (between > 1)}" if between else ""
     outcome = f"rolls {die}" if found else "picks out nobody"
-    text = f"{name} scans {len(inside)} in the crowd{past}, needing {needs} or less, and {outcome}."
+    whom = "one person" if len(inside) == 1 else f"{len(inside)} people"
+    text = f"{name} scans {whom}{past}, needing {needs} or less, and {outcome}."
     line = Mark("line", pursuer, centre, tone=PURSUER)
     marks = [line, Mark("disc", centre, radius=radius, tone=PURSUER)]
     told: Json = {"inside": tuple(inside), "needs": needs, "found": tuple(found)}

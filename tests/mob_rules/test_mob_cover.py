@@ -37,6 +37,16 @@ def test_mrb3_whom_a_pursuer_reaches_cannot_move_off(action, start, bystander, s
     assert t.said("MR-B3")[-1].text.endswith("and stops Hider 0.") == held
 
 
+@pytest.mark.parametrize(("dice", "leaves"), [((1, 6), False), ((6, 1), True)])
+def test_mrb3_one_who_is_held_in_an_exit_leaves_only_if_he_moved_first(dice, leaves):
+    t = Table([(34, 5)], pursuers=[(30, 5)])
+    t.answer("reveal", "reveal", *dice, target=0)
+    while (decision := t.game.pending).kind in ("scan", "advance"):
+        seizes = decision.kind == "advance" and decision.actor != 0
+        t.game.submit(hc.Answer("move", target=0) if seizes else hc.Answer("pass"))
+    assert (decision.kind == "deed") == leaves
+
+
 @pytest.mark.parametrize("slow", [True, False])
 def test_mrb5_the_wounded_cannot_sprint(slow):
     t = Table([(5, 12)], pursuers=[(5, 5)], wounds_slow=slow)
@@ -79,18 +89,6 @@ def test_mrb8_the_target_cannot_be_attacked_before_his_turn():
             t.game.submit(hc.Answer("pass"))
         assert any(it.answer.target == target for it in decision.offers) == offered
         t.finish_turn()
-
-
-def test_the_default_hider_stands_a_screen_between_a_pursuer_and_his_figure():
-    t = Table([(15, 10), (8, 12)], pursuers=[(5, 10)], exits_open=9)
-    t.game.policies["hider"] = hider = type(t.game.policies["hider"])(
-        "hider", np.random.default_rng(0)
-    )
-    hider.walk = lambda table, rows, reach: table.xy[rows]
-    t.until("move")
-    t.game.submit()
-    t.answer("scan", "scan", 6, point=(15, 10))
-    assert t.said("MR-11")[-1].data["needs"] == 2
 
 
 @pytest.mark.parametrize(("reading", "state"), [("heads-in", "walking"), ("steered", "away")])

@@ -52,6 +52,39 @@ def test_a_hopeless_shot_is_fired_only_for_another_hiders_sake(hiders, action):
     assert default_answer(t, "attack", 0).action == action
 
 
+@pytest.mark.parametrize(("hiders", "action"), [((0, 1), "shoot"), ((0,), "pass")])
+def test_a_pursuer_fires_one_only_to_drive_other_hiders_back(hiders, action):
+    t = fetching([(30, 10), (20, 25)], [(5, 10)], hiders, range_step=1)
+    t.answer("reveal", "reveal", 1, 6, target=0)
+    assert default_answer(t, "attack", t.pursuers[0]).action == action
+
+
+def test_the_gunman_opens_fire_when_nobody_is_left_to_answer():
+    t = fetching([(30, 10), (20, 14)], [(5, 10)], exits_open=6)
+    hider = t.game.policies["hider"]
+    t.until("reveal", "Combat")
+    hider.troupe.held = {0: 2, 1: 2}
+    while not t.game.between_turns:
+        t.game.submit()
+    assert [event.actor for event in t.said("MR-B5") if "fires" in event.text] == [0]
+
+
+def stalks_to(escort, exposed):
+    sites = {"mission": "ambush", "exits_at": [], "target_exposed": exposed}
+    t = Table([(28, 10)], [escort], range_step=3, moving_fire=0, **sites)
+    t.game.figures.xy[t.hunt.layout.target] = (4, 10)
+    t.answer("reveal", "reveal", 6, 1, target=0)
+    return default_answer(t, "advance", 0).point or (28, 10)
+
+
+def test_an_unmasked_hider_keeps_from_the_escort_until_the_target_is_exposed():
+    assert dist(stalks_to((20, 10), exposed=6), (20, 10)) > 7.5
+
+
+def test_he_closes_in_when_the_way_is_open():
+    assert stalks_to((1, 35), exposed=2) == pytest.approx((22, 10))
+
+
 @pytest.mark.parametrize(
     ("spot", "hiders", "chased"),
     [((30, 12), (0, 1), False), ((14, 12), (0, 1), True), ((30, 12), (0,), True)],

@@ -53,3 +53,12 @@ def test_the_crowd_is_herded_from_the_exit(name):
     t.until("crowd")
     t.game.submit()
     assert dist(t[0].xy, EXIT) > 12 and dist(t[1].xy, EXIT) > 12
+
+
+@pytest.mark.parametrize(("bystander", "holds"), [((20, 20), True), ((12, 5), False)])
+def test_he_heads_off_a_runner_whom_a_sprint_would_not_hold(bystander, holds):
+    t = Table([(15, 5), bystander], pursuers=[(6, 5)], moving_fire=0)
+    t.answer("reveal", "reveal", 1, 6, target=0)
+    answer = t.game.policies["pursuer"].decide(t.game.view("pursuer"), t.until("advance"))
+    assert answer.action == "sprint"
+    assert answer.target == 0 if holds else answer.point[0] > 17

@@ -118,9 +118,10 @@ class Suspicion:
             did[rows] = 1 + (onwards | ducks)
             self._weight[rows[ducks & ~self._has_ducked[rows]]] *= _DUCKING
             self._has_ducked[rows] |= ducks
+            if settings.motion == "measured":  # one who strides on is no screen
+                gain = before.min(axis=0) - after.min(axis=0)
+                self._weigh_screens(table, paths[gain < 0.6 * settings.crowd_move, 1])
         _weigh_habits(self._habits, did, table.view.seen, self._by_habit)
-        if settings.motion == "measured":
-            self._weigh_screens(table, paths[:, 1].copy())
         radius = settings.site_radius * table.inch
         for site in layout.drop_sites:
             self.may_carry |= np.hypot(*(table.xy[:count] - site.at).T) <= radius
