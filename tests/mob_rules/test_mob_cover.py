@@ -2,7 +2,6 @@
 
 from math import dist
 
-import numpy as np
 import pytest
 from mob_table import EXIT, Table
 from scipy.spatial.distance import cdist

@@ -18,7 +18,7 @@ from .troupe import Troupe, tells
 
 
 class Crafty(Player):
-    """Lies low behind civilians put in the pursuers' way, and goes when the objective is open.
+    """Lies low in the cover of the crowd, and goes when the objective is open.
 
     He stays in disguise until unmasking finishes the job, a pursuer has him at arm's length, or
     running is safer than walking on among his decoys. If he is herded back and can spare a hider,
@@ -71,7 +71,7 @@ class Crafty(Player):
         return self.move(table, decision)
 
     def move(self, table: Table, decision: Decision) -> Answer:
-        """MR-6: the troupe walks on, and screens cover the hiders where they will stand."""
+        """MR-6: the troupe walks on, and screens are put in the pursuers' way."""
         batch, least, disguised = (
             decision.batch,
             decision.limits.get("least", 0),
@@ -116,7 +116,7 @@ class Crafty(Player):
         )
 
     def screen(self, table: Table, batch: Batch, plan: dict[int, Floats]) -> dict[int, Floats]:
-        """Who is to stand where, to cover the hiders once the `plan` has been carried out."""
+        """Who is to stand where, to cover runners and wards once the `plan` has been carried out."""
         if table.settings.motion == "flowing":  # the scans come before anyone has moved
             return {}
         own = [row for row in table.secrets.disguised if table.view.seen[row]]

@@ -93,7 +93,8 @@ def stalking_spot(table: Table, row: int, caution: float, moves: int) -> tuple[P
     left = table.ground.routes(spots, target).lengths() / table.inch
     left = np.maximum(left - moves * settings.move + settings.crowd_move, 0)
     edge = _edge(table, moving=True) - left / settings.range_step
-    return _safest(table, spots, 1 / (1 + np.exp(np.minimum(0.35 - 0.7 * edge, 50))), caution)
+    odds = 1 / (1 + np.exp(np.minimum(0.35 - 0.7 * edge, 50)))  # die_beats, made smooth
+    return _safest(table, spots, odds, caution)
 
 
 def _edge(table: Table, moving: bool) -> int:

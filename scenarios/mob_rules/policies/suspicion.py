@@ -51,6 +51,7 @@ class Suspicion:
 
     The Hider's moves show each figure's habit, and a habit is suspect as far as it is rarer in the
     crowd than among hiders. So decoys who keep to one make it tell less, and never more.
+    One who keeps being screened is suspect too, if a hider is `screened` that often.
     The probabilities add up to the number of hiders in disguise. `may_carry` marks those who have
     been to a drop site.
     """
