@@ -47,7 +47,7 @@ def _cattle_raid(results: Results) -> list[Measure]:
 
 
 STUDIES = {
-    "mob-rules": Study(("civilians=30,60", "scan_penalty=0,1"), 600, _mob_rules),
+    "mob-rules": Study(("civilians=30,60", "scan_penalty=0,1"), 1200, _mob_rules),
     "slave-mob": Study(("games=1,4", "market=true,false"), 100, _slave_mob),
     "cattle-raid": Study(
         ("village_wakes=alarm,dawn", "points=35,50", "sentries=1,3"), 100, _cattle_raid
