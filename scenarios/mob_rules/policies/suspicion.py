@@ -15,13 +15,13 @@ _HABITS = np.array([[0.92, 0.04, 0.04], [0.55, 0.2, 0.25], [0.1, 0.05, 0.85]])
 """How often the Hider leaves a figure alone, moves it aimlessly and moves it to some purpose,
 if it lies low, is an extra, or is on its way."""
 
-_IN_A_HIDER, _IN_ANYONE = np.array([0.37, 0.1, 0.53]), np.array([0.55, 0.25, 0.2])
+_IN_A_HIDER, _IN_ANYONE = np.array([0.29, 0.27, 0.44]), np.array([0.55, 0.25, 0.2])
 """How likely each of those habits is taken to be."""
 
 _CHANGE = 0.1
 """The chance that a figure takes up another habit in a turn."""
 
-_DUCKING = 5.0
+_DUCKING = 3.0
 """How much likelier one is to be a hider once the Hider has him duck towards an edge."""
 
 _TELLING = 1000.0
