@@ -116,7 +116,7 @@ class Crafty(Player):
         )
 
     def screen(self, table: Table, batch: Batch, plan: dict[int, Floats]) -> dict[int, Floats]:
-        """Who is to stand where, to cover runners and wards once the `plan` has been carried out."""
+        """Who is to stand where, to cover runners and wards once the `plan` is carried out."""
         if table.settings.motion == "flowing":  # the scans come before anyone has moved
             return {}
         own = [row for row in table.secrets.disguised if table.view.seen[row]]
