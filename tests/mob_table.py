@@ -55,6 +55,7 @@ class Table:
         grades = {"hider_grade": "professional", "pursuer_grade": "professional"}
         counts = {"civilians": 30, "cars": len(cars), "hiders": len(hiders)}
         plain = {"scan_circle": 4, "range_step": 8, "moving_fire": 5, "site_radius": 2}
+        plain |= {"scan_sweeps": False, "turns": 12}
         chosen = (
             grades
             | plain

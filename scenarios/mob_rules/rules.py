@@ -162,7 +162,8 @@ RULES = (
         "MR-B4",
         "stand-in",
         "Each pursuer has one Scan a turn, of a small circle whose middle he can see. A D6 "
-        "no higher than his Command unmasks all hiders inside.",
+        "no higher than his Command unmasks all hiders inside. Where Scans sweep, the same die "
+        "also tests a circle round each person in sight, each past its own cover.",
     ),
     Rule(
         "MR-B5",

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from hueandcry.agents import civilians_in
-from hueandcry.model import Answer, Decision, Json, Mark, Option, Play
+from hueandcry.model import Answer, Decision, Ints, Json, Mark, Option, Play
 
 from .state import HIDER, PURSUER, Hunt
 
@@ -56,25 +56,44 @@ def scan(hunt: Hunt, pursuer: int) -> Play[None]:
     radius, people = hunt.settings.scan_circle / 2 * hunt.inch, civilians_in(game)
     inside = people[hunt.gaps_from(centre)[people] <= radius].tolist()
     between, needs, die = game.figures[pursuer].scan(centre, radius)
-    found = [row for row in hunt.secrets.disguised if row in inside and die <= needs]
+    swept = _swept(hunt, pursuer, people, radius)
+    swept = {row: most for row, most in swept.items() if row not in inside or most > needs}
+    each = dict.fromkeys(inside, needs) | swept
+    tested = {row: each[row] for row in hunt.secrets.disguised if row in each}
+    found = [row for row, most in tested.items() if die <= most]
     hunt.scanned.add(pursuer)
     hunt.tally["scans"] += 1
     past = f" past {between} other{'s' * (between > 1)}" if between else ""
     outcome = f"rolls {die}" if found else "picks out nobody"
     whom = "one person" if len(inside) == 1 else f"{len(inside)} people"
-    text = f"{name} scans {whom}{past}, needing {needs} or less, and {outcome}."
-    line = Mark("line", pursuer, centre, tone=PURSUER)
-    marks = [line, Mark("disc", centre, radius=radius, tone=PURSUER)]
+    more = f" sweeps {len(swept)} more who are open to him," if swept else ""
+    text = f"{name} scans {whom}{past}, needing {needs} or less,{more} and {outcome}."
+    marks = [Mark("line", pursuer, centre, tone=PURSUER)]
+    marks += [Mark("disc", centre, radius=radius, tone=PURSUER)]
+    marks += [Mark("ring", row, radius=1.5 * hunt.layout.base, tone=PURSUER) for row in swept]
     told: Json = {"inside": tuple(inside), "needs": needs, "found": tuple(found)}
+    told["swept"] = tuple(swept.items())
     game.log("MR-11", text, pursuer, dice=[die] if found else [], at=centre, marks=marks, **told)
-    if not found and any(row in inside for row in hunt.secrets.disguised):
-        opening = "A close call: the" if die == needs + 1 and needs > 0 else "The"
-        text = f"{opening} hidden die was {die}, with a hider in the circle."
+    if tested and not found:
+        opening = "A close call: the" if 1 < die == max(tested.values()) + 1 else "The"
+        where = "open to the sweep" if swept.keys() & tested else "in the circle"
+        text = f"{opening} hidden die was {die}, with a hider {where}."
         game.log("MR-B4", text, pursuer, dice=[die], at=centre, seen_by=(HIDER,))
     for row in found:
         hunt.tally["revealed by scan"] += 1
         reveal(hunt, "MR-B4", f"The scan shows that {hunt.called(row)} is a hider!", row)
     game.motion.beat(0.8)
+
+
+def _swept(hunt: Hunt, pursuer: int, people: Ints, radius: float) -> dict[int, int]:
+    """MR-B4, MR-11: what a sweep needs for each of the `people` against whom it has a chance."""
+    if not hunt.settings.scan_sweeps:
+        return {}
+    figure, crowd = hunt.game.figures[pursuer], hunt.game.figures.xy.take(people, 0)
+    shape = figure.radius, radius, hunt.settings.scan_spread(radius)
+    counts = hunt.game.terrain.sight.between(figure.xy, crowd, crowd, *shape).tolist()
+    needs = {count: figure.needs(count) if count >= 0 else 0 for count in set(counts)}
+    return {row: needs[n] for row, n in zip(people.tolist(), counts, strict=True) if needs[n] > 0}
 
 
 def notice(hunt: Hunt, hider: int) -> None:

@@ -84,7 +84,7 @@ def lay_out(game: Game) -> Layout:
     if settings.mission == "dead-drop":
         places = np.flatnonzero(hunted & (walks.kind != "crossing"))
         gaps = np.hypot(*(walks.xy[places] - _apart(walks, ways_out, 1, exits, rng)[0].at).T)
-        quarter = places[gaps <= np.quantile(gaps, 0.2)]  # round a way out that is no exit
+        quarter = places[gaps <= np.quantile(gaps, 0.16)]  # round a way out that is no exit
         drop_sites = _own(game, "drop_sites_at") or _apart(
             walks, quarter, settings.drop_sites, exits, rng
         )

@@ -119,6 +119,9 @@ class MobSettings(Settings):
     move: float = setting(6, "A pursuer's or revealed hider's move.", "MR-B3", ge=0, le=48)
     contact_holds: bool = setting(True, "One whom an enemy has reached cannot move off.", "MR-B3")
     scan_circle: float = setting(4, "The width of a scanned circle.", "MR-B4", ge=0.5, le=48)
+    scan_sweeps: bool = setting(
+        False, "A Scan also tests a circle round each person in sight.", "MR-B4"
+    )
     range_step: float = setting(8, "Each full step costs a shot 1.", "MR-B5", ge=1, le=100)
     moving_fire: int = setting(
         5, "What a shot loses if the shooter has moved.", "MR-B5", ge=0, le=12

@@ -30,7 +30,7 @@ def reasons_to_unmask(name, **settings):
             reasons.append(super().why_unmask(*arguments))
             return reasons[-1]
 
-    for seed in range(6):
+    for seed in range(12):
         hc.Game(hc.load(name, settings), seed, {"hider": Telling}).run()
     return [reason for reason in reasons if reason and "panic" in reason]
 

@@ -12,9 +12,12 @@ from .diversion import gunman
 from .getaway import course_to, getaway
 from .player import Player
 from .running import best_run, car_is_quicker, drive, firing_spot, shots_at_target, stalking_spot
-from .scanning import exposure
-from .screens import asides, make_way, screens
+from .screens import exposure, screens
+from .steps import asides, ducking, make_way
 from .troupe import Troupe, tells
+
+_STOPPING_SHORT = 0.4
+"""The risk in making for a spot where someone stands: there is no telling where he would end."""
 
 
 class Crafty(Player):
@@ -25,18 +28,19 @@ class Crafty(Player):
     that one opens fire, and the others get on in the panic.
     """
 
-    dawdle = parameter(0.05, "How often a hider or decoy is left alone for a turn.", ge=0, le=1)
+    dawdle = parameter(0.0, "How often a hider or decoy is left alone for a turn.", ge=0, le=1)
     screening = parameter(0.6, "The share of his moves that may go on screens.", ge=0, le=1)
     feints = parameter(0.7, "How often a decoy is screened in place of a hider.", ge=0, le=1)
     wariness = parameter(2.0, "How much he puts cover before progress.", ge=0, le=100)
     pace = parameter(4.0, "How much he puts progress before cover.", ge=0, le=100)
     distance = parameter(1.5, "The risk that he sees in being near a pursuer.", ge=0, le=100)
     nerve = parameter(0.15, "The danger that he accepts, for each turn lost.", ge=0, le=100)
-    shyness = parameter(0.6, "The risk that he sees in moving a hider at all.", ge=0, le=100)
+    shyness = parameter(0.3, "The risk that he sees in moving a hider at all.", ge=0, le=100)
     patience = parameter(2, "The turns held back after which he gives up walking.", ge=0, le=1000)
     caution = parameter(1.0, "The turns that a runner gives up to dodge a pursuer.", ge=0, le=10)
     detour = parameter(7.0, "The inches that he goes to avoid a guarded exit.", ge=0, le=1000)
     pressing = parameter(0.8, "The share of his pace at which he nears a drop.", ge=0, le=1)
+    edging = parameter(0.3, "The share of his pace at which he edges towards an exit.", ge=0, le=1)
     volley = parameter(0.6, "Twice the odds for which he opens an ambush.", ge=0, le=50)
     diversion = parameter(
         6,
@@ -48,6 +52,7 @@ class Crafty(Player):
     def __init__(self, side: str, rng: np.random.Generator) -> None:
         super().__init__(side, rng)
         self.troupe = Troupe(rng)
+        self._ran = 0
 
     def link(self, table: Table, decision: Decision) -> Answer:
         """MR-2: which civilian is to be a hider."""
@@ -68,7 +73,8 @@ class Crafty(Player):
 
     def panic(self, table: Table, decision: Decision) -> Answer:
         """MR-14: the same plan as for `move`, with longer legs."""
-        return self.move(table, decision)
+        answer, self._ran = self.move(table, decision), table.view.turn
+        return answer
 
     def move(self, table: Table, decision: Decision) -> Answer:
         """MR-6: the troupe walks on, and screens are put in the pursuers' way."""
@@ -81,6 +87,8 @@ class Crafty(Player):
         self.troupe.take_stock(table)
         if not batch.most:
             return Answer(batch.action, reason="He has no moves left.")
+        if self._ran == table.view.turn and not least and batch.most < table.settings.least_moves:
+            return Answer(batch.action, reason="The panic has put everyone where he wants them.")
         rows = self.troupe.members(table, batch, least)
         if not least:
             rows = rows[self.rng.random(len(rows)) >= self.dawdle]
@@ -103,6 +111,9 @@ class Crafty(Player):
         plan |= cover | aside
         why |= dict.fromkeys(cover, "A screen, in a pursuer's line of sight.")
         why |= dict.fromkeys(aside, "Makes way at the table's edge.")
+        for row in cover:
+            if row not in aside and (plan[row] == table.xy[row]).all():
+                del plan[row], why[row]
         extras = [row for row in plan if row not in disguised]
         extras.sort(key=lambda row: (row in aside, row in cover))
         for row in extras[: max(len(plan) - batch.most, 0)]:
@@ -141,35 +152,43 @@ class Crafty(Player):
         if table.layout.exits and table.view.turn < settings.exits_open:  # not into a closed exit
             early = (which >= len(table.layout.drop_sites)) & (to_go < inches + settings.move / 2)
             goals[early] = starts[early]
-        own = [k for k, row in enumerate(rows.tolist()) if row in table.secrets.disguised]
-        if settings.motion == "flowing" or not own:  # a flowing turn's scans come before its moves
+        if settings.motion == "flowing":  # its scans come before its moves
             return goals
-        steps = np.concatenate(
-            [[starts[own], goals[own]], asides(table, starts[own], reach, self.rng.random())]
-        )
-        spots, shape = steps.reshape(-1, 2), steps.shape[:2]
-        left = table.walk_to(sites, spots).reshape(-1, *shape)[which[own], :, range(len(own))].T
-        haste = [self.haste(table, rows.item(k), to_go.item(k), inches) for k in own]
-        after = table.xy.copy()
-        after[rows] = goals
-        others = [row for row in table.civilians().tolist() if row not in table.secrets.disguised]
-        risk = self.risk(table, spots, after.take(others, 0)).reshape(shape)
-        risk[1:] += self.shyness
-        worth = haste * (left[0] - left) / (inches + 1e-9) - self.wariness * risk
-        if _is_escape(table) and _wait(table) <= 0:
-            men = table.xy.take(table.free_pursuers(), 0)
-            away = getaway(course_to(table, sites), table.nodes(spots), men)
-            worth += 3 * self.pace * away.reshape(shape)
-        if table.layout.target is not None and _wait(table) <= 0:
-            worth += 2 * self.pace * np.reshape(shots_at_target(table, spots), shape)
-        goals[own] = steps[worth.argmax(axis=0), range(len(own))]
+        if own := [k for k, row in enumerate(rows.tolist()) if row in table.secrets.disguised]:
+            haste = [self.haste(table, rows.item(k), to_go.item(k), inches) for k in own]
+            around = asides(table, starts[own], reach, self.rng.random())
+            steps = np.concatenate([[starts[own], goals[own]], around])
+            worth = self._worth(table, steps, which[own], np.array(haste) / (inches + 1e-9))
+            goals[own] = steps[worth.argmax(axis=0), range(len(own))]
+        if _is_escape(table) and _wait(table) > 1:
+            goals = ducking(table, starts, goals, reach)
         return goals
 
+    def _worth(self, table: Table, steps: Floats, which: Ints, haste: Floats) -> Floats:
+        """Of each of the `steps` (rows, the first to stay put) to each hider (columns), who is
+        bound for `which` objective and gives `haste` for an inch."""
+        sites, spots, shape = table.objectives(), steps.reshape(-1, 2), steps.shape[:2]
+        nodes, wait = table.nodes(spots), _wait(table)
+        left = table.walk_to(sites, spots).reshape(-1, *shape)[which, :, range(len(which))].T
+        others = [row for row in table.civilians().tolist() if row not in table.secrets.disguised]
+        crowd = table.xy.take(others, 0)
+        risk = self.risk(table, spots, crowd).reshape(shape)
+        taken = cdist(spots, crowd).min(axis=1, initial=np.inf) < 2 * table.layout.base
+        risk[1:] += self.shyness + _STOPPING_SHORT * taken.reshape(shape)[1:]
+        worth: Floats = haste * (left[0] - left) - self.wariness * risk
+        if _is_escape(table) and wait <= 1:
+            men = table.xy.take(table.free_pursuers(), 0)
+            away = getaway(course_to(table, sites), nodes, men).reshape(shape)
+            worth += (1 if wait > 0 else 3) * self.pace * away
+        if table.layout.target is not None and wait <= 0:
+            worth += 2 * self.pace * np.reshape(shots_at_target(table, spots), shape)
+        return worth
+
     def risk(self, table: Table, spots: Floats, crowd: Floats) -> Floats:
-        """Of being scanned or seized at each spot, once the others stand at `crowd`."""
+        """Of being scanned or seized at each spot, among the others who stand at `crowd`."""
         men = table.xy.take(table.free_pursuers(), 0)
-        gaps = np.hypot(*(spots[:, None] - men).T) / (4 * table.settings.move * table.inch + 1e-9)
-        nearness: Floats = (1 - gaps).clip(0).sum(axis=0)
+        moves = cdist(men, spots) / (table.settings.move * table.inch + 2 * table.layout.base)
+        nearness: Floats = (1 - moves / 3.5).clip(0).sum(axis=0) + (moves < 1).any(axis=0) / 2
         return exposure(table, spots, crowd) + self.distance * nearness
 
     def haste(self, table: Table, row: int, to_go: float, inches: float) -> float:
@@ -178,7 +197,7 @@ class Crafty(Player):
         if _is_escape(table) and wait <= 0 and short <= inches:  # it makes a dash possible
             return self.pace * (short > 0 or to_go <= inches + table.settings.site_radius)
         if not self._walks(table, row, to_go):
-            return self.pace * (wait <= 2) / 4
+            return self.pace * self.edging * (wait <= 2 or table.settings.scan_sweeps)
         late = wait <= 0 or short > wait * (table.settings.crowd_move + 1)
         return self.pace * max(late, self.pressing * (short > 0 and bool(table.layout.drop_sites)))
 

@@ -40,8 +40,8 @@ class Watchful(Player):
     )
     reading = parameter(0.5, "How often he takes a hider to be screened from him.", ge=0, le=0.9)
     urgency = parameter(0.5, "How much his scans favour those who could get away.", ge=0, le=10)
-    leash = parameter(5.0, "The inches from his post at which he will grab.", ge=0, le=10_000)
-    panic_cost = parameter(0.2, "The chance of a capture that is worth a fresh panic.", ge=0, le=1)
+    leash = parameter(7.0, "The inches from his post at which he will grab.", ge=0, le=10_000)
+    panic_cost = parameter(0.13, "The chance of a capture that is worth a new panic.", ge=0, le=1)
     chasers = parameter(1, "The men sent after a runner while others hide.", ge=1, le=200)
     beat = parameter(10.0, "The inches from a drop or target that he guards.", ge=0, le=10_000)
     least_find = parameter(0.4, "The chance of a find for which he gives up a sprint.", ge=0, le=1)
@@ -275,7 +275,7 @@ class Watchful(Player):
         edge = settings.profile(settings.pursuer_grade).melee - settings.profile("civilian").melee
         cost = self.panic_cost / 3 if table.facts.uproar else self.panic_cost
         if settings.motion == "flowing":
-            cost *= 2  # there the hiders have far to walk, and a panic speeds them
+            cost *= 3  # there the hiders have far to walk, and a panic speeds them
         return bool(self.suspicion.of[row] * die_beats(edge) >= cost)
 
     def shelter(self, table: Table, row: int) -> Answer:

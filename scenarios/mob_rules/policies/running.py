@@ -108,7 +108,7 @@ def _moves(table: Table, row: int) -> Floats:
     """Where he might get to: towards the target, nowhere, and all round."""
     here, move = table.xy[row], table.settings.move * table.inch
     target = table.at(table.layout.target or 0)
-    aims = np.vstack([target, here, here + COMPASS * move, here + COMPASS * move / 2])
+    aims = np.vstack([target, here, here + COMPASS * move, here + COMPASS[::2] * move / 2])
     routes = table.ground.routes(np.tile(here, (len(aims), 1)), aims)
     lengths = routes.lengths() - 2.1 * table.layout.base * (np.arange(len(aims)) == 0)
     return routes.after(lengths.clip(0, move))

@@ -13,6 +13,9 @@ from ..facts import Table
 _WELL_INSIDE = 0.85
 """How far from a figure, as a share of the radius, the middle of a circle round him is put."""
 
+_A_SWEEP = 3.0
+"""How much likelier one who is open is to be swept than to be in the circle that is picked."""
+
 
 class Street(NamedTuple):
     """What a Scan depends on. `odds` are by the civilians in the way; the last is for any more."""
@@ -23,6 +26,7 @@ class Street(NamedTuple):
     radius: float
     spread: float
     odds: Floats
+    sweeps: bool
 
 
 def street_of(table: Table, crowd: Floats) -> Street:
@@ -30,7 +34,8 @@ def street_of(table: Table, crowd: Floats) -> Street:
     settings, walls = table.settings, table.view.terrain.sight.walls
     radius, best = settings.scan_circle / 2 * table.inch, settings.scan_needs(0)
     odds = _odds_past(best, settings.scan_needs(1), settings.scan_needs(2))
-    return Street(walls, crowd, table.layout.base, radius, settings.scan_spread(radius), odds)
+    shape = table.layout.base, radius, settings.scan_spread(radius)
+    return Street(walls, crowd, *shape, odds, settings.scan_sweeps)
 
 
 @cache
@@ -47,12 +52,6 @@ def best_circle(
     The suspects stand at `spots`, and each is a hider with one of the `chances`.
     """
     return _best_circle(street_of(table, table.crowd), eye, spots, chances)
-
-
-def exposure(table: Table, spots: Floats, crowd: Floats) -> Floats:
-    """How open each spot is to the pursuers' scans, with the civilians standing at `crowd`."""
-    men = table.xy.take(table.free_pursuers(), 0)
-    return _exposure(street_of(table, crowd), men, spots)
 
 
 @inner
@@ -85,7 +84,10 @@ def _amid(spots: Floats, x: float, y: float, near: float) -> Point:
 def _best_circle(
     street: Street, eye: Point, spots: Floats, chances: Floats
 ) -> tuple[Point, int, float]:
-    best, whom, most, off = eye, 0, 0.0, _WELL_INSIDE * street.radius
+    best, whom, most, off = eye, 0, -1.0, _WELL_INSIDE * street.radius
+    anyway = np.zeros(len(spots))
+    for j in range(len(spots) if street.sweeps else 0):
+        anyway[j] = chances[j] * odds_of(street, eye, (spots[j, 0], spots[j, 1]))
     for i in range(len(spots)):
         for k in range(6):
             x, y = spots[i, 0], spots[i, 1]
@@ -95,27 +97,24 @@ def _best_circle(
                 x, y = drawn_in(eye, x, y, street.radius)
             else:
                 x, y = x + off * cos(k * pi / 2), y + off * sin(k * pi / 2)
-            nobody = 1.0
+            nobody, swept = 1.0, 0.0
             for j in range(len(spots)):
                 if (spots[j, 0] - x) ** 2 + (spots[j, 1] - y) ** 2 <= street.radius**2:
-                    nobody *= 1 - chances[j]
-            if (1 - nobody) * street.odds[0] > most:
-                find = (1 - nobody) * odds_of(street, eye, (x, y))
-                if find > most:
-                    best, whom, most = (x, y), i, find
-    return best, whom, most
+                    nobody, swept = nobody * (1 - chances[j]), swept + anyway[j]
+            if (1 - nobody) * street.odds[0] - swept > most:
+                odds = odds_of(street, eye, (x, y))
+                if odds and (1 - nobody) * odds - swept > most:
+                    best, whom, most = (x, y), i, (1 - nobody) * odds - swept
+    return best, whom, max(most + anyway.sum(), 0.0)
 
 
-@kernel
-def _exposure(street: Street, men: Floats, spots: Floats) -> Floats:
-    risk, off, best = np.zeros(len(spots)), _WELL_INSIDE * street.radius, street.odds[0]
-    for i in range(len(spots)):
-        for k in range(len(men)):
-            eye, x, y = (men[k, 0], men[k, 1]), spots[i, 0], spots[i, 1]
-            odds = odds_of(street, eye, drawn_in(eye, x, y, street.radius))
-            for way in range(4 if odds < best else 0):
-                middle = x + off * cos(way * pi / 2), y + off * sin(way * pi / 2)
-                odds = max(odds, odds_of(street, eye, middle))
-            # A pursuer has many to choose from, and takes a circle with the best odds.
-            risk[i] += odds * (odds / max(best, 1e-9)) ** 2
-    return risk
+@inner
+def chance_of_a_find(street: Street, eye: Point, x: float, y: float) -> float:
+    """How open someone at (x, y) is to a pursuer, who has many to choose his circle from."""
+    odds, best = odds_of(street, eye, drawn_in(eye, x, y, street.radius)), street.odds[0]
+    off = _WELL_INSIDE * street.radius
+    for way in range(4 if odds < best else 0):
+        middle = x + off * cos(way * pi / 2), y + off * sin(way * pi / 2)
+        odds = max(odds, odds_of(street, eye, middle))
+    swept = _A_SWEEP * odds_of(street, eye, (x, y)) if street.sweeps else 0.0
+    return float(odds * (odds / max(best, 1e-9)) ** 2 + swept)

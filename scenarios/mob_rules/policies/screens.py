@@ -1,16 +1,15 @@
 """Civilians put in the pursuers' way, to spoil their scans and shots (MR-1, MR-11)."""
 
-from functools import lru_cache
-from math import hypot, pi
+from math import hypot
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from hueandcry.model import Batch, Bools, Floats, Ints, Terrain, clear, count_between, inner, kernel
+from hueandcry.model import Bools, Floats, Ints, Point, clear, count_between, inner, kernel
 
 from ..facts import Table
-from ..state import CIVILIAN
-from .scanning import Street, drawn_in, street_of
+from .scanning import Street, chance_of_a_find, drawn_in, street_of
 
 _NEAR = 20
 """The inches from a pursuer within which a screen may stand."""
@@ -18,63 +17,55 @@ _NEAR = 20
 _A_RUNNER = 2.0
 """What a clear view of an unmasked hider is worth to a pursuer, against a Scan that is sure."""
 
+_UNSCREENED = 0.25
+"""How often a screen that could be placed does not get there."""
+
+
+class Paving(NamedTuple):
+    """Where screens can stand: within the `room` round each node, and `reach` of where they are."""
+
+    nodes: Floats
+    room: Floats
+    reach: float
+
 
 def screens(
     table: Table, plan: dict[int, Floats], wards: list[int], free: Ints, reach: float, most: int
 ) -> dict[int, Floats]:
     """Where to stand up to `most` of the `free`, on the pursuers' lines to the unmasked and then
-    to the `wards`. The rest will be where the `plan` puts them."""
+    to the `wards`, once those have gone where the `plan` puts them.
+
+    One who is in the way as it is gets the place where he stands.
+    """
     men = table.xy.take(table.free_pursuers(), 0)
     runners = [row for row in table.facts.revealed if table.view.seen[row]]
     if not (most and (wards or runners) and len(free) and len(men)):
         return {}
-    after, people, walks = table.xy.copy(), table.civilians(), table.streets.on_foot
-    for row, goal in plan.items():
-        after[row] = goal
+    after, people = table.xy.copy(), table.civilians()
+    for row in plan.keys() & {*wards, *table.secrets.disguised}:
+        after[row] = plan[row]
     street = street_of(table, after.take(people, 0))
     lines = _lines(street, men, after.take(runners + wards, 0), len(runners))
-    near = (cdist(men, walks.xy).min(axis=0) < _NEAR * table.inch).nonzero()[0]
-    paving, who = (walks.xy.take(near, 0), walks.room.take(near)), np.searchsorted(people, free)
-    placed = _screen(street, lines, *paving, who, table.crowd, 0.97 * reach, most)
+    spare = np.zeros(len(people), np.bool_)
+    spare[np.searchsorted(people, free)] = True
+    placed = _screen(street, lines, _paving(table, men, reach), spare, most)
     return {people.item(k): street.crowd[k] for k in placed.tolist()}
 
 
-def make_way(table: Table, batch: Batch, plan: dict[int, Floats]) -> dict[int, Floats]:
-    """Where to put those who block a hider's way off the table: back the way that he comes."""
-    edges, own = _edges(table.view.terrain), table.secrets.disguised
-    aside: dict[int, Floats] = {}
-    for row in own if len(edges) and table.settings.motion == "measured" else ():
-        if row not in plan or (gaps := np.hypot(*(edges - plan[row]).T)).min() > 1.1 * table.inch:
-            continue
-        near = np.hypot(*(table.xy[batch.rows] - edges[gaps.argmin()]).T) < 2.6 * table.layout.base
-        back = table.xy[row] - plan[row]
-        for other in batch.rows[near].tolist():
-            if other not in own and table.view.kind[other] == CIVILIAN:
-                aside[other] = table.xy[other] + back * (batch.reach / (hypot(*back) + 1e-9))
-    return aside
+def exposure(table: Table, spots: Floats, crowd: Floats) -> Floats:
+    """How open each spot is to the pursuers' scans, with the civilians standing at `crowd`.
+
+    Against a sweep he screens his own without fail, so a line that could be screened counts less.
+    """
+    men = table.xy.take(table.free_pursuers(), 0)
+    paving = _paving(table, men, table.settings.crowd_move * table.inch)
+    return _exposure(street_of(table, crowd), men, spots, paving)
 
 
-def asides(table: Table, starts: Floats, reach: float, turn: float) -> Floats:
-    """For each of six ways round, a place on the sidewalk within `reach` of each start."""
-    ways = np.exp(1j * (np.arange(6) + turn) * pi / 3)[:, None, None].view(float)
-    aims = starts + 0.8 * reach * ways
-    spots = table.streets.on_foot.xy[table.nodes(aims)].reshape(aims.shape)
-    near = reach >= np.hypot(*(spots - starts).T).T
-    return np.where(near[..., None], spots, starts)
-
-
-def by_an_edge(table: Table, points: Floats) -> Bools:
-    """MR-8: which points are about a step from where a sidewalk leaves the table."""
-    gaps = np.hypot(*(points[:, None] - _edges(table.view.terrain)).T)
-    near: Bools = gaps.min(axis=0, initial=np.inf) <= 1.4 * table.inch
-    return near
-
-
-@lru_cache(8)
-def _edges(terrain: Terrain) -> Floats:
-    """Where sidewalks leave the table."""
-    assert terrain.streets
-    return terrain.streets.on_foot.xy[terrain.streets.on_foot.with_role("edge")]
+def _paving(table: Table, men: Floats, reach: float) -> Paving:
+    walks = table.streets.on_foot
+    near = (cdist(men, walks.xy).min(axis=0, initial=np.inf) < _NEAR * table.inch).nonzero()[0]
+    return Paving(walks.xy.take(near, 0), walks.room.take(near), 0.97 * reach)
 
 
 @kernel
@@ -105,29 +96,62 @@ def _worth(street: Street, line: Floats, between: int) -> float:
     return float(street.odds[min(between, len(street.odds) - 1)])
 
 
-@kernel
-def _screen(
-    street: Street,
-    lines: Floats,
-    paving: Floats,
-    room: Floats,
-    free: Ints,
-    starts: Floats,
-    reach: float,
-    most: int,
-) -> Ints:
-    """Move screens in `street.crowd`, each to the `room` round some `paving`. Says whom.
+@inner
+def _is_paved(paving: Paving, x: float, y: float, margin: float) -> bool:
+    for node in range(len(paving.nodes)):
+        gap = (paving.nodes[node, 0] - x) ** 2 + (paving.nodes[node, 1] - y) ** 2
+        if gap < (paving.room[node] + margin) ** 2:
+            return True
+    return False
 
-    The line that is worth most gets the next, as near the pursuer as he can stand, where he hides
-    the most. One who is in the way on some line as it is counts as a screen, and stays.
-    """
-    crowd, count, base = street.crowd, 0, street.base
-    placed, taken = np.empty(most, np.int64), np.zeros(len(crowd), np.bool_)
-    hopeless = np.zeros(len(lines), np.bool_)
+
+@inner
+def _walker(street: Street, paving: Paving, spare: Bools, x: float, y: float) -> int:
+    """The nearest of the `spare` if he can walk to (x, y) and has room there, or else -1."""
+    crowd, who, least, in_the_way = street.crowd, -1, paving.reach**2, -1
+    for j in range(len(crowd)):
+        gap = (crowd[j, 0] - x) ** 2 + (crowd[j, 1] - y) ** 2
+        if gap < (2.02 * street.base) ** 2:
+            if in_the_way >= 0:
+                return -1
+            in_the_way = j
+        if spare[j] and gap < least:
+            who, least = j, gap
+    if who < 0 or 0 <= in_the_way != who:
+        return -1
+    half_way = (crowd[who, 0] + x) / 2, (crowd[who, 1] + y) / 2  # not across the road
+    return who if _is_paved(paving, half_way[0], half_way[1], 1.5 * street.base) else -1
+
+
+@inner
+def _screen_for(
+    street: Street, eye: Point, end: Point, radius: float, paving: Paving, spare: Bools
+) -> tuple[int, float, float]:
+    """Who is to screen a line, or -1, and where: as near the eye as he can, to hide the most."""
+    (ex, ey), base, length = eye, street.base, hypot(end[0] - eye[0], end[1] - eye[1]) + 1e-9
+    ux, uy, best, spot = (end[0] - ex) / length, (end[1] - ey) / length, -1, eye
+    nearest = length - max(1.1 * radius, 1.3 * base)
+    for node in range(len(paving.nodes)):
+        px, py, room = paving.nodes[node, 0] - ex, paving.nodes[node, 1] - ey, paving.room[node]
+        ahead, aside = px * ux + py * uy, py * ux - px * uy
+        if 2.1 * base < ahead < nearest and abs(aside) < room + 0.6 * base:
+            aside -= min(max(aside, -room), room)
+            x, y = ex + ahead * ux - aside * uy, ey + ahead * uy + aside * ux
+            who = _walker(street, paving, spare, x, y)
+            if who >= 0:
+                best, spot, nearest = who, (x, y), ahead
+    return best, spot[0], spot[1]
+
+
+@kernel
+def _screen(street: Street, lines: Floats, paving: Paving, spare: Bools, most: int) -> Ints:
+    """Move the `spare` in `street.crowd`, each to the line that is worth most. Says who screens."""
+    crowd, hopeless, were_spare = street.crowd, np.zeros(len(lines), np.bool_), spare.copy()
     for k in range(len(lines)):
-        for j in free:
-            taken[j] |= _in_the_way(street, lines[k], crowd[j : j + 1]) > 0
-    while count < most:
+        if _worth(street, lines[k], 0) > _worth(street, lines[k], 1):
+            for j in range(len(crowd)):
+                spare[j] &= _in_the_way(street, lines[k], crowd[j : j + 1]) == 0
+    while most:
         best, top = -1, 0.0
         for k in range(len(lines)):
             between = _in_the_way(street, lines[k], crowd)
@@ -137,27 +161,24 @@ def _screen(
         if best < 0:
             break
         ex, ey, x, y, radius = lines[best]
-        length = hypot(x - ex, y - ey) + 1e-9
-        ux, uy, who, spot = (x - ex) / length, (y - ey) / length, -1, (x, y)
-        nearest = length - max(1.1 * radius, 2 * base)
-        for node in range(len(paving)):
-            px, py = paving[node, 0] - ex, paving[node, 1] - ey
-            ahead, aside = px * ux + py * uy, py * ux - px * uy
-            if 2.1 * base < ahead < nearest and abs(aside) < room[node] + 0.8 * base:
-                aside -= min(max(aside, -room[node]), room[node])
-                x, y = ex + ahead * ux - aside * uy, ey + ahead * uy + aside * ux
-                walker, least = -1, reach
-                for j in free:
-                    walk = hypot(starts[j, 0] - x, starts[j, 1] - y)
-                    if walk < least and not taken[j]:
-                        walker, least = j, walk
-                fits = walker >= 0
-                for j in range(len(crowd) if fits else 0):
-                    fits &= j == walker or hypot(crowd[j, 0] - x, crowd[j, 1] - y) > 1.7 * base
-                if fits:
-                    who, spot, nearest = walker, (x, y), ahead
+        who, x, y = _screen_for(street, (ex, ey), (x, y), radius, paving, spare)
         hopeless[best] = who < 0
         if who >= 0:
-            crowd[who, 0], crowd[who, 1], taken[who] = spot[0], spot[1], True
-            placed[count], count = who, count + 1
-    return placed[:count]
+            crowd[who, 0], crowd[who, 1], spare[who], most = x, y, False, most - 1
+    return np.flatnonzero(were_spare != spare)
+
+
+@kernel
+def _exposure(street: Street, men: Floats, spots: Floats, paving: Paving) -> Floats:
+    risk, spare = np.zeros(len(spots)), np.ones(len(street.crowd), np.bool_)
+    screens_help = street.sweeps and street.odds[min(1, len(street.odds) - 1)] < street.odds[0]
+    for i in range(len(spots)):
+        for ex, ey in men:
+            eye, x, y = (ex, ey), spots[i, 0], spots[i, 1]
+            odds = chance_of_a_find(street, eye, x, y)
+            if odds and screens_help:
+                end = drawn_in(eye, x, y, street.radius)
+                if _screen_for(street, eye, end, street.radius, paving, spare)[0] >= 0:
+                    odds *= _UNSCREENED
+            risk[i] += odds
+    return risk

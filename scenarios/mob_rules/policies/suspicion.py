@@ -9,7 +9,7 @@ from hueandcry.model import Bools, Event, Floats, Ints, at_most, kernel
 from ..facts import Table
 from ..state import CIVILIAN
 from .getaway import course_to, getaway, is_race
-from .screens import by_an_edge
+from .steps import by_an_edge
 
 _HABITS = np.array([[0.92, 0.04, 0.04], [0.55, 0.2, 0.25], [0.1, 0.05, 0.85]])
 """How often the Hider leaves a figure alone, moves it aimlessly and moves it to some purpose,
@@ -21,7 +21,7 @@ _IN_A_HIDER, _IN_ANYONE = np.array([0.29, 0.27, 0.44]), np.array([0.55, 0.25, 0.
 _CHANGE = 0.1
 """The chance that a figure takes up another habit in a turn."""
 
-_DUCKING = 3.0
+_DUCKING = 5.0
 """How much likelier one is to be a hider once the Hider has him duck towards an edge."""
 
 _TELLING = 1000.0
@@ -141,9 +141,11 @@ class Suspicion:
             _weigh_cover(between, people, self._screened, self._by_screens)
 
     def _scan(self, event: Event, table: Table) -> None:
-        """MR-11: a scan that finds one hider would have found them all."""
-        inside = [row for row in event.data["inside"] if row < len(self._weight)]
-        self._weight[inside] *= 0.0 if event.data["found"] else 1 - at_most(event.data["needs"])
+        """MR-11: the die that finds one hider clears all whom it would have found too."""
+        each = {row: int(event.data["needs"]) for row in event.data["inside"]}
+        for row, needs in (each | dict(event.data["swept"])).items():
+            if row < len(self._weight):
+                self._weight[row] *= event.dice[0] > needs if event.dice else 1 - at_most(needs)
 
     def _tell(self, event: Event, table: Table) -> None:
         """MR-15: only a hider heads for gunfire."""

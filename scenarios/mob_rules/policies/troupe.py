@@ -74,10 +74,12 @@ class Troupe:
 
     def wards(self, table: Table, feints: float) -> list[int]:
         """Whom to screen. Screens point to whom they cover, so a share of the hiders, the
-        `feints`, are drawn by lot to have a decoy screened in their place."""
+        `feints`, are drawn by lot to have a decoy screened in their place, or as well."""
         own, decoys = table.secrets.disguised, iter(self._decoys)
         self._lots = self._lots or dict(zip(own, self.rng.random(len(own)).tolist(), strict=True))
         rows = [next(decoys, row) if self._lots.get(row, 1) < feints else row for row in own]
+        if table.settings.scan_sweeps:  # whoever is left open is tested, suspected or not
+            rows = list(dict.fromkeys([*own, *rows]))
         return [row for row in rows if table.view.seen[row]]
 
     def destinations(self, table: Table, walk: Floats, detours: Floats, rows: Ints) -> Ints:
