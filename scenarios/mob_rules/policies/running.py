@@ -89,8 +89,10 @@ def stalking_spot(table: Table, row: int, caution: float, moves: int) -> tuple[P
     He allows for the target's walking off. Nearer than he needs to be is only more dangerous.
     """
     settings, spots = table.settings, _moves(table, row)
-    target = np.tile(table.at(table.layout.target or 0), (len(spots), 1))
-    left = table.ground.routes(spots, target).lengths() / table.inch
+    target = table.site_at(table.layout.target or 0)
+    left = np.hypot(*(spots - target.at).T) / table.inch
+    round_a_corner = (left + table.walk_to([target], spots)[0]) / 2
+    left = np.where(table.view.terrain.sight.clear(target.at, spots), left, round_a_corner)
     left = np.maximum(left - moves * settings.move + settings.crowd_move, 0)
     edge = _edge(table, moving=True) - left / settings.range_step
     odds = 1 / (1 + np.exp(np.minimum(0.35 - 0.7 * edge, 50)))  # die_beats, made smooth
@@ -109,7 +111,7 @@ def _moves(table: Table, row: int) -> Floats:
     here, move = table.xy[row], table.settings.move * table.inch
     target = table.at(table.layout.target or 0)
     aims = np.vstack([target, here, here + COMPASS * move, here + COMPASS[::2] * move / 2])
-    routes = table.ground.routes(np.tile(here, (len(aims), 1)), aims)
+    routes = table.ground.routes(here[None].repeat(len(aims), 0), aims)
     lengths = routes.lengths() - 2.1 * table.layout.base * (np.arange(len(aims)) == 0)
     return routes.after(lengths.clip(0, move))
 

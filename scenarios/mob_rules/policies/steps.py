@@ -19,7 +19,8 @@ def asides(table: Table, starts: Floats, reach: float, turn: float) -> Floats:
     turns, far = np.arange(_ASIDES) + turn, np.sqrt(np.arange(1, _ASIDES + 1) / _ASIDES)
     spiral = (reach * far * np.exp(2.4j * turns))[:, None, None].view(float)
     aims = (starts + spiral).reshape(-1, 2)
-    froms, nodes = np.tile(starts, (_ASIDES, 1)), np.tile(table.nodes(starts), _ASIDES)
+    whose = np.arange(len(aims)) % len(starts)
+    froms, nodes = starts.take(whose, 0), table.nodes(starts).take(whose)
     routes = table.streets.on_foot.routes(froms, nodes, aims, table.nodes(aims))
     return routes.after(np.full(len(aims), reach)).reshape(_ASIDES, -1, 2)
 
