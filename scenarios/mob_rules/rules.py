@@ -162,8 +162,8 @@ RULES = (
         "MR-B4",
         "stand-in",
         "Each pursuer has one Scan a turn, of a small circle whose middle he can see. A D6 "
-        "no higher than his Command unmasks all hiders inside. Where Scans sweep, the same die "
-        "also tests a circle round each person in sight, each past its own cover.",
+        "no higher than his Command unmasks all hiders inside. With `scan_sweeps` the same die "
+        "also tests a circle round each person whom he sees, each past its own cover.",
     ),
     Rule(
         "MR-B5",
@@ -189,7 +189,7 @@ RULES = (
         "MR-B8",
         "stand-in",
         "Both sides know the drop sites and the exits, which open in a set turn. An escape needs "
-        "more than half of the hiders out. The drop sites are in one quarter, away from the exits. "
+        "more than half of the hiders out. The drop sites are in one part, away from the exits. "
         "The drop lies at one, known to the Hider alone, and must be carried out through an exit. "
         "An ambush must put the target out, who walks as a civilian does and cannot be attacked "
         "before a set turn.",

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from hueandcry.agents import civilians_in
-from hueandcry.model import Answer, Decision, Ints, Json, Mark, Option, Play
+from hueandcry.model import Answer, Decision, Figure, Ints, Json, Mark, Option, Play
 
 from .state import HIDER, PURSUER, Hunt
 
@@ -50,7 +50,8 @@ def reveal(hunt: Hunt, rule: str, text: str, row: int) -> None:
 def scan(hunt: Hunt, pursuer: int) -> Play[None]:
     """MR-11 and MR-B4: a pursuer may scan a circle."""
     game, name = hunt.game, hunt.called(pursuer)
-    answer = yield Decision(PURSUER, "scan", "MR-11", f"Does {name} scan?", pursuer)
+    also = " Wherever he aims, he also sweeps everyone in view." * hunt.settings.scan_sweeps
+    answer = yield Decision(PURSUER, "scan", "MR-11", f"Does {name} scan?{also}", pursuer)
     if answer.action != "scan" or (centre := answer.point) is None:
         return
     radius, people = hunt.settings.scan_circle / 2 * hunt.inch, civilians_in(game)
@@ -66,7 +67,7 @@ def scan(hunt: Hunt, pursuer: int) -> Play[None]:
     past = f" past {between} other{'s' * (between > 1)}" if between else ""
     outcome = f"rolls {die}" if found else "picks out nobody"
     whom = "one person" if len(inside) == 1 else f"{len(inside)} people"
-    more = f" sweeps {len(swept)} more who are open to him," if swept else ""
+    more = f" sweeps {len(swept)} more in view," if swept else ""
     text = f"{name} scans {whom}{past}, needing {needs} or less,{more} and {outcome}."
     marks = [Mark("line", pursuer, centre, tone=PURSUER)]
     marks += [Mark("disc", centre, radius=radius, tone=PURSUER)]
@@ -81,7 +82,8 @@ def scan(hunt: Hunt, pursuer: int) -> Play[None]:
         game.log("MR-B4", text, pursuer, dice=[die], at=centre, seen_by=(HIDER,))
     for row in found:
         hunt.tally["revealed by scan"] += 1
-        reveal(hunt, "MR-B4", f"The scan shows that {hunt.called(row)} is a hider!", row)
+        how = f"sweep, which needed {swept[row]} or less for him," if row in swept else "scan"
+        reveal(hunt, "MR-B4", f"The {how} shows that {hunt.called(row)} is a hider!", row)
     game.motion.beat(0.8)
 
 
@@ -93,7 +95,10 @@ def _swept(hunt: Hunt, pursuer: int, people: Ints, radius: float) -> dict[int, i
     shape = figure.radius, radius, hunt.settings.scan_spread(radius)
     counts = hunt.game.terrain.sight.between(figure.xy, crowd, crowd, *shape).tolist()
     needs = {count: figure.needs(count) if count >= 0 else 0 for count in set(counts)}
-    return {row: needs[n] for row, n in zip(people.tolist(), counts, strict=True) if needs[n] > 0}
+    each = {row: needs[n] for row, n in zip(people.tolist(), counts, strict=True) if needs[n] > 0}
+    if type(figure).sees is Figure.sees:  # the lines of sight are known already
+        return each
+    return {row: most for row, most in each.items() if figure.sees(hunt.game.figures[row])}
 
 
 def notice(hunt: Hunt, hider: int) -> None:

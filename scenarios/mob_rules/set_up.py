@@ -5,6 +5,7 @@ from functools import lru_cache, reduce
 
 import numpy as np
 import shapely
+from scipy.spatial.distance import cdist
 
 from hueandcry import model
 from hueandcry.agents import add_cars, places_for_people
@@ -83,8 +84,8 @@ def lay_out(game: Game) -> Layout:
         exits = _own(game, "exits_at") or _apart(walks, ways_out, settings.exits, (), rng)
     if settings.mission == "dead-drop":
         places = np.flatnonzero(hunted & (walks.kind != "crossing"))
-        gaps = np.hypot(*(walks.xy[places] - _apart(walks, ways_out, 1, exits, rng)[0].at).T)
-        quarter = places[gaps <= np.quantile(gaps, 0.16)]  # round a way out that is no exit
+        way_out = _apart(walks, ways_out, 1, exits, rng)[0]
+        quarter = _round(walks, places, way_out, exits, 2 * settings.site_radius * inch)
         drop_sites = _own(game, "drop_sites_at") or _apart(
             walks, quarter, settings.drop_sites, exits, rng
         )
@@ -138,6 +139,17 @@ def _apart(
         far = nodes[gaps >= np.sort(gaps)[2 * len(gaps) // 3]]
         sites.append(_site(network, far[rng.integers(len(far))]))
     return tuple(sites[len(avoid) :])
+
+
+def _round(walks: Network, places: Ints, site: Site, exits: tuple[Site, ...], gap: float) -> Ints:
+    """The few `places` nearest a way out that is no exit, of those a `gap` from every exit.
+
+    Where the exits leave too little room, it is of the quarter that are furthest from them.
+    """
+    off = cdist(walks.xy[places], [it.at for it in exits]).min(axis=1)
+    clear = places[off >= min(gap, np.quantile(off, 0.75))]
+    nearest = np.hypot(*(walks.xy[clear] - site.at).T).argsort(kind="stable")
+    return clear[nearest[: len(places) // 10 + 1]]
 
 
 def _own_points(game: Game, key: str) -> tuple[Point, ...]:
@@ -243,8 +255,8 @@ def _place_the_crowd(hunt: Hunt) -> Play[None]:
         game.motion.place(pair, figures.xy[pair[::-1]])
         for column in (figures.heading, figures.node, figures.state):
             column[pair] = column[pair[::-1]]
-    text = f"The Pursuer spreads out {settings.civilians} civilians and {len(cars)} cars."
-    game.log("MR-4", text)
+    crowd = f"{model.counted(settings.civilians, 'civilian')} and {model.counted(len(cars), 'car')}"
+    game.log("MR-4", f"The Pursuer spreads out {crowd}.")
 
 
 def _place_the_pursuers(hunt: Hunt) -> Play[None]:

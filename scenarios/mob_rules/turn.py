@@ -172,7 +172,8 @@ def move(hunt: Hunt, row: int) -> Play[None]:
     towards = "" if chase is None else f" towards {hunt.mentioned(chase.item())}"
     if holds and chase is not None and hunt.touching(row, chase.item()):
         hunt.reached |= {chase.item()}
-        text = f"{text} and stops" if len(moved) else f"{text}, but stops"
+        does = "catches up with" if chase.item() in hunt.advanced else "stops"
+        text = f"{text} and {does}" if len(moved) else f"{text}, but {does}"
         towards = towards.replace(" towards", "")
     game.log("MR-B3", f"{hunt.called(row)} {text}{towards}.", row, **hunt.sure_of(moved))
 

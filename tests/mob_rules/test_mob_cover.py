@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 import hueandcry as hc
 from hueandcry.model import IllegalAnswer
+from hueandcry.scenarios.mob_rules.policies import Crafty
 
 
 @pytest.mark.parametrize(("reading", "needs"), [("wedge", 2), ("line", 3)])
@@ -140,3 +141,28 @@ def test_the_default_pursuer_spreads_the_crowd_away_from_the_exits(seed):
     exits, dealt = [site.at for site in game.rulebook.layout.exits], game.figures.xy[:40].copy()
     game.submit()
     assert cdist(exits, game.figures.xy[:40]).min(axis=0).sum() > cdist(exits, dealt).min(0).sum()
+
+
+def test_mrb3_a_runner_who_has_moved_is_not_said_to_be_stopped():
+    t = Table([(15, 5)], pursuers=[(10, 5)])
+    t.answer("reveal", "reveal", 6, 1, target=0)
+    t.answer("advance", "move", point=(14, 5))
+    t.answer("advance", "move", target=0)
+    assert t.said("MR-B3")[-1].text.endswith("and catches up with Hider 0.")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_mrb8_no_drop_site_overlaps_an_exit(seed):
+    game = hc.Game(hc.load("dead-drop"), seed)
+    layout = game.rulebook.layout
+    gaps = cdist(*([site.at for site in sites] for sites in (layout.exits, layout.drop_sites)))
+    assert gaps.min() >= 2 * game.settings.site_radius
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_runners_who_cannot_move_and_a_risk_given_as_a_list_play_out():
+    class Fearless(Crafty):
+        def risk(self, table, spots, crowd):
+            return [0] * len(spots)
+
+    assert hc.Game(hc.load("mob-rules", {"move": 0}), 1, {"hider": Fearless}).run().winner

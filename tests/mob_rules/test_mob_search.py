@@ -213,7 +213,7 @@ def test_mrb7_the_pursuer_wins_when_time_is_up():
     settings = hc.load("mob-rules").settings
     assert [
         getattr(settings, key) for key in ("turns", "hiders", "pursuers", "civilians", "cars")
-    ] == [8, 3, 2, 40, 2]
+    ] == [8, 3, 2, 45, 2]
     t = Table([(5, 5)], turns=2)
     while t.game.pending:
         t.finish_turn()

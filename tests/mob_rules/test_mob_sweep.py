@@ -3,7 +3,7 @@
 import pytest
 from mob_table import Table
 
-from hueandcry.model import Answer
+import hueandcry as hc
 from hueandcry.scenarios.mob_rules import policies
 
 PURSUER, ELSEWHERE = (5, 5), (5, 15)
@@ -38,6 +38,17 @@ def test_mrb4_a_sweep_does_not_see_through_a_building():
     t = Table([(28, 21)], [(20, 21)], scan_sweeps=True)
     t.answer("scan", "scan", 1, point=(20, 15))
     assert t[0].kind == "civilian"
+
+
+def test_mrb4_a_pursuer_sweeps_only_those_whom_he_sees():
+    class ShortSighted(hc.Pursuer):
+        def sees(self, other):
+            return self.distance_to(other) < 10
+
+    t = swept([(20, 5), (9, 12)], (0, 1), agents={"pursuer": ShortSighted})
+    t.answer("scan", "scan", 1, point=ELSEWHERE)
+    assert [t[0].kind, t[1].kind] == ["civilian", "hider"]
+    assert "The sweep, which needed 3 or less for him, shows" in t.said("MR-B4")[-1].text
 
 
 def test_mrb4_the_picked_circle_can_see_round_a_screen():
@@ -85,5 +96,5 @@ def test_the_default_hider_waits_off_the_table_only_at_an_exit(start, state):
 def test_a_pursuer_who_passes_sweeps_nobody():
     t = swept([(20, 5)])
     t.until("scan")
-    t.game.submit(Answer("pass"))
+    t.game.submit(hc.Answer("pass"))
     assert not t.said("MR-11")

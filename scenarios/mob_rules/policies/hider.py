@@ -36,11 +36,11 @@ class Crafty(Player):
     distance = parameter(1.5, "The risk that he sees in being near a pursuer.", ge=0, le=100)
     nerve = parameter(0.15, "The danger that he accepts, for each turn lost.", ge=0, le=100)
     shyness = parameter(0.3, "The risk that he sees in moving a hider at all.", ge=0, le=100)
-    patience = parameter(2, "The turns held back after which he gives up walking.", ge=0, le=1000)
+    patience = parameter(1, "The turns held back after which he gives up walking.", ge=0, le=1000)
     caution = parameter(1.0, "The turns that a runner gives up to dodge a pursuer.", ge=0, le=10)
     detour = parameter(7.0, "The inches that he goes to avoid a guarded exit.", ge=0, le=1000)
     pressing = parameter(0.8, "The share of his pace at which he nears a drop.", ge=0, le=1)
-    edging = parameter(0.3, "The share of his pace at which he edges towards an exit.", ge=0, le=1)
+    edging = parameter(0.25, "The share at which he edges towards an exit or a target.", ge=0, le=1)
     volley = parameter(0.6, "Twice the odds for which he opens an ambush.", ge=0, le=50)
     diversion = parameter(
         6,
@@ -172,9 +172,10 @@ class Crafty(Player):
         left = table.walk_to(sites, spots).reshape(-1, *shape)[which, :, range(len(which))].T
         others = [row for row in table.civilians().tolist() if row not in table.secrets.disguised]
         crowd = table.xy.take(others, 0)
-        risk = self.risk(table, spots, crowd).reshape(shape)
+        risk = np.array(self.risk(table, spots, crowd), float).reshape(shape)
         taken = cdist(spots, crowd).min(axis=1, initial=np.inf) < 2 * table.layout.base
-        risk[1:] += self.shyness + _STOPPING_SHORT * taken.reshape(shape)[1:]
+        shyness = self.shyness / (1 + 3 * table.settings.scan_sweeps)  # it draws only the circle
+        risk[1:] += shyness + _STOPPING_SHORT * taken.reshape(shape)[1:]
         worth: Floats = haste * (left[0] - left) - self.wariness * risk
         if _is_escape(table) and wait <= 1:
             men = table.xy.take(table.free_pursuers(), 0)
@@ -199,7 +200,8 @@ class Crafty(Player):
         if not self._walks(table, row, to_go):
             return self.pace * self.edging * (wait <= 2 or table.settings.scan_sweeps)
         late = wait <= 0 or short > wait * (table.settings.crowd_move + 1)
-        return self.pace * max(late, self.pressing * (short > 0 and bool(table.layout.drop_sites)))
+        early = self.pressing if table.layout.drop_sites else self.edging * (not _is_escape(table))
+        return self.pace * max(late, early * (short > 0))
 
     def _walks(self, table: Table, row: int, to_go: float) -> bool:
         """Whether he is to walk there. That marks him out, and a Pursuer who herds undoes it.

@@ -40,7 +40,8 @@ def best_run(table: Table, row: int, sites: tuple[Site, ...], caution: float, wa
             sites, as_rows(walk.argmin()), here[None], 3 * settings.move, np.zeros(1)
         )
         action = "sprint" if sprint > move else "move"
-        return Run(action, (ahead.item(0), ahead.item(1)), walk.min() * table.inch / sprint, 0.0)
+        turns = walk.min() * table.inch / (sprint + 1e-9)
+        return Run(action, (ahead.item(0), ahead.item(1)), turns, 0.0)
     goals = np.array([sites[k].at for k in walk.argsort(kind="stable")[:3]])
     for goal in goals[np.hypot(*(goals - here).T) < move + radius] if wait <= 0 else ():
         spot = _free_spot(table, row, goal)
