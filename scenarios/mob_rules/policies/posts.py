@@ -27,7 +27,7 @@ from .getaway import course_to, distances, getaway
 _IN_SIGHT = 8
 """The inches that it is worth to have a suspect where he cannot see the target."""
 
-_AN_INCH = 0.005
+_AN_INCH = 0.03
 """The chance of a getaway that it is worth to have a suspect an inch further from the sites."""
 
 _SET_BACK, _MOST_SPREAD = 8, 200
