@@ -41,7 +41,7 @@ def test_default_settings_play_on_a_tiny_map(lane, name):
 def test_a_map_with_no_street_is_played_without_cars(lane):
     lane.write_text(crossroads().xml().replace("residential", "pedestrian"), "utf-8")
     game = hc.Game(hc.load("mob-rules", map=lane))
-    assert "There is too little room for 4 cars, so 0 play." in game.terrain.notes
+    assert "There is too little room for 2 cars, so 0 play." in game.terrain.notes
     assert game.run().turns
 
 

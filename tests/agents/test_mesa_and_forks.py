@@ -29,8 +29,8 @@ def test_agent_sets_work():
     order = []
     game.agents.shuffle_do(lambda agent: order.append(agent.unique_id))
     assert sorted(order) == list(range(len(game.figures))) != order
-    assert game.agents.groupby("kind").count()["car"] == 4
-    assert len(game.agents.select(agent_type=hc.Pursuer)) == 3
+    assert game.agents.groupby("kind").count()["car"] == 2
+    assert len(game.agents.select(agent_type=hc.Pursuer)) == 2
     game.agents.select(agent_type=hc.Car).do("remove")
     assert set(game.agents.select(agent_type=hc.Car).get("state")) == {"removed"}
     assert [agent.unique_id for agent in game.agents] == list(range(len(order)))

@@ -71,7 +71,7 @@ def test_whatever_an_option_names_is_a_thing_and_no_thing_is_unseen(name):
 def test_hiders_are_linked_before_anything_tells_where_the_crowd_will_stand():
     game = hc.Game(hc.load("mob-rules"))
     things = asked(game)[1]["things"]
-    assert [thing["figure"] for thing in things] == list(range(40))
+    assert [thing["figure"] for thing in things] == list(range(45))
     assert not any(thing["rows"] or "point" in thing for thing in things)
 
 

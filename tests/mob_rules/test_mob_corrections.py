@@ -47,7 +47,8 @@ def test_mr15_runners_sent_at_the_shots_run_from_them_and_are_counted_once():
 
 @pytest.mark.parametrize(("reading", "y"), [("far-end", 0), ("spot", 36)])
 def test_mr8_a_car_comes_back_by_the_one_way_street_that_it_left_by(reading, y):
-    game = hc.Game(hc.load("mob-rules", {"cars": 1, "one_way_return": reading}), 0)
+    settings = {"civilians": 40, "cars": 1, "one_way_return": reading}
+    game = hc.Game(hc.load("mob-rules", settings), 0)
     game.set_up()
     roads, figures = game.terrain.streets.by_car, game.figures
     node = max(roads.with_role("exit"), key=lambda node: roads.xy[node, 1])
@@ -118,6 +119,7 @@ def test_only_a_miss_by_one_is_a_close_call(die, close):
 
 def test_the_hider_screens_his_figure_from_a_scan():
     t = Table([(15, 5), (7, 8), (8, 2)], pursuers=[(5, 5)])
+    t.game.policies["hider"].feints = 0
     t.until("move")
     t.game.submit()
     table = policies.Table(t.game.view("pursuer"))

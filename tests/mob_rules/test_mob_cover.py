@@ -138,9 +138,9 @@ def test_the_default_pursuer_spreads_the_crowd_away_from_the_exits(seed):
     game = hc.Game(hc.load("mob-rules"), seed)
     while game.pending.kind != "place":
         game.submit()
-    exits, dealt = [site.at for site in game.rulebook.layout.exits], game.figures.xy[:40].copy()
+    exits, dealt = [site.at for site in game.rulebook.layout.exits], game.figures.xy[:45].copy()
     game.submit()
-    assert cdist(exits, game.figures.xy[:40]).min(axis=0).sum() > cdist(exits, dealt).min(0).sum()
+    assert cdist(exits, game.figures.xy[:45]).min(axis=0).sum() > cdist(exits, dealt).min(0).sum()
 
 
 def test_mrb3_a_runner_who_has_moved_is_not_said_to_be_stopped():

@@ -18,7 +18,7 @@ def test_the_position_column_is_the_mesa_space():
     for each in (game, fork):
         assert isinstance(each, mesa.Model)
         assert np.shares_memory(each.figures.xy, each.space.agent_positions)
-        assert [agent.unique_id for agent in each.agents] == list(range(47))
+        assert [agent.unique_id for agent in each.agents] == list(range(49))
         assert (each.figures[7].position == each.figures.xy[7]).all()
     fork.figures[7].position = (1.0, 1.0)
     assert game.figures[7].xy != fork.figures[7].xy
@@ -66,7 +66,7 @@ def test_a_change_takes_effect_from_the_next_turn():
     forks = [game.fork() for _ in range(3)]
     forks[0].change({"turns": 2})
     forks[1].change(dice_seed=9)
-    forks[2].change(policies={"Pursuer": "hostile"})
+    forks[2].change(policies={"Pursuer": "random"})
     assert forks[0].run().turns == 2
     assert len({each.run().digest for each in (game, *forks)}) == 4
     with pytest.raises(hc.InputError, match="civilians: the table is already set"):
@@ -83,7 +83,7 @@ def test_a_change_takes_effect_from_the_next_turn():
         hc.Answer("errands", moves=hc.Moves([1, 1], [(2, 2), (3, 3)])),
         hc.Answer("errands", moves=hc.Moves([1], [(float("inf"), 2)])),
         hc.Answer("errands", moves=hc.Moves([1, 2], [(2, 2)])),
-        hc.Answer("errands", moves=hc.Moves([46], [(2, 2)])),
+        hc.Answer("errands", moves=hc.Moves([48], [(2, 2)])),
     ],
 )
 def test_a_malformed_answer_is_refused_with_the_rule(answer):
