@@ -147,8 +147,8 @@ def _round(walks: Network, places: Ints, site: Site, exits: tuple[Site, ...], ga
     Where the exits leave too little room, it is of the quarter that are furthest from them.
     """
     off = cdist(walks.xy[places], [it.at for it in exits]).min(axis=1)
-    clear = places[off >= min(gap, np.quantile(off, 0.75))]
-    nearest = np.hypot(*(walks.xy[clear] - site.at).T).argsort(kind="stable")
+    clear: Ints = places[off >= min(gap, np.quantile(off, 0.75))]
+    nearest: Ints = np.hypot(*(walks.xy[clear] - site.at).T).argsort(kind="stable")
     return clear[nearest[: len(places) // 10 + 1]]
 
 
