@@ -12,6 +12,7 @@ from .diversion import gunman
 from .getaway import course_to, getaway
 from .player import Player
 from .running import best_run, car_is_quicker, drive, firing_spot, shots_at_target, stalking_spot
+from .scanning import A_SWEEP
 from .screens import exposure, screens
 from .steps import asides, ducking, make_way
 from .troupe import Troupe, tells
@@ -168,18 +169,18 @@ class Crafty(Player):
         """Of each of the `steps` (rows, the first to stay put) to each hider (columns), who is
         bound for `which` objective and gives `haste` for an inch."""
         sites, spots, shape = table.objectives(), steps.reshape(-1, 2), steps.shape[:2]
-        nodes, wait = table.nodes(spots), _wait(table)
+        wait = _wait(table)
         left = table.walk_to(sites, spots).reshape(-1, *shape)[which, :, range(len(which))].T
         others = [row for row in table.civilians().tolist() if row not in table.secrets.disguised]
         crowd = table.xy.take(others, 0)
         risk = np.array(self.risk(table, spots, crowd), float).reshape(shape)
         taken = cdist(spots, crowd).min(axis=1, initial=np.inf) < 2 * table.layout.base
-        shyness = self.shyness / (1 + 3 * table.settings.scan_sweeps)  # it draws only the circle
+        shyness = self.shyness / (1 + A_SWEEP * table.settings.scan_sweeps)  # it draws the circle
         risk[1:] += shyness + _STOPPING_SHORT * taken.reshape(shape)[1:]
         worth: Floats = haste * (left[0] - left) - self.wariness * risk
         if _is_escape(table) and wait <= 1:
             men = table.xy.take(table.free_pursuers(), 0)
-            away = getaway(course_to(table, sites), nodes, men).reshape(shape)
+            away = getaway(course_to(table, sites), table.nodes(spots), men).reshape(shape)
             worth += (1 if wait > 0 else 3) * self.pace * away
         if table.layout.target is not None and wait <= 0:
             worth += 2 * self.pace * np.reshape(shots_at_target(table, spots), shape)

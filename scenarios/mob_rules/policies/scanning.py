@@ -13,7 +13,7 @@ from ..facts import Table
 _WELL_INSIDE = 0.85
 """How far from a figure, as a share of the radius, the middle of a circle round him is put."""
 
-_A_SWEEP = 3.0
+A_SWEEP = 3.0
 """How much likelier one who is open is to be swept than to be in the circle that is picked."""
 
 
@@ -116,5 +116,5 @@ def chance_of_a_find(street: Street, eye: Point, x: float, y: float) -> float:
     for way in range(4 if odds < best else 0):
         middle = x + off * cos(way * pi / 2), y + off * sin(way * pi / 2)
         odds = max(odds, odds_of(street, eye, middle))
-    swept = _A_SWEEP * odds_of(street, eye, (x, y)) if street.sweeps else 0.0
+    swept = A_SWEEP * odds_of(street, eye, (x, y)) if street.sweeps else 0.0
     return float(odds * (odds / max(best, 1e-9)) ** 2 + swept)
