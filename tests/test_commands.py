@@ -30,6 +30,13 @@ def test_rules_shows_every_rule_and_setting(name):
     assert all(f"{info.key} = " in printed for info in scenario.settings.describe())
 
 
+def test_run_log_prints_every_event_in_order():
+    lines = command("run", "mob-rules", "--seed", 7, "--log").stdout.split("\n\n")[0].splitlines()
+    game = hc.Game(hc.load("mob-rules"), 7)
+    game.run()
+    assert [line.split(maxsplit=3)[3] for line in lines] == [event.text for event in game.events]
+
+
 def test_run_json_is_one_object_that_matches_python():
     flags = ("--seed", 7, "--set", "civilians=60", "--policy", "pursuer=random", "--json")
     printed = json.loads(command("run", "mob-rules", *flags).stdout)

@@ -132,10 +132,13 @@ def _shots(hunt: Hunt, row: int) -> list[Option]:
         if hunt.pinned(enemy) and not hunt.settings.fire_into_scuffles:
             continue
         if line := _line_of_fire(hunt, row, enemy):
-            edge = hunt.profile(row).shooting - hunt.profile(enemy).defence - sum(line)
-            label = f"Shoot at {hunt.called(enemy)}"
-            offers.append(Option(Answer("shoot", target=enemy), label, die_beats(edge)))
+            label, odds = f"Shoot at {hunt.called(enemy)}", _odds_to_hit(hunt, row, enemy, line)
+            offers.append(Option(Answer("shoot", target=enemy), label, odds))
     return offers
+
+
+def _odds_to_hit(hunt: Hunt, shooter: int, enemy: int, line: tuple[int, int]) -> float:
+    return die_beats(hunt.profile(shooter).shooting - hunt.profile(enemy).defence - sum(line))
 
 
 def _shoot(hunt: Hunt, shooter: int, enemy: int) -> None:
@@ -146,6 +149,8 @@ def _shoot(hunt: Hunt, shooter: int, enemy: int) -> None:
     defence = dice[1] + hunt.profile(enemy).defence + cover
     covered = f" through {cover} cover" if cover else ""
     outcome = "a hit" if attack > defence else "a miss"
+    if not _odds_to_hit(hunt, shooter, enemy, line):
+        outcome += ". It could not have hit, but the crowd hears it"
     text = f"{hunt.called(shooter)} fires{covered} at {hunt.mentioned(enemy)}"
     end = hunt.place_of(enemy)
     marks = [Mark("arrow", shooter, end, tone="danger")]

@@ -6,7 +6,8 @@ import pytest
 from mob_table import EXIT, Table
 
 import hueandcry as hc
-from hueandcry.scenarios.mob_rules import policies
+from hueandcry.scenarios.mob_rules import facts, policies
+from hueandcry.scenarios.mob_rules.policies.diversion import gunman
 
 DROP = (8, 8)
 
@@ -67,6 +68,21 @@ def test_the_gunman_opens_fire_when_nobody_is_left_to_answer():
     while not t.game.between_turns:
         t.game.submit()
     assert [event.actor for event in t.said("MR-B5") if "fires" in event.text] == [0]
+
+
+@pytest.mark.parametrize(("setbacks", "who"), [(1, None), (2, 0)])
+def test_nobody_is_given_up_for_a_panic_after_one_setback(setbacks, who):
+    t = fetching([(30, 10), (20, 14)], [(5, 10)], exits_open=6)
+    t.until("reveal", "Combat")
+    assert gunman(facts.Table(t.game.view("hider")), {0: setbacks, 1: setbacks}, 1) == who
+
+
+@pytest.mark.parametrize(("range_step", "hopeless"), [(1, True), (100, False)])
+def test_the_log_says_when_a_shot_could_not_hit(range_step, hopeless):
+    t = fetching([(30, 10), (20, 25)], [(5, 10)], range_step=range_step)
+    t.answer("reveal", "reveal", 6, 1, target=0)
+    t.answer("attack", "shoot", 1, 6, target=t.pursuers[0])
+    assert ("could not have hit" in t.said("MR-B5")[0].text) == hopeless
 
 
 def stalks_to(escort, exposed):

@@ -6,7 +6,7 @@ from ..facts import Table
 
 
 def gunman(table: Table, held: Mapping[int, int], patience: int) -> int | None:
-    """Who is to open fire: the hindmost, once the foremost has been `held` back for long enough.
+    """Who opens fire: the hindmost, once the foremost has been `held` beyond his `patience`.
 
     A mission that one hider can finish has men to spare for it, until he has the drop.
     """
@@ -16,7 +16,7 @@ def gunman(table: Table, held: Mapping[int, int], patience: int) -> int | None:
     if len(own) < 2 or table.facts.revealed or not (men := table.free_pursuers()):
         return None
     to_go = table.walk_to(table.next_objectives(), table.xy[own])[0]
-    if held.get(own[to_go.argmin()], 0) < patience:
+    if held.get(own[to_go.argmin()], 0) <= patience:
         return None
     row: int = own[to_go.argmax()]
     return row if (table.between(table.at(row), table.xy[men]) >= 0).any() else None

@@ -181,7 +181,7 @@ class Crafty(Player):
         if _is_escape(table) and wait <= 1:
             men = table.xy.take(table.free_pursuers(), 0)
             away = getaway(course_to(table, sites), table.nodes(spots), men).reshape(shape)
-            worth += (1 if wait > 0 else 3) * self.pace * away
+            worth += 3 * self.pace * away
         if table.layout.target is not None and wait <= 0:
             worth += 2 * self.pace * np.reshape(shots_at_target(table, spots), shape)
         return worth

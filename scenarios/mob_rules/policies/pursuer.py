@@ -48,7 +48,7 @@ class Watchful(Player):
     least_shot = parameter(0.1, "The chance of a hit for which he opens fire.", ge=0, le=1)
     driving = parameter(True, "He fires whatever the odds while others hide, to drive them back.")
     sure_shot = parameter(0.8, "The chance of a hit for which he stands still.", ge=0, le=1)
-    outpost = parameter(13.0, "The inches from a site at which a pursuer starts.", ge=0, le=1000)
+    outpost = parameter(8.0, "The inches from a site at which a pursuer starts.", ge=0, le=1000)
 
     suspicion: Suspicion
     """Made at his first decision."""

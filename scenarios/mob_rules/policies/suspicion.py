@@ -18,16 +18,19 @@ if it lies low, is an extra, or is on its way."""
 _IN_A_HIDER, _IN_ANYONE = np.array([0.29, 0.27, 0.44]), np.array([0.55, 0.25, 0.2])
 """How likely each of those habits is taken to be."""
 
+_IN_A_COURIER = np.array([0.05, 0.43, 0.52])
+"""The same for a hider with a drop to fetch, who can ill afford to lie low."""
+
 _CHANGE = 0.1
 """The chance that a figure takes up another habit in a turn."""
 
-_DUCKING = 5.0
+_DUCKING = 2.0
 """How much likelier one is to be a hider once the Hider has him duck towards an edge."""
 
 _TELLING = 1000.0
 """How many times likelier than all the rest together one is who has headed for gunfire."""
 
-_NOT_SCREENING, _MOST_SCREENED = 4.0, 30.0
+_NOT_SCREENING, _MOST_SCREENED = 4.0, 8.0
 """The odds against a Hider who screens his own, and the most that screens can say of a figure,
 since they may be a feint."""
 
@@ -122,7 +125,8 @@ class Suspicion:
             if settings.motion == "measured":  # one who strides on is no screen
                 gain = before.min(axis=0) - after.min(axis=0)
                 self._weigh_screens(table, paths[gain < 0.6 * settings.crowd_move, 1])
-        _weigh_habits(self._habits, did, table.view.seen, self._by_habit)
+        in_a_hider = _IN_A_COURIER if layout.drop_sites else _IN_A_HIDER
+        _weigh_habits(self._habits, did, table.view.seen, in_a_hider, self._by_habit)
         radius = settings.site_radius * table.inch
         for site in layout.drop_sites:
             self.may_carry |= np.hypot(*(table.xy[:count] - site.at).T) <= radius
@@ -178,7 +182,9 @@ def _share_out(weight: Floats, hidden: int, chance: Floats) -> None:
 
 
 @kernel
-def _weigh_habits(habits: Floats, did: Ints, seen: Bools, weight: Floats) -> None:
+def _weigh_habits(
+    habits: Floats, did: Ints, seen: Bools, in_a_hider: Floats, weight: Floats
+) -> None:
     """Update each figure's `habits` by what it `did`, and set the `weight` that they give it."""
     crowd = np.full(len(_HABITS), 0.5)
     for row in range(len(habits)):
@@ -192,7 +198,7 @@ def _weigh_habits(habits: Floats, did: Ints, seen: Bools, weight: Floats) -> Non
     for row in range(len(habits)):
         weight[row] = 0.0
         for k in range(len(crowd)):
-            weight[row] += habits[row, k] * _IN_A_HIDER[k] / crowd[k]
+            weight[row] += habits[row, k] * in_a_hider[k] / crowd[k]
 
 
 @kernel

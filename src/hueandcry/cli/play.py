@@ -73,6 +73,9 @@ def run(
         Path | None, typer.Option(metavar="FILE.hue", help="Save the run for playback and export.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    log: Annotated[
+        bool, typer.Option("--log", help="Print every event, not only the turning points.")
+    ] = False,
     sets: options.Sets = None,
     policies: options.Policies = None,
     agents: options.Agents = None,
@@ -101,7 +104,7 @@ def run(
         print(json.dumps(asdict(result), default=model.plain))
         return
     for event in game.events:
-        if event.moment:
+        if log or event.moment:
             print(f"Turn {event.turn:<3} {event.rule:<7} {model.printable(event.text)}")
     outcome = f"won by {result.winner}" if result.winner else "drawn" if game.sides else "over"
     print(f"\n{result.scenario}, seed {seed}: {outcome} after {result.turns} turns.")
