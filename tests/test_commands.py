@@ -37,6 +37,11 @@ def test_run_log_prints_every_event_in_order():
     assert [line.split(maxsplit=3)[3] for line in lines] == [event.text for event in game.events]
 
 
+def test_run_refuses_a_log_that_json_would_drop():
+    done = hueandcry("run", "mob-rules", "--log", "--json")
+    assert done.returncode == 2 and "--log and --json" in done.stderr
+
+
 def test_run_json_is_one_object_that_matches_python():
     flags = ("--seed", 7, "--set", "civilians=60", "--policy", "pursuer=random", "--json")
     printed = json.loads(command("run", "mob-rules", *flags).stdout)

@@ -81,7 +81,9 @@ def _grab(hunt: Hunt, attacker: int, defender: int) -> Play[None]:
             hunt.scuffles[attacker] = defender
         hunt.restate(attacker)
         hunt.restate(defender)
-        game.log("MR-13", f"{text}, and they scuffle.", attacker, defender, dice, marks=marks)
+        game.log(
+            "MR-13", f"{text}, and fails. They scuffle.", attacker, defender, dice, marks=marks
+        )
     else:
         rule = "MR-12" if by_pursuer else "MR-B6"
         game.log(rule, f"{text}, and wins.", attacker, defender, dice, marks=marks)

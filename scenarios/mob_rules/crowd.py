@@ -72,7 +72,8 @@ def pursuer_moves(hunt: Hunt) -> Play[None]:
             game.log("MR-15", text, **hunt.sure_of(fled))
         others = np.sort(others[~among(others, fled)])
     if len(others):
-        game.log("MR-5", f"Errands take {len(others)} of the crowd on.", **hunt.sure_of(others))
+        text = f"The errands of the crowd and its cars move {len(others)} of them."
+        game.log("MR-5", text, **hunt.sure_of(others))
     elif not len(went.rows):
         game.log("MR-5", "The Pursuer's move leaves the crowd where it is.")
 

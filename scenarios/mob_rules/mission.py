@@ -53,12 +53,12 @@ def _possible(hunt: Hunt, row: int) -> list[Option]:
 def _escape(hunt: Hunt, row: int) -> None:
     """MR-17: a declared escape, alone or with a car's passengers."""
     passengers = [hider for hider, car in hunt.aboard.items() if car == row]
-    if row in hunt.secrets.disguised:
+    if unknown := row in hunt.secrets.disguised:
         hunt.unmask(row)
     marks = [Mark("ripple", hunt.at(row), radius=3 * hunt.inch, tone=HIDER)]
     for hider in passengers or [row]:
         way = f"is driven off in {hunt.called(row)}" if passengers else "slips out through the exit"
-        text = f"{hunt.called(hider)} {way}."
+        text = f"{hunt.called(hider)} {way}{', in disguise to the last' * unknown}."
         hunt.game.log("MR-17", text, hider, at=hunt.at(row), moment="Escape", marks=marks)
         hunt.remove(hider, "escaped")
     hunt.game.motion.beat()

@@ -153,10 +153,10 @@ RULES = (
     Rule(
         "MR-B3",
         "stand-in",
-        "Pursuers and unmasked hiders go 6 inches over any open ground. A sprint adds Agility and "
-        "is all that the figure does in the turn. Whoever an enemy moves up to, or sprints up to "
-        "from a clear view of him, cannot move off in that turn. If he had yet to move, he does no "
-        "deed either, such as leaving by an exit.",
+        "Pursuers and unmasked hiders go a set move over any open ground. A sprint adds Agility "
+        "and is all that the figure does in the turn. Whoever an enemy moves up to, or sprints up "
+        "to from a clear view of him, cannot move off in that turn. If he had yet to move, he does "
+        "no deed either, such as leaving by an exit.",
     ),
     Rule(
         "MR-B4",

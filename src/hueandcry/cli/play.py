@@ -83,6 +83,8 @@ def run(
     force: options.Force = False,
 ) -> None:
     """Play one game to its end."""
+    if log and as_json:
+        raise model.InputError("--log and --json do not go together; --record and export a .jsonl.")
     own = options.players(policies, agents)
     progress, names = Console(stderr=True), [scenario]
     load_for_good("numba")
