@@ -170,12 +170,12 @@ class Reel:
 
     def _event(self, event: Event) -> dict[str, Json]:
         told = ("turn", "rule", "text", "actor", "target", "dice", "moment")
-        inside = event.data.get("inside")
+        lists = (event.data.get(key) for key in ("inside", "found"))
         return {key: getattr(event, key) for key in told} | {
             "time": self.clock.shown_time(event.time),
             "at": self.place(event.at),
             "secret": event.seen_by,
-            "inside": inside if isinstance(inside, list | tuple) else (),
+            "inside": [row for rows in lists if isinstance(rows, list | tuple) for row in rows],
             "marks": [self._mark(mark) for mark in event.marks],
         }
 
