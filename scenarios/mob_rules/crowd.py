@@ -107,9 +107,11 @@ def hider_moves(hunt: Hunt) -> Play[Ints]:
     paths = np.concatenate([went.starts, went.ends], axis=1).tolist()
     hunt.hider_moved = [((a, b), (c, d)) for a, b, c, d in paths]
     ran = went.rows[among(went.rows, runs.rows)]
-    if len(ran):
+    if hunt.panic:
         fear = "the gunfire" if hunt.gunfire else "the struggle"
-        hunt.game.log(cause, f"Panic at {fear} sets {len(ran)} running.", **hunt.sure_of(ran))
+        text = f"Panic at {fear} sets {len(ran)} running."
+        unused = f"The Hider makes no use of the panic at {fear}."
+        hunt.game.log(cause, text if len(ran) else unused, **hunt.sure_of(ran))
     walked = len(went.rows) - len(ran)
     count = f"{walked or 'no'} more" if len(ran) else walked or "none"
     seen: Json = {"rows": tuple(went.rows.tolist()), "moves": tuple(hunt.hider_moved)}

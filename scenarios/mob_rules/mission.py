@@ -21,7 +21,7 @@ def deeds(hunt: Hunt, rows: Iterable[int], *allowed: str) -> Play[None]:
             prompt = f"What does {hunt.called(row)} do?"
             answer = yield Decision(HIDER, "deed", "MR-17", prompt, row, offers=offers)
             if answer.action == "escape":
-                _escape(hunt, row)
+                _escape(hunt, row, offers[0].picks[0].name.lower())
             elif answer.action == "collect":
                 _collect(hunt, row)
             elif answer.target is not None:
@@ -50,15 +50,15 @@ def _possible(hunt: Hunt, row: int) -> list[Option]:
     ]
 
 
-def _escape(hunt: Hunt, row: int) -> None:
+def _escape(hunt: Hunt, row: int, way_out: str) -> None:
     """MR-17: a declared escape, alone or with a car's passengers."""
     passengers = [hider for hider, car in hunt.aboard.items() if car == row]
     if unknown := row in hunt.secrets.disguised:
         hunt.unmask(row)
     marks = [Mark("ripple", hunt.at(row), radius=3 * hunt.inch, tone=HIDER)]
     for hider in passengers or [row]:
-        way = f"is driven off in {hunt.called(row)}" if passengers else "slips out through the exit"
-        text = f"{hunt.called(hider)} {way}{', in disguise to the last' * unknown}."
+        leaves = f"is driven off in {hunt.called(row)}" if passengers else "slips out"
+        text = f"{hunt.called(hider)} {leaves} at {way_out}{', in disguise to the last' * unknown}."
         hunt.game.log("MR-17", text, hider, at=hunt.at(row), moment="Escape", marks=marks)
         hunt.remove(hider, "escaped")
     hunt.game.motion.beat()

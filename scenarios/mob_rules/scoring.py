@@ -14,12 +14,21 @@ def judge(hunt: Hunt, time_is_up: bool = False) -> None:
     """End the game if the mission is done, or can no longer be."""
     verdict = None if hunt.over else _verdict(hunt)
     if verdict is None and time_is_up and not hunt.over:
-        verdict = PURSUER, "MR-B7", "Time is up with the mission undone"
+        verdict = PURSUER, "MR-B7", _too_late(hunt)
     if verdict:
         winner, rule, why = verdict
         hunt.over = True
         hunt.game.log(rule, f"{why}. The {winner.capitalize()} wins.", moment="The end")
         hunt.game.end(winner)
+
+
+def _too_late(hunt: Hunt) -> str:
+    turn, settings = hunt.game.turn, hunt.settings
+    if hunt.layout.exits and turn < settings.exits_open:
+        return f"Time is up before the exits open, in turn {settings.exits_open}"
+    if hunt.layout.target is not None and turn < settings.target_exposed:
+        return f"Time is up before the target may be attacked, in turn {settings.target_exposed}"
+    return "Time is up with the mission undone"
 
 
 def _verdict(hunt: Hunt) -> tuple[str, str, str] | None:

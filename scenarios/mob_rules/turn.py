@@ -170,11 +170,14 @@ def move(hunt: Hunt, row: int) -> Play[None]:
     else:
         text, moved = "gets no further", rows[:0]
     towards = "" if chase is None else f" towards {hunt.mentioned(chase.item())}"
-    if holds and chase is not None and hunt.touching(row, chase.item()):
-        hunt.reached |= {chase.item()}
-        does = "catches up with" if chase.item() in hunt.advanced else "stops"
-        text = f"{text} and {does}" if len(moved) else f"{text}, but {does}"
-        towards = towards.replace(" towards", "")
+    if chase is not None and settings.motion == "measured" and hunt.touching(row, chase.item()):
+        does = "comes up to"
+        if holds:
+            hunt.reached |= {chase.item()}
+            does = "catches up with" if chase.item() in hunt.advanced else "stops"
+        if holds or len(moved):
+            text = f"{text} and {does}" if len(moved) else f"{text}, but {does}"
+            towards = towards.replace(" towards", "")
     game.log("MR-B3", f"{hunt.called(row)} {text}{towards}.", row, **hunt.sure_of(moved))
 
 

@@ -45,6 +45,12 @@ def test_mr15_runners_sent_at_the_shots_run_from_them_and_are_counted_once():
     assert not t.said("MR-14")
 
 
+def test_mr15_a_panic_that_was_announced_has_a_line_though_nobody_runs():
+    t = after_a_shot(CROWD)
+    t.answer("move", "move")
+    assert t.said("MR-15")[-1].text == "The Hider makes no use of the panic at the gunfire."
+
+
 @pytest.mark.parametrize(("reading", "y"), [("far-end", 0), ("spot", 36)])
 def test_mr8_a_car_comes_back_by_the_one_way_street_that_it_left_by(reading, y):
     settings = {"civilians": 40, "cars": 1, "one_way_return": reading}
@@ -108,6 +114,33 @@ def test_mrb5_a_shot_after_a_move_is_worse_and_the_move_is_logged():
     t.answer("advance", "move", point=(5, 10))
     assert t.said("MR-B3")[0].text == "Pursuer 1 moves 4.0 inches."
     assert t.until("attack").offers[0].odds == approx(6 / 36)
+
+
+def test_mrb3_a_sprint_into_contact_is_logged_though_it_holds_nobody():
+    t = Table([(15, 5), (12.5, 5)], pursuers=[(6, 5)])
+    t.answer("reveal", "reveal", 1, 6, target=0)
+    t.answer("advance", "sprint", target=0)
+    assert t.said("MR-B3")[-1].text.endswith("inches and comes up to Hider 0.")
+
+
+def test_mr17_an_escape_names_its_exit():
+    t = Table([(34, 5)], exits_at=[(1, 5), (35, 5)])
+    t.answer("move", "move", moves={0: (35, 5)})
+    t.answer("deed", "escape")
+    assert t.said("MR-17")[0].text == "Hider 0 slips out at exit 2, in disguise to the last."
+
+
+@pytest.mark.parametrize(
+    ("name", "turns", "why"),
+    [
+        ("mob-rules", 2, "before the exits open, in turn 6."),
+        ("ambush", 2, "before the target may be attacked, in turn 7."),
+    ],
+)
+def test_mrb7_the_last_line_says_if_the_hider_never_had_a_chance(name, turns, why):
+    game = hc.Game(hc.load(name, {"turns": turns}), 0)
+    game.run()
+    assert game.events[-1].text == f"Time is up {why} The Pursuer wins."
 
 
 @pytest.mark.parametrize(("die", "close"), [(4, True), (5, False)])

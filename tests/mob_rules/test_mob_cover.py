@@ -107,7 +107,7 @@ def test_the_default_hider_clears_a_plugged_exit_and_walks_out():
         t.game.submit()
     assert t[0].state == "escaped"
     assert t.game.result.metrics["revealed_by_choice"] == 0
-    assert t.said("MR-17")[0].text.endswith("the exit, in disguise to the last.")
+    assert t.said("MR-17")[0].text.endswith("exit 1, in disguise to the last.")
 
 
 def test_the_default_pursuer_suspects_whoever_the_hider_takes_off_the_table():

@@ -289,6 +289,8 @@ class Watchful(Player):
         steps = _STEPS * (table.settings.crowd_move * table.inch)
         spots = table.streets.on_foot.xy.take(table.nodes(table.xy[row] + steps), 0)
         x, y = safest(table.view.terrain.sight.walls, spots, threats, weight, table.inch)
+        if table.inches(row, (x, y)) < 0.05:
+            return Answer("pass", reason="Nowhere near is safer.")
         return Answer("move", point=(x, y), reason="Keeps out of the suspects' sight.")
 
     def attack(self, table: Table, decision: Decision) -> Answer:
