@@ -28,7 +28,7 @@ CARDS = {
     "night-raid": ("Alarm", 1, 1.25),
     "forum": ("Captured", 1, 1.3),
     "mob-rules": ("Unmasked", 0.6, 1),
-    "dead-drop": ("", 30, 1),
+    "dead-drop": ("The drop", 0.6, 1),
     "ambush": ("Unmasked", 0.6, 1.2),
     "city": ("False arrest", 3, 1),
     "slave-mob": ("Hunt", 1, 1.1),
