@@ -21,7 +21,8 @@ def deeds(hunt: Hunt, rows: Iterable[int], *allowed: str) -> Play[None]:
             prompt = f"What does {hunt.called(row)} do?"
             answer = yield Decision(HIDER, "deed", "MR-17", prompt, row, offers=offers)
             if answer.action == "escape":
-                _escape(hunt, row, offers[0].picks[0].name.lower())
+                chosen = next(it for it in offers if it.answer.action == "escape")
+                _escape(hunt, row, chosen.picks[0].name.lower())
             elif answer.action == "collect":
                 _collect(hunt, row)
             elif answer.target is not None:

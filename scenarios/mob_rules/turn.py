@@ -169,16 +169,16 @@ def move(hunt: Hunt, row: int) -> Play[None]:
         text, moved = f"{verb} {gone:.1f} inches", rows
     else:
         text, moved = "gets no further", rows[:0]
-    towards = "" if chase is None else f" towards {hunt.mentioned(chase.item())}"
-    if chase is not None and settings.motion == "measured" and hunt.touching(row, chase.item()):
-        does = "comes up to"
-        if holds:
-            hunt.reached |= {chase.item()}
-            does = "catches up with" if chase.item() in hunt.advanced else "stops"
-        if holds or len(moved):
-            text = f"{text} and {does}" if len(moved) else f"{text}, but {does}"
-            towards = towards.replace(" towards", "")
-    game.log("MR-B3", f"{hunt.called(row)} {text}{towards}.", row, **hunt.sure_of(moved))
+    if chase is not None:
+        other, link = chase.item(), " and" if len(moved) else ", but"
+        arrived = settings.motion == "measured" and hunt.touching(row, other)
+        if arrived and holds:
+            hunt.reached |= {other}
+            text += f"{link} {'catches up with' if other in hunt.advanced else 'stops'}"
+        else:
+            text += " and comes up to" if arrived and len(moved) else " towards"
+        text += f" {hunt.mentioned(other)}"
+    game.log("MR-B3", f"{hunt.called(row)} {text}.", row, **hunt.sure_of(moved))
 
 
 def _would_hold(hunt: Hunt, row: int, other: int, sprinting: bool) -> bool:
